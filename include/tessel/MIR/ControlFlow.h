@@ -1,0 +1,29 @@
+// Orders and relations between a function's blocks.
+#pragma once
+
+#include "tessel/MIR/MachineFunction.h"
+
+namespace tessel {
+
+/// The reachable blocks, each after its successors except along back edges.
+std::vector<BlockId> getPostOrder(const MachineFunction &MF);
+
+/// The blocks that its branches name, then the next one if it can fall through.
+llvm::SmallVector<BlockId, 4> guessSuccessors(const MachineFunction &MF, BlockId Block);
+
+/// Null if the block has only debug instructions.
+const MachineInstr *getLastRealInstr(const MachineFunction &MF, BlockId Block);
+
+class DominatorTree {
+public:
+  explicit DominatorTree(const MachineFunction &MF);
+
+  /// Every block dominates itself, and those that cannot be reached.
+  bool dominates(BlockId A, BlockId B) const;
+
+private:
+  /// A block's subtree is the interval from Enter to Enter + Size. Size is zero if unreachable.
+  std::vector<uint32_t> Enter, Size;
+};
+
+} // namespace tessel

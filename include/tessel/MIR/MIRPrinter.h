@@ -1,0 +1,27 @@
+// Prints functions as llc would.
+#pragma once
+
+#include "tessel/MIR/MIRFile.h"
+#include "tessel/MIR/MachineFunction.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace tessel {
+
+/// Prints the file's IR module, if it has one.
+void printModule(llvm::raw_ostream &OS, const MIRFile &File);
+
+/// Prints MF as one YAML document. Simplify leaves out of its registers and blocks what the reader
+/// can infer, like llc's `-simplify-mir`.
+void printFunction(llvm::raw_ostream &OS, const MachineFunction &MF, bool Simplify = false);
+
+/// Prints a function as it was read, marked `failedISel: true`.
+void printFailedFunction(llvm::raw_ostream &OS, const FunctionDocument &Document);
+
+/// One instruction for a message: every register shows its bank or class, and its type.
+std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI);
+
+/// `%7` or `%name`.
+std::string describeReg(const MachineFunction &MF, VReg Reg);
+
+} // namespace tessel

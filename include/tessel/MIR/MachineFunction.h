@@ -1,0 +1,319 @@
+// A function's blocks, instructions and registers. Every edit goes through this class.
+#pragma once
+
+#include "tessel/MIR/GISelChangeObserver.h"
+#include "tessel/MIR/MachineInstr.h"
+#include "tessel/MIR/MachineMemOperand.h"
+#include "tessel/MIR/Subtarget.h"
+#include "tessel/MIR/UseIndex.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <memory>
+
+namespace tessel {
+
+struct FunctionDocument;
+
+struct VRegInfo {
+  MachineInstr *Def = nullptr;
+  uint32_t NumUses = 0; ///< Debug uses do not count.
+  TypeId Type = 0;
+  RegClassId Class = 0;
+  ShapeId Shape = 0;    ///< Zero if no pattern names the type's shape.
+  BankId Bank = 0;      ///< Kept when a class is assigned, for one class may serve two banks.
+  uint32_t Details = 0; ///< An index into the function's VRegDetails, or zero.
+};
+
+/// What few registers have, and only the printer reads.
+struct VRegDetails {
+  llvm::StringRef Name;
+  llvm::StringRef UndescribedClass;
+  std::optional<MachineOperand> Preferred;
+  llvm::StringRef Flags;
+};
+
+struct MachineBasicBlock {
+  static constexpr uint32_t Certain = 1U << 31;
+
+  struct Successor {
+    BlockId Block;
+    uint32_t Probability; ///< Out of Certain.
+  };
+  struct LiveIn {
+    PhysReg Reg;
+    llvm::StringRef LaneMask;
+  };
+
+  class Iterator
+      : public llvm::iterator_facade_base<Iterator, std::forward_iterator_tag, MachineInstr> {
+  public:
+    explicit Iterator(MachineInstr *At) : At(At) {}
+    MachineInstr &operator*() const { return *At; }
+    bool operator==(const Iterator &Other) const { return At == Other.At; }
+    using iterator_facade_base::operator++;
+    Iterator &operator++() {
+      At = At->getNext();
+      return *this;
+    }
+
+  private:
+    MachineInstr *At;
+  };
+
+  Iterator begin() const { return Iterator(First); }
+  static Iterator end() { return Iterator(nullptr); }
+
+  MachineInstr *First = nullptr;
+  MachineInstr *Last = nullptr;
+  llvm::SmallVector<Successor, 2> Successors;
+  llvm::SmallVector<LiveIn, 0> LiveIns;
+  /// What follows the number in its label, such as `.entry (align 16)`.
+  llvm::StringRef Label;
+  /// The successors were omitted and depend on an undescribed instruction; they are not printed.
+  bool SuccessorsAreUncertain = false;
+};
+
+struct StackObject {
+  int64_t Size = 0;
+  uint64_t Alignment = 1;
+};
+
+class MachineFunction {
+public:
+  struct LiveIn {
+    PhysReg Physical;
+    std::optional<VReg> Virtual;
+  };
+  struct JumpTable {
+    uint64_t Id;
+    std::vector<BlockId> Blocks;
+  };
+
+  explicit MachineFunction(const Subtarget &STI) { reset(STI); }
+
+  /// Empties the function and keeps its storage, to hold the next one.
+  void reset(const Subtarget &NewSubtarget);
+
+  const Subtarget &getSubtarget() const { return *STI; }
+  const TargetDescription &getTarget() const { return *Target; }
+  const table::Instr &getDesc(const MachineInstr &MI) const { return Target->Instrs[MI.Opc]; }
+  llvm::StringRef getOpcodeName(const MachineInstr &MI) const;
+
+  // Blocks, numbered in layout order.
+
+  BlockId createBlock();
+  MachineBasicBlock &getBlock(BlockId Block) { return Blocks[Block]; }
+  const MachineBasicBlock &getBlock(BlockId Block) const { return Blocks[Block]; }
+  llvm::ArrayRef<MachineBasicBlock> blocks() const { return Blocks; }
+
+  // Virtual registers. A reference to a VRegInfo lasts until the next register is made.
+
+  VReg createVReg(RegClassId Class = 0) {
+    VRegs.emplace_back().Class = Class;
+    return VReg{static_cast<uint32_t>(VRegs.size() - 1)};
+  }
+  VReg createGenericVReg(LLT Type, BankId Bank = 0);
+  unsigned getNumVRegs() const { return VRegs.size(); }
+  const VRegInfo &getInfo(VReg Reg) const { return VRegs[indexOf(Reg)]; }
+  MachineInstr *getVRegDef(VReg Reg) const { return getInfo(Reg).Def; }
+  LLT getType(VReg Reg) const { return Types[getInfo(Reg).Type].Type; }
+  /// False if the function has too many distinct types.
+  bool setType(VReg Reg, LLT Type);
+  void clearType(VReg Reg) { VRegs[indexOf(Reg)].Type = VRegs[indexOf(Reg)].Shape = 0; }
+  void setRegClass(VReg Reg, RegClassId Class) { VRegs[indexOf(Reg)].Class = Class; }
+  void setRegBank(VReg Reg, BankId Bank) { VRegs[indexOf(Reg)].Bank = Bank; }
+  const VRegDetails &getDetails(VReg Reg) const { return Details[getInfo(Reg).Details]; }
+  VRegDetails &editDetails(VReg Reg);
+
+  /// The first call builds the use index; every edit after that keeps it up.
+  UseIndex::Range uses(VReg Reg) { return getUseIndex().uses(Reg, false); }
+  UseIndex::Range debugUses(VReg Reg) { return getUseIndex().uses(Reg, true); }
+
+  // Instructions. One stays at its address, even once erased, until the function is reset.
+
+  /// Makes an instruction that is in no block yet. Implicit operands come last.
+  MachineInstr &createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands,
+                            uint32_t Flags = 0);
+  /// Puts MI ahead of Before, or at the end of the block if that is null.
+  void insert(MachineInstr &MI, BlockId Block, MachineInstr *Before);
+  void erase(MachineInstr &MI);
+  /// The new operand must be a definition, or implicit, exactly if the old one is.
+  void setOperand(MachineInstr &MI, unsigned Index, MachineOperand Operand);
+  void setFlags(MachineInstr &MI, uint32_t Flags);
+  /// Debug uses too.
+  void replaceAllUses(VReg From, VReg To);
+
+  void addObserver(GISelChangeObserver &Observer) { Observers.push_back(&Observer); }
+  void removeObserver(GISelChangeObserver &Observer);
+
+  // What is kept out of line.
+
+  /// The text must outlive the function's contents; saveText makes a copy that does.
+  TextId addText(llvm::StringRef Text);
+  /// Like addText, but equal texts get one id, so that operands that name them compare equal.
+  TextId internText(llvm::StringRef Text);
+  llvm::StringRef saveText(llvm::StringRef Text);
+  llvm::StringRef getText(TextId Id) const { return Texts[Id]; }
+
+  /// None if the function has too many distinct target flags.
+  std::optional<uint8_t> internTargetFlags(llvm::StringRef Spelling);
+  llvm::StringRef getTargetFlags(uint8_t Tag) const { return TargetFlags[Tag]; }
+
+  MachineInstr::MemRefs addMemOperands(llvm::ArrayRef<MachineMemOperand> Added);
+  llvm::ArrayRef<MachineMemOperand> getMemOperands(const MachineInstr &MI) const {
+    return getMemOperands(MI.Memory);
+  }
+  llvm::ArrayRef<MachineMemOperand> getMemOperands(MachineInstr::MemRefs Refs) const {
+    return {MemOperands.data() + Refs.First, static_cast<size_t>(Refs.Count)};
+  }
+
+  const InstrExtras &getExtras(const MachineInstr &MI) const { return Extras[MI.Extras]; }
+  InstrExtras &editExtras(MachineInstr &MI);
+
+  /// Gives a value to each of the target's settings that reads Key. False if it does not fit one.
+  bool setSetting(llvm::StringRef Key, llvm::StringRef Text);
+  int64_t getSetting(unsigned Index) const { return Settings[Index]; }
+
+  /// Where a fault in MI should be reported; null if the function was not read from text.
+  const char *getLocation(const MachineInstr &MI) const;
+
+  llvm::StringRef Name;
+  /// The text that the function was read from, or null. The printer copies what is not held here.
+  const FunctionDocument *Source = nullptr;
+  std::vector<LiveIn> LiveIns;
+  std::vector<StackObject> StackObjects;
+  std::vector<JumpTable> JumpTables;
+  llvm::StringRef JumpTableKind;
+  bool IsSelected = false;
+  bool HasCalls = false;
+
+private:
+  struct TypeEntry {
+    LLT Type;
+    ShapeId Shape = 0;
+  };
+  struct Slab {
+    std::unique_ptr<std::byte[]> Bytes; // NOLINT(modernize-avoid-c-arrays)
+    size_t Size;
+  };
+
+  void *allocate(size_t Size) {
+    if (Size > static_cast<size_t>(SlabEnd - SlabNext))
+      startSlab(Size);
+    return std::exchange(SlabNext, SlabNext + Size);
+  }
+  void startSlab(size_t AtLeast);
+  UseIndex &getUseIndex();
+  void link(MachineInstr &MI, MachineOperand &Operand, bool IsDebug);
+  void unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
+  void addToUseIndex(MachineInstr &MI, MachineOperand &Operand, bool IsDebug);
+  bool isDebug(const MachineInstr &MI) const { return getDesc(MI).is(table::IsDebug); }
+
+  const Subtarget *STI = nullptr;
+  const TargetDescription *Target = nullptr;
+  std::vector<VRegInfo> VRegs;
+  std::vector<MachineBasicBlock> Blocks;
+
+  std::vector<Slab> Slabs;
+  size_t NextSlab = 0;
+  std::byte *SlabNext = nullptr;
+  std::byte *SlabEnd = nullptr;
+
+  bool HasUseIndex = false;
+  UseIndex Uses;
+  llvm::SmallVector<GISelChangeObserver *, 2> Observers;
+
+  std::vector<TypeEntry> Types;
+  llvm::DenseMap<uint64_t, TypeId> TypeIds;
+  std::vector<llvm::StringRef> Texts;
+  llvm::DenseMap<llvm::StringRef, TextId> TextIds;
+  std::vector<llvm::StringRef> TargetFlags;
+  std::vector<MachineMemOperand> MemOperands;
+  std::vector<InstrExtras> Extras;
+  std::vector<VRegDetails> Details;
+  std::vector<int64_t> Settings;
+};
+
+/// The value of a CImm, or of an Imm as 64 bits.
+llvm::APInt toAPInt(const MachineOperand &Constant);
+/// The value of an FPImm.
+llvm::APFloat toAPFloat(const MachineFunction &MF, const MachineOperand &Constant);
+
+// The edits that selection makes for every instruction are inline.
+
+inline void MachineFunction::link(MachineInstr &MI, MachineOperand &Operand, bool IsDebug) {
+  if (!Operand.isVirtualReg())
+    return;
+  VRegInfo &Info = VRegs[Operand.Id];
+  if (Operand.Flags & RegState::Define) {
+    Info.Def = &MI;
+    return;
+  }
+  Info.NumUses += !IsDebug;
+  if (HasUseIndex)
+    addToUseIndex(MI, Operand, IsDebug);
+}
+
+inline void MachineFunction::unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug) {
+  if (!Operand.isVirtualReg())
+    return;
+  VRegInfo &Info = VRegs[Operand.Id];
+  if (Operand.Flags & RegState::Define) {
+    // A replacement is inserted before the instruction that it replaces is erased.
+    if (Info.Def == &MI)
+      Info.Def = nullptr;
+    return;
+  }
+  Info.NumUses -= !IsDebug;
+  if (HasUseIndex)
+    Uses.remove(Operand.getReg(), IsDebug, Operand.Value >> 32);
+}
+
+inline MachineInstr &
+MachineFunction::createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, uint32_t Flags) {
+  const size_t Count = Operands.size();
+  auto *MI = new (allocate(sizeof(MachineInstr) + Count * sizeof(MachineOperand))) MachineInstr;
+  MI->Opc = Opc;
+  MI->Flags = Flags;
+  MI->NumOperands = Count;
+  std::uninitialized_copy(Operands.begin(), Operands.end(), MI->mutableOperands().begin());
+  size_t Explicit = Count;
+  while (Explicit != 0 && Operands[Explicit - 1].isImplicit())
+    --Explicit;
+  size_t Defs = 0;
+  while (Defs != Explicit && Operands[Defs].isDef())
+    ++Defs;
+  MI->NumImplicit = Count - Explicit;
+  MI->NumDefs = Defs;
+  return *MI;
+}
+
+inline void MachineFunction::insert(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
+  MachineBasicBlock &MBB = Blocks[Block];
+  MI.Block = Block;
+  MI.Next = Before;
+  MI.Prev = std::exchange(Before ? Before->Prev : MBB.Last, &MI);
+  (MI.Prev ? MI.Prev->Next : MBB.First) = &MI;
+  const bool IsDebug = isDebug(MI);
+  for (MachineOperand &Operand : MI.mutableOperands())
+    link(MI, Operand, IsDebug);
+  for (GISelChangeObserver *Observer : Observers)
+    Observer->createdInstr(MI);
+}
+
+inline void MachineFunction::erase(MachineInstr &MI) {
+  for (GISelChangeObserver *Observer : Observers)
+    Observer->erasingInstr(MI);
+  const bool IsDebug = isDebug(MI);
+  for (const MachineOperand &Operand : MI.operands())
+    unlink(MI, Operand, IsDebug);
+  MachineBasicBlock &MBB = Blocks[MI.Block];
+  (MI.Prev ? MI.Prev->Next : MBB.First) = MI.Next;
+  (MI.Next ? MI.Next->Prev : MBB.Last) = MI.Prev;
+  MI.Block = MachineInstr::NoBlock;
+}
+
+} // namespace tessel

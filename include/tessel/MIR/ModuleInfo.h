@@ -1,0 +1,51 @@
+// The little that selection needs from the LLVM IR module at the head of a MIR file.
+#pragma once
+
+#include "tessel/MIR/MachineMemOperand.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace tessel {
+
+/// Points into the module's text. Faults in the IR are left for LLVM to report.
+class ModuleInfo {
+public:
+  struct Attribute {
+    llvm::StringRef Key;
+    llvm::StringRef Value; ///< `true` for an attribute that has none.
+  };
+
+  ModuleInfo() = default;
+  explicit ModuleInfo(llvm::StringRef Text);
+
+  llvm::StringRef getTriple() const { return Triple; }
+  /// Names are unquoted and have no `@`.
+  bool hasGlobal(llvm::StringRef Name) const { return Globals.contains(Name); }
+  /// GlobalTrait flags.
+  uint16_t getTraits(llvm::StringRef Name) const { return Globals.lookup(Name).Traits; }
+  llvm::SmallVector<Attribute, 32> getAttributes(llvm::StringRef Function) const;
+  /// Empty unless metadata node Id is a list of integer ranges.
+  llvm::ArrayRef<ValueRange> getRanges(uint64_t Id) const;
+
+  /// Turns `"a\20b"` into `a b`, and leaves a bare name alone.
+  static std::string unquote(llvm::StringRef Name);
+
+private:
+  struct Global {
+    uint16_t Traits = 0;
+    llvm::StringRef AttributeText; ///< What follows a function's parameters.
+  };
+
+  void readGlobal(llvm::StringRef Line);
+  void readFunction(llvm::StringRef Line);
+  void readRanges(llvm::StringRef Line);
+
+  llvm::StringRef Triple;
+  llvm::StringMap<Global> Globals;
+  llvm::StringMap<llvm::StringRef> AttributeGroups;
+  llvm::DenseMap<uint64_t, llvm::SmallVector<ValueRange, 1>> Ranges;
+};
+
+} // namespace tessel

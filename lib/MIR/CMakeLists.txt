@@ -1,0 +1,23 @@
+tessel_add_library(TesselMIR
+  SOURCES
+    BodyReader.cpp
+    ControlFlow.cpp
+    FunctionNames.cpp
+    GenericVerifier.cpp
+    InstrPrinter.cpp
+    InstrReader.cpp
+    LLT.cpp
+    MIRFile.cpp
+    MIRPrinter.cpp
+    MIRReader.cpp
+    MachineFunction.cpp
+    MachineIRBuilder.cpp
+    MachineOperand.cpp
+    MemOperandReader.cpp
+    ModuleInfo.cpp
+    Scanner.cpp
+    TargetDescription.cpp
+    UseIndex.cpp
+    Verifier.cpp
+    YamlNode.cpp
+  LINK LLVMSupport)

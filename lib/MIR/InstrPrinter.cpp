@@ -1,0 +1,216 @@
+#include "InstrPrinter.h"
+
+#include "Spellings.h"
+
+#include "tessel/MIR/MIRPrinter.h"
+
+#include <charconv>
+
+using namespace llvm;
+
+namespace tessel {
+
+static void printFlags(raw_ostream &OS, ArrayRef<Spelling> Spellings, uint32_t Flags) {
+  for (const Spelling &Each : Spellings)
+    if (Flags & Each.Flag)
+      OS << Each.Text << ' ';
+}
+
+void InstrPrinter::printNumber(int64_t Value) {
+  std::array<char, 24> Digits;
+  const char *End = std::to_chars(Digits.begin(), Digits.end(), Value).ptr;
+  for (const char *Digit = Digits.data(); Digit != End; ++Digit)
+    OS << *Digit;
+}
+
+void InstrPrinter::printInstr(const MachineInstr &MI) {
+  PrintedTypes = 0;
+  for (unsigned Index = 0; Index != MI.getNumDefs(); ++Index) {
+    if (Index)
+      OS << ", ";
+    printRegister(MI, Index);
+  }
+  if (MI.getNumDefs())
+    OS << " = ";
+  if (MI.getFlag(MachineInstr::SpelledFlags))
+    printFlags(OS, InstrFlagSpellings, MI.getFlags());
+  OS << MF.getOpcodeName(MI);
+  for (unsigned Index = MI.getNumDefs(); Index != MI.getNumOperands(); ++Index) {
+    if (Index != MI.getNumDefs())
+      OS << ',';
+    OS << ' ';
+    printOperand(MI, Index);
+  }
+  if (MI.Extras)
+    printExtras(MI, MI.getNumOperands() != MI.getNumDefs());
+  StringRef Separator = " :: ";
+  for (const MachineMemOperand &Access : MF.getMemOperands(MI)) {
+    OS << std::exchange(Separator, ", ");
+    printMemOperand(Access);
+  }
+}
+
+void InstrPrinter::printExtras(const MachineInstr &MI, bool NeedsComma) {
+  const InstrExtras &Extras = MF.getExtras(MI);
+  for (size_t Index = 0; Index != Extras.Values.size(); ++Index)
+    if (Extras.Values[Index] &&
+        (InstrExtras::isShared(Index) || !MI.getFlag(MachineInstr::SharesExtras)))
+      OS << (std::exchange(NeedsComma, true) ? ", " : " ") << InstrExtras::Keywords[Index] << ' '
+         << MF.getText(Extras.Values[Index]);
+}
+
+void InstrPrinter::printMemOperand(const MachineMemOperand &Access) {
+  if (!Access.Text.empty()) {
+    OS << Access.Text;
+    return;
+  }
+  OS << '(';
+  printFlags(OS, MemFlagSpellings, Access.Flags);
+  if (Access.isAtomic())
+    OS << toIRString(Access.Ordering) << ' ';
+  if (Access.MemoryType.isValid())
+    printType(Access.MemoryType);
+  else
+    OS << "unknown-size";
+  const uint64_t Alignment = uint64_t{1} << Access.LogAlign;
+  if (Alignment * 8 != Access.MemoryType.getSizeInBits())
+    OS << ", align " << Alignment;
+  if (Access.AddressSpace)
+    OS << ", addrspace " << Access.AddressSpace;
+  OS << ')';
+}
+
+void InstrPrinter::printType(LLT Type) {
+  OS << '(';
+  if (Type.isVector()) {
+    OS << Type.str();
+  } else {
+    OS << (Type.isPointer() ? 'p' : 's');
+    printNumber(Type.isPointer() ? Type.getAddressSpace() : Type.getSizeInBits());
+  }
+  OS << ')';
+}
+
+void InstrPrinter::printRegName(const MachineOperand &Reg) {
+  if (Reg.isPhysicalReg()) {
+    OS << '$' << Target.str(Target.Registers[Reg.Id]);
+    return;
+  }
+  OS << '%';
+  if (const StringRef Name = MF.getDetails(Reg.getReg()).Name; !Name.empty())
+    OS << Name;
+  else
+    printNumber(Reg.Id);
+}
+
+void InstrPrinter::printClassOrBank(VReg Reg) {
+  const VRegInfo &Info = MF.getInfo(Reg);
+  if (Info.Class)
+    OS << Target.str(Target.Classes[Info.Class].Name);
+  else if (Info.Bank)
+    OS << Target.str(Target.Banks[Info.Bank].Name);
+  else if (const StringRef Class = MF.getDetails(Reg).UndescribedClass; !Class.empty())
+    OS << Class;
+  else
+    OS << '_';
+}
+
+/// Operands that must have one type show it once.
+bool InstrPrinter::shouldPrintType(const MachineInstr &MI, unsigned Index) {
+  const table::Instr &Desc = MF.getDesc(MI);
+  if (Verbose || Desc.is(table::IsVariadic) || Index >= Desc.NumOperands)
+    return true;
+  const uint8_t TypeIndex = Target.getOperands(Desc)[Index].TypeIndex;
+  if (TypeIndex == table::Operand::None)
+    return true;
+  const uint32_t Bit = 1U << TypeIndex % 32;
+  return (std::exchange(PrintedTypes, PrintedTypes | Bit) & Bit) == 0;
+}
+
+void InstrPrinter::printRegister(const MachineInstr &MI, unsigned Index) {
+  const MachineOperand &Reg = MI.getOperand(Index);
+  const bool IsLeading = Index < MI.getNumDefs();
+  if (Reg.isImplicit())
+    OS << (Reg.isDef() ? StringRef("implicit-def ") : StringRef("implicit "));
+  else if (Reg.isDef() && !IsLeading)
+    OS << "def ";
+  if (Reg.Flags & ~(RegState::Define | RegState::Implicit))
+    printFlags(OS, RegFlagSpellings, Reg.Flags);
+  printRegName(Reg);
+  if (Reg.getSubReg())
+    OS << '.' << Target.str(Target.SubRegIndices[Reg.getSubReg()].Name);
+  if (Reg.isVirtualReg() && (IsLeading || Verbose || !MF.getVRegDef(Reg.getReg()))) {
+    OS << ':';
+    printClassOrBank(Reg.getReg());
+  }
+  if (Reg.Flags & RegState::Tied)
+    OS << "(tied-def " << unsigned{Reg.Tag} << ')';
+  if (Reg.isVirtualReg() && MF.getInfo(Reg.getReg()).Type && shouldPrintType(MI, Index))
+    printType(MF.getType(Reg.getReg()));
+}
+
+void InstrPrinter::printOperand(const MachineInstr &MI, unsigned Index) {
+  const MachineOperand &Operand = MI.getOperand(Index);
+  if (Operand.isReg())
+    return printRegister(MI, Index);
+  if (Operand.Tag)
+    OS << "target-flags(" << MF.getTargetFlags(Operand.Tag) << ") ";
+  switch (Operand.Kind) {
+  case OperandKind::Imm:
+    printNumber(Operand.Value);
+    if (Operand.Id)
+      OS << ' ' << MF.getText(Operand.Id);
+    break;
+  case OperandKind::CImm:
+    OS << 'i' << Operand.Id << ' ';
+    if (Operand.Id == 1)
+      OS << (Operand.Value ? "true" : "false");
+    else
+      printNumber(Operand.Value);
+    break;
+  case OperandKind::Predicate:
+    OS << (isIntPredicate(Operand.getPredicate()) ? "intpred(" : "floatpred(")
+       << getPredicateName(Operand.getPredicate()) << ')';
+    break;
+  case OperandKind::Intrinsic:
+    OS << "intrinsic(@"
+       << (Operand.Value ? Target.str(Target.Intrinsics[Operand.Value]) : MF.getText(Operand.Id))
+       << ')';
+    break;
+  case OperandKind::SubRegIndex:
+    OS << "%subreg." << Target.str(Target.SubRegIndices[Operand.Value].Name);
+    break;
+  case OperandKind::Block:
+    OS << "%bb.";
+    printNumber(Operand.Id);
+    break;
+  case OperandKind::Global:
+  case OperandKind::ExternalSymbol:
+  case OperandKind::ConstantPool:
+  case OperandKind::BlockAddress:
+    OS << MF.getText(Operand.Id);
+    if (Operand.Value > 0)
+      OS << " + " << Operand.Value;
+    else if (Operand.Value < 0)
+      OS << " - " << -static_cast<uint64_t>(Operand.Value);
+    break;
+  default:
+    OS << MF.getText(Operand.Id);
+  }
+}
+
+std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  InstrPrinter(OS, MF, /*Verbose=*/true).printInstr(MI);
+  return Text;
+}
+
+std::string describeReg(const MachineFunction &MF, VReg Reg) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  InstrPrinter(OS, MF).printRegName(MachineOperand::use(Reg));
+  return Text;
+}
+
+} // namespace tessel

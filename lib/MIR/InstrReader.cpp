@@ -1,0 +1,382 @@
+#include "InstrReader.h"
+
+#include "Spellings.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+using table::NameKind;
+using MO = MachineOperand;
+
+static constexpr size_t MaxDefsOrImplicitOperands = std::numeric_limits<uint16_t>::max();
+
+bool InstrReader::atEndOfOperands() const {
+  return In.atEndOfStatement() || In.peek() == ':' || In.peek() == '{';
+}
+
+MachineInstr &InstrReader::read() {
+  const char *Start = In.At;
+  Operands.clear();
+  Extras.reset();
+  readDefs();
+  uint32_t Flags = 0;
+  const Opcode Opc = readFlagsAndOpcode(Flags);
+  if (Opc == TargetOpcode::CFI_INSTRUCTION) {
+    // Its one operand has commas in it.
+    const char *Directive = In.At;
+    do
+      In.takeBalanced();
+    while (In.consume(','));
+    Operands.push_back(makeText(OperandKind::Opaque, In.since(Directive).rtrim()));
+  } else if (!atEndOfOperands()) {
+    do
+      readOperand();
+    while (In.consumeMark(','));
+  }
+  if (Operands.size() > MaxDefsOrImplicitOperands &&
+      static_cast<size_t>(count_if(Operands, [](const MO &Operand) {
+        return Operand.isDef() || Operand.isImplicit();
+      })) > MaxDefsOrImplicitOperands)
+    failAt(Start, "an instruction may have at most " + Twine(MaxDefsOrImplicitOperands) +
+                      " definitions and implicit operands");
+  MachineInstr &MI = MF.createInstr(Opc, Operands, Flags);
+  if (In.consume("::"))
+    MI.Memory = readMemOperands(In, File.getModule(), MF);
+  if (!In.atEndOfStatement() && In.peek() != '{')
+    In.fail("expected ',' or the end of the instruction");
+  if (Extras)
+    MF.editExtras(MI) = *Extras;
+  return MI;
+}
+
+void InstrReader::readDefs() {
+  const unsigned FirstFlags = readRegisterFlags();
+  if (!FirstFlags && In.peek() != '%' && In.peek() != '$')
+    return;
+  Operands.push_back(readRegister(FirstFlags | RegState::Define));
+  while (In.consumeMark(','))
+    Operands.push_back(readRegister(readRegisterFlags() | RegState::Define));
+  if (!In.consumeMark('='))
+    In.fail("expected '='");
+}
+
+Opcode InstrReader::readFlagsAndOpcode(uint32_t &Flags) {
+  StringRef Word = In.takeWord();
+  In.skipSpace();
+  while (!Word.empty() && isLower(Word.front())) {
+    const uint32_t Flag = findFlag(InstrFlagSpellings, Word);
+    if (!Flag)
+      break;
+    Flags |= Flag;
+    Word = In.takeWord();
+    In.skipSpace();
+  }
+  if (const std::optional<unsigned> Opc = MF.getTarget().find(NameKind::Instr, Word))
+    return *Opc;
+  if (Word.empty() || !isAlpha(Word.front()))
+    failAt(Word.data(), "expected an instruction");
+  if (none_of(Word, isUpper))
+    failAt(Word.data(), "unknown instruction or flag '" + Word + "'");
+  Extras.emplace().UndescribedName = MF.addText(Word);
+  return Word.starts_with("G_") ? TargetOpcode::UndescribedGeneric : TargetOpcode::Undescribed;
+}
+
+/// A flag that changes nothing, such as `debug-use`, still gives a result that is not zero.
+unsigned InstrReader::readRegisterFlags() {
+  constexpr unsigned Ignored = 1U << 16;
+  unsigned Flags = 0;
+  while (isLower(In.peek())) {
+    const char *Start = In.At;
+    const StringRef Word = In.takeWord();
+    const unsigned Flag = Word == "implicit"       ? RegState::Implicit
+                          : Word == "implicit-def" ? RegState::Implicit | RegState::Define
+                          : Word == "def"          ? RegState::Define
+                          : Word == "debug-use"    ? Ignored
+                                                   : findFlag(RegFlagSpellings, Word);
+    if (!Flag) {
+      In.At = Start;
+      break;
+    }
+    Flags |= Flag;
+    In.skipSpace();
+  }
+  return Flags;
+}
+
+MachineOperand InstrReader::readRegister(unsigned Flags) {
+  MO Reg = MO::physical(0, Flags);
+  if (In.consume('%')) {
+    Reg.Kind = OperandKind::VirtualReg;
+    Reg.Id = indexOf(Names.readVirtualReg(In));
+  } else if (In.consume('$')) {
+    Reg.Id = Names.readPhysicalReg(In);
+  } else if (!In.consume('_')) {
+    In.fail("expected a register");
+  }
+  if (In.consume('.')) {
+    const StringRef Name = In.takeWord();
+    const std::optional<unsigned> SubReg = MF.getTarget().find(NameKind::SubRegIndex, Name);
+    if (!SubReg || !Reg.isVirtualReg())
+      failAt(Name.data(), SubReg ? Twine("only a virtual register takes a subregister index")
+                                 : "unknown subregister index '" + Name + "'");
+    Reg.Value = *SubReg;
+  }
+  In.skipBlanks();
+  if (In.peek() == ':' && In.At[1] != ':') {
+    if (!Reg.isVirtualReg())
+      In.fail("only a virtual register takes a class or bank");
+    In.consumeMark(':');
+    const StringRef Name = In.takeWord();
+    Names.assignClassOrBank(Reg.getReg(), Name, Name.data());
+    In.skipBlanks();
+  }
+  while (In.consume('('))
+    readTypeOrTie(Reg);
+  return Reg;
+}
+
+void InstrReader::readTypeOrTie(MachineOperand &Reg) {
+  In.skipBlanks();
+  const char *Start = In.At;
+  if (In.consume("tied-def")) {
+    In.skipSpace();
+    Reg.Flags |= RegState::Tied;
+    Reg.Tag = In.takeNumber("an operand number", std::numeric_limits<uint8_t>::max());
+  } else {
+    const LLT Type = readType(In, MF.getSubtarget());
+    if (!Reg.isVirtualReg())
+      failAt(Start, "only a virtual register takes a type");
+    const LLT Earlier = MF.getType(Reg.getReg());
+    if (Earlier.isValid() && Earlier != Type)
+      failAt(Start, "the register already has type " + Earlier.str());
+    if (!Earlier.isValid() && !MF.setType(Reg.getReg(), Type))
+      failAt(Start, "the function has too many distinct types");
+  }
+  In.expectMark(')');
+}
+
+void InstrReader::readOperand() {
+  const char First = In.peek();
+  const char *Start = In.At;
+  if (First == '%') {
+    Operands.push_back(Scanner::isDigit(In.At[1]) ? readRegister(0) : readPercentOperand());
+  } else if (First == '$' || (First == '_' && !Scanner::isWordChar(In.At[1]))) {
+    Operands.push_back(readRegister(0));
+  } else if (Scanner::isDigit(First) || First == '-') {
+    Operands.push_back(readImmediate());
+  } else if (First == '@') {
+    Operands.push_back(readGlobal());
+  } else if (In.consume('&')) {
+    In.takeName();
+    Operands.push_back(finishSymbol(OperandKind::ExternalSymbol, Start));
+  } else if (First == '!' || First == '<') {
+    Operands.push_back(makeText(OperandKind::Opaque, In.takeBalanced()));
+  } else if (const unsigned Flags = readRegisterFlags()) {
+    Operands.push_back(readRegister(Flags));
+  } else if (!readExtra()) {
+    Operands.push_back(readWordOperand());
+  }
+}
+
+bool InstrReader::readExtra() {
+  const char *Start = In.At;
+  const auto *Keyword = find(InstrExtras::Keywords, In.takeWord());
+  if (Keyword == InstrExtras::Keywords.end()) {
+    In.At = Start;
+    return false;
+  }
+  In.skipSpace();
+  const StringRef Value = In.takeBalanced();
+  if (Value.empty())
+    In.fail("expected a value after '" + *Keyword + "'");
+  InstrExtras &Edited = Extras ? *Extras : Extras.emplace();
+  Edited.Values[Keyword - InstrExtras::Keywords.begin()] = MF.addText(Value);
+  return true;
+}
+
+MachineOperand InstrReader::makeText(OperandKind Kind, StringRef Text, int64_t Value) {
+  return MO::make(Kind, MF.internText(Text), Value);
+}
+
+MachineOperand InstrReader::finishSymbol(OperandKind Kind, const char *Start) {
+  const StringRef Text = In.since(Start);
+  return makeText(Kind, Text, In.takeOffset());
+}
+
+MachineOperand InstrReader::readImmediate() {
+  MO Imm = MO::imm(In.takeInteger());
+  In.skipBlanks();
+  // llc explains the flag words of inline assembly in comments.
+  const char *Comment = In.At;
+  In.skipSpace();
+  if (In.At != Comment)
+    Imm.Id = MF.addText(In.since(Comment).rtrim());
+  return Imm;
+}
+
+MachineOperand InstrReader::readGlobal() {
+  const char *Start = In.At++;
+  const std::string Name = ModuleInfo::unquote(In.takeName());
+  const ModuleInfo &Module = File.getModule();
+  if (!Module.hasGlobal(Name) &&
+      none_of(File.functions(), [&](const FunctionDocument &Each) { return Each.Name == Name; }))
+    failAt(Start, "use of undefined global '" + In.since(Start) + "'");
+  MO Global = finishSymbol(OperandKind::Global, Start);
+  Global.Flags = Module.getTraits(Name);
+  return Global;
+}
+
+MachineOperand InstrReader::readPercentOperand() {
+  const char *Start = In.At;
+  if (In.consume("%bb."))
+    return MO::block(Names.readBlock(In));
+  if (const bool IsFixed = In.consume("%fixed-stack."); IsFixed || In.consume("%stack.")) {
+    const uint64_t Number = In.takeNumber("a stack object's id", FunctionNames::MaxNumber);
+    In.takeWord();
+    return makeText(OperandKind::FrameIndex, In.since(Start),
+                    Names.getStackObject(IsFixed, Number, Start));
+  }
+  if (In.consume("%const.")) {
+    In.takeNumber("a constant's id", FunctionNames::MaxNumber);
+    return finishSymbol(OperandKind::ConstantPool, Start);
+  }
+  if (In.consume("%jump-table.")) {
+    In.takeNumber("a jump table's id", FunctionNames::MaxNumber);
+    return makeText(OperandKind::JumpTable, In.since(Start));
+  }
+  if (In.consume("%subreg.")) {
+    const std::optional<unsigned> Index = MF.getTarget().find(NameKind::SubRegIndex, In.takeWord());
+    if (!Index)
+      failAt(Start, "unknown subregister index '" + In.since(Start) + "'");
+    return MO::subRegIndex(*Index);
+  }
+  return readRegister(0);
+}
+
+MachineOperand InstrReader::readTargetFlags() {
+  const char *Open = In.At;
+  In.skipGroup();
+  const std::optional<uint8_t> Tag =
+      MF.internTargetFlags(In.since(Open).trim().drop_front().drop_back().trim());
+  if (!Tag)
+    failAt(Open, "the function has too many distinct target flags");
+  In.skipSpace();
+  const char *Start = In.At;
+  const size_t Before = Operands.size();
+  if (!In.startsWith("target-flags"))
+    readOperand();
+  if (Operands.size() == Before || Operands.back().isReg())
+    failAt(Start, "expected a symbol or an immediate after the target flags");
+  MO Flagged = Operands.pop_back_val();
+  Flagged.Tag = *Tag;
+  return Flagged;
+}
+
+MachineOperand InstrReader::readWordOperand() {
+  const char *Start = In.At;
+  const StringRef Word = In.takeWord();
+  if (Word.size() > 1 && Word.front() == 'i' && Scanner::isDigit(Word[1]))
+    return readTypedInteger(Word);
+  if (Word == "intpred" || Word == "floatpred") {
+    In.expectMark('(');
+    In.skipSpace();
+    const StringRef Name = In.takeWord();
+    const std::optional<CmpPredicate> Pred = findPredicate(Name, Word == "intpred");
+    if (!Pred)
+      failAt(Name.data(), "unknown predicate '" + Name + "'");
+    In.expectMark(')');
+    return MO::predicate(*Pred);
+  }
+  if (Word == "intrinsic") {
+    In.expectMark('(');
+    In.expectMark('@');
+    const StringRef Name = In.takeName();
+    In.expectMark(')');
+    return makeText(OperandKind::Intrinsic, Name,
+                    MF.getTarget().find(NameKind::Intrinsic, Name).value_or(0));
+  }
+  if (Word == "target-flags")
+    return readTargetFlags();
+  if (is_contained({"half", "bfloat", "float", "double", "fp128", "x86_fp80", "ppc_fp128"}, Word))
+    return readFloat(Word);
+  if (Word == "blockaddress") {
+    In.skipGroup();
+    return finishSymbol(OperandKind::BlockAddress, Start);
+  }
+  const bool IsMask = Word.starts_with("csr_") || Word == "CustomRegMask";
+  if (!IsMask && !is_contained({"shufflemask", "liveout", "target-index", "dbg-instr-ref",
+                                "lanemask", "distinct", "amdgpu_allvgprs"},
+                               Word))
+    failAt(Start, "expected an operand");
+  In.At = Start;
+  return makeText(IsMask ? OperandKind::RegMask : OperandKind::Opaque, In.takeBalanced());
+}
+
+MachineOperand InstrReader::readTypedInteger(StringRef Type) {
+  unsigned Bits = 0;
+  if (Type.drop_front().getAsInteger(10, Bits) || Bits == 0 || Bits > LLT::MaxScalarBits)
+    failAt(Type.data(), "expected an integer type of 1 to " + Twine(LLT::MaxScalarBits) + " bits");
+  In.skipSpace();
+  const StringRef Literal = In.takeWord();
+  if (Bits == 1 && (Literal == "true" || Literal == "false"))
+    return MO::cimm(1, Literal == "true" ? -1 : 0);
+  if (int64_t Value = 0; !Literal.getAsInteger(10, Value))
+    return MO::cimm(Bits, SignExtend64(Value, std::min(Bits, 64U)));
+  StringRef Digits = Literal;
+  const bool IsNegative = Digits.consume_front("-");
+  APInt Value;
+  if (Digits.size() > LLT::MaxScalarBits / 3 || Digits.getAsInteger(10, Value))
+    failAt(Literal.data(), "expected an integer");
+  Value = Value.zextOrTrunc(Bits);
+  if (IsNegative)
+    Value.negate();
+  if (Value.isSignedIntN(64))
+    return MO::cimm(Bits, Value.getSExtValue());
+  return makeText(OperandKind::WideImm, In.since(Type.data()), Bits);
+}
+
+MachineOperand InstrReader::readFloat(StringRef Type) {
+  In.skipSpace();
+  const StringRef Literal = In.takeBalanced();
+  const StringRef Text(Type.data(), Literal.end() - Type.data());
+  const fltSemantics *Semantics = findFloatType(Type);
+  if (!Semantics)
+    return makeText(OperandKind::WideImm, Text, Type == "x86_fp80" ? 80 : 128);
+  const auto Fail = [&] {
+    failAt(Literal.data(), "expected a constant that is exactly a " + Type);
+  };
+  uint64_t Bits = 0;
+  StringRef Digits = Literal;
+  if (Digits.consume_front(Type == "half" ? "0xH" : "0xR")) {
+    if (Digits.getAsInteger(16, Bits) || !isUInt<16>(Bits) ||
+        APFloat::getSizeInBits(*Semantics) != 16)
+      Fail();
+    return makeText(OperandKind::FPImm, Text, static_cast<int64_t>(Bits));
+  }
+  // Every other literal is a double, whatever its type.
+  APFloat Value(0.0);
+  if (Digits.consume_front("0x")) {
+    if (Digits.getAsInteger(16, Bits))
+      Fail();
+    Value = APFloat(APFloat::IEEEdouble(), APInt(64, Bits));
+  } else if (errorToBool(
+                 Value.convertFromString(Literal, RoundingMode::NearestTiesToEven).takeError())) {
+    Fail();
+  }
+  const bool IsSignaling = Value.isSignaling();
+  bool LosesInfo = false;
+  Value.convert(*Semantics, RoundingMode::NearestTiesToEven, &LosesInfo);
+  if (LosesInfo)
+    Fail();
+  APInt Image = Value.bitcastToAPInt();
+  // Converting quiets a NaN, but the constant keeps its bits.
+  if (IsSignaling)
+    Image.clearBit(APFloat::semanticsPrecision(*Semantics) - 2);
+  return makeText(OperandKind::FPImm, Text, static_cast<int64_t>(Image.getZExtValue()));
+}
+
+} // namespace tessel

@@ -1,0 +1,49 @@
+// Reads one instruction of a function body.
+#pragma once
+
+#include "FunctionNames.h"
+
+#include "tessel/MIR/MIRFile.h"
+
+namespace tessel {
+
+class InstrReader {
+public:
+  InstrReader(const MIRFile &File, MachineFunction &MF, FunctionNames &Names, Scanner &In)
+      : File(File), MF(MF), Names(Names), In(In) {}
+
+  /// Reads up to the end of the statement, or to the brace of a bundle. The result is in no block.
+  MachineInstr &read();
+
+private:
+  bool atEndOfOperands() const;
+  void readDefs();
+  Opcode readFlagsAndOpcode(uint32_t &Flags);
+  void readOperand();
+  bool readExtra();
+  unsigned readRegisterFlags();
+  MachineOperand readRegister(unsigned Flags);
+  void readTypeOrTie(MachineOperand &Reg);
+  MachineOperand readPercentOperand();
+  MachineOperand readWordOperand();
+  MachineOperand readImmediate();
+  MachineOperand readGlobal();
+  MachineOperand readTypedInteger(llvm::StringRef Type);
+  MachineOperand readFloat(llvm::StringRef Type);
+  MachineOperand readTargetFlags();
+  /// An operand spelled by the text from Start to the cursor, followed by an optional offset.
+  MachineOperand finishSymbol(OperandKind Kind, const char *Start);
+  MachineOperand makeText(OperandKind Kind, llvm::StringRef Text, int64_t Value = 0);
+
+  const MIRFile &File;
+  MachineFunction &MF;
+  FunctionNames &Names;
+  Scanner &In;
+  llvm::SmallVector<MachineOperand, 16> Operands;
+  std::optional<InstrExtras> Extras;
+};
+
+/// Reads the memory operands that follow `::`.
+MachineInstr::MemRefs readMemOperands(Scanner &In, const ModuleInfo &Module, MachineFunction &MF);
+
+} // namespace tessel

@@ -1,0 +1,289 @@
+#include "tessel/MIR/MIRPrinter.h"
+
+#include "InstrPrinter.h"
+#include "YamlNode.h"
+
+#include "tessel/MIR/ControlFlow.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/YAMLTraits.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+using Entry = FunctionDocument::Entry;
+
+/// llc lines up the values of short keys.
+static raw_ostream &printKey(raw_ostream &OS, StringRef Key) {
+  constexpr size_t Column = 16;
+  return (OS << Key << ':').indent(Key.size() < Column ? Column - Key.size() : 1);
+}
+
+static void printLines(raw_ostream &OS, StringRef Text) {
+  OS << Text;
+  if (!Text.ends_with('\n'))
+    OS << '\n';
+}
+
+/// Copies a key without the comments around it, which may be CHECK lines that would match
+/// themselves.
+static void copyEntry(raw_ostream &OS, const FunctionDocument &Document, const Entry &Copied) {
+  const bool IsBody = Copied.Key == "body";
+  if (Document.Indent == 0 && !Copied.Text.contains(IsBody ? ';' : '#') &&
+      !Copied.Text.contains("\n#"))
+    return printLines(OS, Copied.Text);
+  for (StringRef Line : split(Copied.Text.rtrim(), '\n')) {
+    const StringRef Content = Line.ltrim();
+    if (!Content.starts_with('#') && !(IsBody && Content.starts_with(';')))
+      OS << Line.substr(std::min<size_t>(Document.Indent, Line.size() - Content.size())) << '\n';
+  }
+}
+
+namespace {
+
+class FunctionPrinter {
+public:
+  FunctionPrinter(raw_ostream &OS, const MachineFunction &MF, bool Simplify)
+      : OS(OS), MF(MF), Simplify(Simplify), Instrs(OS, MF) {}
+
+  void print();
+
+private:
+  bool printHeldKey(StringRef Key, const Entry *Read);
+  void printName();
+  void printRegisters();
+  void printLiveIns();
+  bool printFrameInfo(const Entry *Read);
+  void printStack();
+  void printCallSites(const Entry &Read);
+  void printJumpTables();
+  void printBlock(BlockId Block);
+  bool printSuccessors(BlockId Block);
+
+  raw_ostream &OS;
+  const MachineFunction &MF;
+  bool Simplify;
+  InstrPrinter Instrs;
+};
+
+} // namespace
+
+void FunctionPrinter::print() {
+  OS << "---\n";
+  for (const StringRef Key : getFunctionKeys()) {
+    const Entry *Read = MF.Source ? MF.Source->find(Key) : nullptr;
+    if (!printHeldKey(Key, Read) && Read)
+      copyEntry(OS, *MF.Source, *Read);
+  }
+  OS << "...\n";
+}
+
+/// Prints a key from what the function holds. False if its text is to be copied instead.
+bool FunctionPrinter::printHeldKey(StringRef Key, const Entry *Read) {
+  if (Key == "name") {
+    printName();
+  } else if ((Key == "selected" && MF.IsSelected) ||
+             ((Key == "legalized" || Key == "regBankSelected") && !MF.Source)) {
+    printKey(OS, Key) << "true\n";
+  } else if (Key == "registers") {
+    printRegisters();
+  } else if (Key == "liveins" && !MF.LiveIns.empty()) {
+    printLiveIns();
+  } else if (Key == "frameInfo" && MF.HasCalls) {
+    return printFrameInfo(Read);
+  } else if (Key == "stack" && !MF.Source && !MF.StackObjects.empty()) {
+    printStack();
+  } else if (Key == "callSites" && Read && Read->Value.trim() != "[]") {
+    printCallSites(*Read);
+  } else if (Key == "jumpTable" && !MF.JumpTables.empty()) {
+    printJumpTables();
+  } else if (Key == "body") {
+    printKey(OS, Key) << "|\n";
+    for (BlockId Block = 0; Block != MF.blocks().size(); ++Block)
+      printBlock(Block);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void FunctionPrinter::printName() {
+  YamlNode Name = YamlNode::makeScalar("name", MF.Name);
+  Name.IsQuoted = yaml::needsQuotes(MF.Name) != yaml::QuotingType::None;
+  Name.printFlow(printKey(OS, Name.Key));
+  OS << '\n';
+}
+
+void FunctionPrinter::printRegisters() {
+  bool IsEmpty = true;
+  for (uint32_t Index = 0; Index != MF.getNumVRegs(); ++Index) {
+    const VRegDetails &Details = MF.getDetails(VReg{Index});
+    if (!Details.Name.empty())
+      continue;
+    if (std::exchange(IsEmpty, false))
+      OS << "registers:\n";
+    OS << "  - { id: ";
+    Instrs.printNumber(Index);
+    OS << ", class: ";
+    Instrs.printClassOrBank(VReg{Index});
+    if (!Simplify || Details.Preferred) {
+      OS << ", preferred-register: '";
+      if (Details.Preferred)
+        Instrs.printRegName(*Details.Preferred);
+      OS << '\'';
+    }
+    if (!Simplify || !Details.Flags.empty())
+      OS << ", flags: [ " << Details.Flags << " ]";
+    OS << " }\n";
+  }
+  if (IsEmpty && !Simplify)
+    printKey(OS, "registers") << "[]\n";
+}
+
+void FunctionPrinter::printLiveIns() {
+  OS << "liveins:\n";
+  for (const MachineFunction::LiveIn &LiveIn : MF.LiveIns) {
+    OS << "  - { reg: '";
+    Instrs.printRegName(MachineOperand::physical(LiveIn.Physical));
+    if (LiveIn.Virtual || !Simplify)
+      OS << "', virtual-reg: '";
+    if (LiveIn.Virtual)
+      Instrs.printRegName(MachineOperand::use(*LiveIn.Virtual));
+    OS << "' }\n";
+  }
+}
+
+bool FunctionPrinter::printFrameInfo(const Entry *Read) {
+  YamlNode FrameInfo = Read ? YamlNode::parse(*Read) : YamlNode();
+  if (const YamlNode *HasCalls = FrameInfo.find("hasCalls"); HasCalls && HasCalls->asBool())
+    return false;
+  FrameInfo.set("hasCalls", "true");
+  OS << "frameInfo:\n";
+  for (const YamlNode &Field : FrameInfo.Children) {
+    Field.printFlow(printKey(OS << "  ", Field.Key));
+    OS << '\n';
+  }
+  return true;
+}
+
+void FunctionPrinter::printStack() {
+  OS << "stack:\n";
+  for (const auto &[Index, Object] : enumerate(MF.StackObjects))
+    OS << "  - { id: " << Index << ", size: " << Object.Size << ", alignment: " << Object.Alignment
+       << " }\n";
+}
+
+void FunctionPrinter::printCallSites(const Entry &Read) {
+  YamlNode Sites = YamlNode::parse(Read);
+  OS << "callSites:\n";
+  for (const auto &[Block, MBB] : enumerate(MF.blocks())) {
+    unsigned Offset = 0;
+    for (const MachineInstr &MI : MBB) {
+      if (const uint32_t Number = MF.getExtras(MI).CallSite;
+          Number && !MI.getFlag(MachineInstr::SharesExtras)) {
+        YamlNode &Site = Sites.Children[Number - 1];
+        Site.set("bb", utostr(Block));
+        Site.set("offset", utostr(Offset));
+        Site.printFlow(OS << "  - ");
+        OS << '\n';
+      }
+      ++Offset;
+    }
+  }
+}
+
+void FunctionPrinter::printJumpTables() {
+  printKey(OS << "jumpTable:\n  ", "kind") << MF.JumpTableKind << "\n  entries:\n";
+  for (const MachineFunction::JumpTable &Table : MF.JumpTables) {
+    printKey(OS << "    - ", "id") << Table.Id << '\n';
+    printKey(OS << "      ", "blocks") << "[ ";
+    interleaveComma(Table.Blocks, OS, [&](BlockId Block) { OS << "'%bb." << Block << '\''; });
+    OS << " ]\n";
+  }
+}
+
+/// False if the line is left out.
+bool FunctionPrinter::printSuccessors(BlockId Block) {
+  const MachineBasicBlock &MBB = MF.getBlock(Block);
+  if (MBB.SuccessorsAreUncertain)
+    return false;
+  const bool ShowsProbabilities = !Simplify || any_of(MBB.Successors, [&](const auto &Edge) {
+    return Edge.Probability != divideNearest(MachineBasicBlock::Certain, MBB.Successors.size());
+  });
+  if (MBB.Successors.empty() || !ShowsProbabilities) {
+    const MachineInstr *Last = getLastRealInstr(MF, Block);
+    const bool CanGuess = !Last || Last->getOpcode() != TargetOpcode::Undescribed;
+    if (CanGuess && equal(guessSuccessors(MF, Block),
+                          map_range(MBB.Successors, [](const auto &Edge) { return Edge.Block; })))
+      return false;
+  }
+  OS << "    successors:";
+  StringRef Separator = " ";
+  for (const MachineBasicBlock::Successor &Edge : MBB.Successors) {
+    OS << std::exchange(Separator, ", ") << "%bb.";
+    Instrs.printNumber(Edge.Block);
+    if (ShowsProbabilities)
+      OS << '(' << format_hex(Edge.Probability, 10) << ')';
+  }
+  OS << '\n';
+  return true;
+}
+
+void FunctionPrinter::printBlock(BlockId Block) {
+  const MachineBasicBlock &MBB = MF.getBlock(Block);
+  OS << (Block ? "  \n  bb." : "  bb.");
+  Instrs.printNumber(Block);
+  OS << MBB.Label << ":\n";
+  const bool HasSuccessorLine = printSuccessors(Block);
+  if (!MBB.LiveIns.empty()) {
+    OS << "    liveins: ";
+    interleaveComma(MBB.LiveIns, OS, [&](const MachineBasicBlock::LiveIn &LiveIn) {
+      Instrs.printRegName(MachineOperand::physical(LiveIn.Reg));
+      if (!LiveIn.LaneMask.empty())
+        OS << ':' << LiveIn.LaneMask;
+    });
+    OS << '\n';
+  }
+  if (MBB.First && (HasSuccessorLine || !MBB.LiveIns.empty()))
+    OS << "  \n";
+  bool InBundle = false;
+  for (const MachineInstr &MI : MBB) {
+    OS << "    ";
+    if (InBundle)
+      OS << "  ";
+    Instrs.printInstr(MI);
+    if (MI.getFlag(MachineInstr::BundledWithNext) != InBundle) {
+      InBundle = !InBundle;
+      OS << (InBundle ? " {" : "\n    }");
+    }
+    OS << '\n';
+  }
+}
+
+void printModule(raw_ostream &OS, const MIRFile &File) {
+  StringRef Text = File.getModuleText();
+  if (Text.empty())
+    return;
+  // A comment at the margin ends the module.
+  printLines(OS, Text.take_front(Text.find("\n#")));
+  OS << "...\n";
+}
+
+void printFunction(raw_ostream &OS, const MachineFunction &MF, bool Simplify) {
+  FunctionPrinter(OS, MF, Simplify).print();
+}
+
+void printFailedFunction(raw_ostream &OS, const FunctionDocument &Document) {
+  OS << "---\n";
+  for (const StringRef Key : getFunctionKeys()) {
+    if (Key == "failedISel")
+      printKey(OS, Key) << "true\n";
+    else if (const Entry *Read = Document.find(Key))
+      copyEntry(OS, Document, *Read);
+  }
+  OS << "...\n";
+}
+
+} // namespace tessel

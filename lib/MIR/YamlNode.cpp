@@ -1,0 +1,164 @@
+#include "YamlNode.h"
+
+#include "SyntaxError.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+static constexpr unsigned MaxDepth = 32;
+
+static void convert(yaml::Node *From, YamlNode &To, const char *ParentLocation, unsigned Depth) {
+  const char *Start = From ? From->getSourceRange().Start.getPointer() : nullptr;
+  To.Location = Start ? Start : ParentLocation;
+  if (Depth > MaxDepth)
+    failAt(To.Location, "YAML is nested more than " + Twine(MaxDepth) + " deep");
+  SmallString<64> Storage;
+  if (auto *Scalar = dyn_cast_or_null<yaml::ScalarNode>(From)) {
+    To.NodeKind = YamlNode::Kind::Scalar;
+    To.Text = Scalar->getValue(Storage);
+    To.IsQuoted = Scalar->getRawValue().starts_with('\'') || Scalar->getRawValue().starts_with('"');
+  } else if (auto *Block = dyn_cast_or_null<yaml::BlockScalarNode>(From)) {
+    To.NodeKind = YamlNode::Kind::Scalar;
+    To.Text = Block->getValue();
+    To.IsQuoted = true;
+  } else if (auto *Sequence = dyn_cast_or_null<yaml::SequenceNode>(From)) {
+    To.NodeKind = YamlNode::Kind::Sequence;
+    for (yaml::Node &Element : *Sequence)
+      convert(&Element, To.Children.emplace_back(), To.Location, Depth + 1);
+  } else if (auto *Mapping = dyn_cast_or_null<yaml::MappingNode>(From)) {
+    To.NodeKind = YamlNode::Kind::Mapping;
+    for (yaml::KeyValueNode &Pair : *Mapping) {
+      auto *Key = dyn_cast_or_null<yaml::ScalarNode>(Pair.getKey());
+      if (!Key)
+        failAt(To.Location, "expected a plain YAML key");
+      YamlNode &Child = To.Children.emplace_back();
+      Child.Key = Key->getValue(Storage);
+      convert(Pair.getValue(), Child, Key->getSourceRange().Start.getPointer(), Depth + 1);
+    }
+  } else if (isa_and_nonnull<yaml::AliasNode>(From)) {
+    failAt(To.Location, "YAML aliases are not supported");
+  }
+}
+
+YamlNode YamlNode::parse(const FunctionDocument::Entry &Entry) {
+  std::optional<SMDiagnostic> Fault;
+  SourceMgr Sources;
+  Sources.setDiagHandler(
+      [](const SMDiagnostic &Reported, void *Context) {
+        auto &First = *static_cast<std::optional<SMDiagnostic> *>(Context);
+        if (!First)
+          First = Reported;
+      },
+      &Fault);
+  yaml::Stream Stream(Entry.Text, Sources);
+  YamlNode Root;
+  convert(Stream.begin()->getRoot(), Root, Entry.Text.data(), 0);
+  if (Fault)
+    failAt(Fault->getLoc().getPointer(), "invalid YAML: " + Fault->getMessage());
+  if (Root.NodeKind != Kind::Mapping || Root.Children.size() != 1)
+    failAt(Entry.Text.data(), "expected 'key: value'");
+  return std::move(Root.Children.front());
+}
+
+YamlNode YamlNode::makeScalar(StringRef Key, StringRef Text) {
+  YamlNode Node;
+  Node.NodeKind = Kind::Scalar;
+  Node.Key = Key;
+  Node.Text = Text;
+  return Node;
+}
+
+const std::string &YamlNode::asString() const {
+  if (NodeKind != Kind::Scalar && NodeKind != Kind::Null)
+    failAt(Location, "expected a single value");
+  return Text;
+}
+
+bool YamlNode::asBool() const {
+  const std::optional<bool> Value = yaml::parseBool(asString());
+  if (!Value)
+    failAt(Location, "expected true or false, not '" + Text + "'");
+  return *Value;
+}
+
+int64_t YamlNode::asInteger() const {
+  int64_t Value = 0;
+  if (StringRef(asString()).getAsInteger(0, Value))
+    failAt(Location, "expected an integer, not '" + Text + "'");
+  return Value;
+}
+
+const std::vector<YamlNode> &YamlNode::asSequence() const {
+  if (NodeKind != Kind::Sequence && NodeKind != Kind::Null)
+    failAt(Location, "expected a list");
+  return Children;
+}
+
+const std::vector<YamlNode> &YamlNode::asMapping() const {
+  if (NodeKind != Kind::Mapping && NodeKind != Kind::Null)
+    failAt(Location, "expected keys and values");
+  return Children;
+}
+
+const YamlNode *YamlNode::find(StringRef ChildKey) const {
+  for (const YamlNode &Child : asMapping())
+    if (Child.Key == ChildKey)
+      return &Child;
+  return nullptr;
+}
+
+const YamlNode &YamlNode::get(StringRef ChildKey) const {
+  const YamlNode *Child = find(ChildKey);
+  if (!Child)
+    failAt(Location, "missing key '" + ChildKey + "'");
+  return *Child;
+}
+
+void YamlNode::set(StringRef ChildKey, StringRef NewText) {
+  NodeKind = Kind::Mapping;
+  const auto Old = find_if(Children, [&](const YamlNode &Child) { return Child.Key == ChildKey; });
+  (Old == Children.end() ? Children.emplace_back() : *Old) = makeScalar(ChildKey, NewText);
+}
+
+void YamlNode::printFlow(raw_ostream &OS) const {
+  if (NodeKind == Kind::Null || NodeKind == Kind::Scalar) {
+    if (!IsQuoted)
+      OS << Text;
+    else if (all_of(Text, [](char C) { return isPrint(C) && C != '\''; }))
+      OS << '\'' << Text << '\'';
+    else
+      OS << '"' << yaml::escape(Text, /*EscapePrintable=*/false) << '"';
+    return;
+  }
+  const bool IsMapping = NodeKind == Kind::Mapping;
+  OS << (IsMapping ? "{ " : "[ ");
+  ListSeparator Comma;
+  for (const YamlNode &Child : Children) {
+    OS << Comma;
+    if (IsMapping)
+      OS << Child.Key << ": ";
+    Child.printFlow(OS);
+  }
+  OS << (IsMapping ? " }" : " ]");
+}
+
+std::string readScalar(const FunctionDocument::Entry &Entry) {
+  const StringRef Word = Entry.Value.trim();
+  if (all_of(Word, [](char C) { return isAlnum(C) || C == '_' || C == '.'; }))
+    return Word.str();
+  return YamlNode::parse(Entry).asString();
+}
+
+bool readBool(const FunctionDocument::Entry &Entry) {
+  YamlNode Node = YamlNode::makeScalar(Entry.Key, readScalar(Entry));
+  Node.Location = Entry.Value.ltrim(' ').data();
+  return Node.asBool();
+}
+
+} // namespace tessel

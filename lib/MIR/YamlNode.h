@@ -1,0 +1,43 @@
+// The value of one top-level key, parsed by llvm::yaml into a tree that can be searched.
+#pragma once
+
+#include "tessel/MIR/MIRFile.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace tessel {
+
+/// Accessors throw a SyntaxError, located at the node, if it is not what they expect.
+struct YamlNode {
+  enum class Kind : uint8_t { Null, Scalar, Sequence, Mapping };
+
+  static YamlNode parse(const FunctionDocument::Entry &Entry);
+  static YamlNode makeScalar(llvm::StringRef Key, llvm::StringRef Text);
+
+  const std::string &asString() const;
+  bool asBool() const;
+  int64_t asInteger() const;
+  /// A null node counts as empty.
+  const std::vector<YamlNode> &asSequence() const;
+  const std::vector<YamlNode> &asMapping() const;
+
+  const YamlNode *find(llvm::StringRef ChildKey) const;
+  const YamlNode &get(llvm::StringRef ChildKey) const;
+  /// Replaces or adds a scalar in a mapping.
+  void set(llvm::StringRef ChildKey, llvm::StringRef NewText);
+
+  void printFlow(llvm::raw_ostream &OS) const;
+
+  Kind NodeKind = Kind::Null;
+  const char *Location = nullptr;
+  std::string Key; ///< In its parent, if that is a mapping.
+  std::string Text;
+  bool IsQuoted = false;
+  std::vector<YamlNode> Children;
+};
+
+/// The value of a key such as `name` or `selected`. Plain words skip the YAML parser.
+std::string readScalar(const FunctionDocument::Entry &Entry);
+bool readBool(const FunctionDocument::Entry &Entry);
+
+} // namespace tessel
