@@ -1,0 +1,52 @@
+// The selection pass.
+#pragma once
+
+#include "tessel/MatchTable/GIMatchTableExecutor.h"
+#include "tessel/Select/Target.h"
+
+namespace tessel {
+
+/// What became of the generic instructions of the functions that were selected.
+struct SelectionStats {
+  uint64_t ByRules = 0;
+  uint64_t ByHooks = 0; ///< By a rule that calls C++ to build its output.
+  uint64_t BuiltIn = 0; ///< By the selections that every target has, also in C++.
+  uint64_t Erased = 0;  ///< Folded into a user, or dead.
+
+  SelectionStats &operator+=(const SelectionStats &Other);
+};
+
+/// Selects one function at a time, and reuses its storage. Each thread needs its own.
+class InstructionSelect {
+public:
+  explicit InstructionSelect(const Target &TheTarget);
+  InstructionSelect(const InstructionSelect &) = delete;
+  InstructionSelect &operator=(const InstructionSelect &) = delete;
+
+  /// MF must pass verifyGenericInstrs. After an error it is half selected: discard it.
+  llvm::Error run(MachineFunction &MF);
+
+  const SelectionStats &getStats() const { return Stats; }
+
+private:
+  /// The instruction that cannot be selected, or null.
+  const MachineInstr *selectBlock(BlockId Block);
+  bool select(MachineInstr &MI);
+  bool isDead(const MachineInstr &MI) const;
+  void keep(MachineInstr &MI);
+  llvm::Error cannotSelect(const MachineInstr &MI, const llvm::Twine &Reason) const;
+  llvm::Error assignDefaultClasses();
+  void finishInstrs();
+  void removeRedundantCopies();
+
+  const TargetDescription &Description;
+  GISelKnownBits KB;
+  Rewriter Out;
+  GIMatchTableExecutor Executor;
+  MachineFunction *MF = nullptr;
+  SelectionStats Stats, FunctionStats;
+  /// By register: the one that takes its place, which is mostly itself.
+  std::vector<VReg> Replacements;
+};
+
+} // namespace tessel

@@ -1,0 +1,36 @@
+// A compiled table together with the C++ that it calls.
+#pragma once
+
+#include "tessel/MatchTable/Hook.h"
+
+#include "llvm/Support/Error.h"
+
+namespace tessel {
+
+/// What a target is made of. `tessel-tblgen -emit=cpp` generates the table and the hook list.
+struct TargetDefinition {
+  llvm::StringRef Table;
+  llvm::ArrayRef<NamedHook> Hooks;
+  const TargetKnownBits *KnownBits = nullptr;
+};
+
+/// Constant once made, so threads may share it. It must outlive its subtargets and functions.
+class Target {
+public:
+  /// Fails if the table names a hook that the definition lacks.
+  static llvm::Expected<std::unique_ptr<Target>> create(const TargetDefinition &Definition);
+
+  const TargetDescription &getDescription() const { return Description; }
+  llvm::ArrayRef<HookFunction> getHooks() const { return Hooks; }
+  const TargetKnownBits *getKnownBits() const { return KnownBits; }
+
+private:
+  explicit Target(const TargetDefinition &Definition)
+      : Description(Definition.Table), KnownBits(Definition.KnownBits) {}
+
+  TargetDescription Description;
+  std::vector<HookFunction> Hooks;
+  const TargetKnownBits *KnownBits;
+};
+
+} // namespace tessel

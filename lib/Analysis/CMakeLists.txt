@@ -1,0 +1,4 @@
+tessel_add_library(TesselAnalysis
+  SOURCES
+    GISelKnownBits.cpp
+  LINK TesselMIR)

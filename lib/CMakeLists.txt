@@ -1,0 +1,5 @@
+# Each library depends only on those above it, and none knows a target.
+add_subdirectory(MIR)
+add_subdirectory(Analysis)
+add_subdirectory(MatchTable)
+add_subdirectory(Select)

@@ -1,0 +1,9 @@
+tessel_add_library(TesselMatchTable
+  SOURCES
+    Actions.cpp
+    CreateSubtarget.cpp
+    Disassembler.cpp
+    GIMatchTableExecutor.cpp
+    Queries.cpp
+    Rewriter.cpp
+  LINK TesselAnalysis)

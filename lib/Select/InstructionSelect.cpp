@@ -1,0 +1,201 @@
+#include "tessel/Select/InstructionSelect.h"
+
+#include "BuiltInSelections.h"
+
+#include "tessel/MIR/ControlFlow.h"
+#include "tessel/MIR/Diagnostic.h"
+#include "tessel/MIR/MIRFile.h"
+#include "tessel/MIR/MIRPrinter.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+SelectionStats &SelectionStats::operator+=(const SelectionStats &Other) {
+  ByRules += Other.ByRules;
+  ByHooks += Other.ByHooks;
+  BuiltIn += Other.BuiltIn;
+  Erased += Other.Erased;
+  return *this;
+}
+
+InstructionSelect::InstructionSelect(const Target &TheTarget)
+    : Description(TheTarget.getDescription()), KB(TheTarget.getKnownBits()),
+      Executor(Description, TheTarget.getHooks(), KB, Out) {}
+
+/// Users come before definitions, so that a rule finds the operands that it folds still generic.
+static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF) {
+  std::vector<BlockId> Order = getPostOrder(MF);
+  if (Order.size() == MF.blocks().size())
+    return Order;
+  std::vector<bool> IsReachable(MF.blocks().size());
+  for (const BlockId Block : Order)
+    IsReachable[Block] = true;
+  std::vector<BlockId> All;
+  for (BlockId Block = MF.blocks().size(); Block-- != 0;)
+    if (!IsReachable[Block])
+      All.push_back(Block);
+  append_range(All, Order);
+  return All;
+}
+
+Error InstructionSelect::run(MachineFunction &Function) {
+  MF = &Function;
+  FunctionStats = {};
+  KB.startFunction(Function);
+  Out.startFunction(Function);
+  Executor.startFunction(Function);
+  for (const table::Refusal &Refusal : Description.Refusals)
+    if (Executor.holds(Refusal.Predicate))
+      return makeError(MF->Source ? MF->Source->find("name")->Text.data() : nullptr,
+                       "cannot select '" + MF->Name + "': " + Description.str(Refusal.Message));
+  for (const BlockId Block : getSelectionOrder(Function))
+    if (const MachineInstr *Stuck = selectBlock(Block))
+      return cannotSelect(*Stuck, Out.getRefusal());
+  if (Error Fault = assignDefaultClasses())
+    return Fault;
+  removeRedundantCopies();
+  finishInstrs();
+  MF->IsSelected = true;
+  Stats += FunctionStats;
+  return Error::success();
+}
+
+Error InstructionSelect::cannotSelect(const MachineInstr &MI, const Twine &Reason) const {
+  std::string Message =
+      "cannot select: " + describeInstr(*MF, MI) + " (in function: " + MF->Name.str() + ")";
+  if (const std::string Because = Reason.str(); !Because.empty())
+    Message += ": " + Because;
+  return makeError(MF->getLocation(MI), Message);
+}
+
+const MachineInstr *InstructionSelect::selectBlock(BlockId Block) {
+  for (MachineInstr *MI = MF->getBlock(Block).Last; MI;) {
+    // What replaces MI goes between the two, and is not visited.
+    MachineInstr *Prev = MI->getPrev();
+    if (!select(*MI))
+      return MI;
+    MI = Prev;
+  }
+  return nullptr;
+}
+
+bool InstructionSelect::isDead(const MachineInstr &MI) const {
+  const auto IsNeeded = [&](const MachineOperand &Operand) {
+    return Operand.isDef() && (!Operand.isVirtualReg() || MF->getInfo(Operand.getReg()).NumUses);
+  };
+  if (MI.getNumDefs() == 0 || any_of(MI.operands(), IsNeeded))
+    return false;
+  if (MI.getFlag(MachineInstr::Folded))
+    return true;
+  const table::Instr &Desc = MF->getDesc(MI);
+  if (Desc.is(table::MayStore | table::HasSideEffects | table::IsCall | table::IsTerminator) ||
+      (Desc.is(table::MayRaiseFPException) && !MI.getFlag(MachineInstr::NoFPExcept)))
+    return false;
+  const ArrayRef<MachineMemOperand> Accesses = MF->getMemOperands(MI);
+  return !Desc.is(table::MayLoad) ||
+         (!Accesses.empty() && all_of(Accesses, std::mem_fn(&MachineMemOperand::isUnordered)));
+}
+
+bool InstructionSelect::select(MachineInstr &MI) {
+  const bool IsGeneric = MF->getDesc(MI).is(table::IsGeneric);
+  if (isDead(MI)) {
+    FunctionStats.Erased += IsGeneric;
+    MF->erase(MI);
+    return true;
+  }
+  if (const GIMatchTableExecutor::Match Matched = Executor.match(MI)) {
+    (Description.Rules[Matched.getRule()].UsesHook ? FunctionStats.ByHooks
+                                                   : FunctionStats.ByRules) += IsGeneric;
+    return Executor.apply(Matched);
+  }
+  if (!IsGeneric) {
+    keep(MI);
+    return true;
+  }
+  ++FunctionStats.BuiltIn;
+  Out.begin(MI);
+  return selectBuiltIn(MI, Out) && Out.finish();
+}
+
+/// An instruction that came already selected may still have generic registers.
+void InstructionSelect::keep(MachineInstr &MI) {
+  if (MI.getOpcode() < TargetOpcode::FirstTargetOpcode)
+    return;
+  for (const auto &[Operand, Wanted] : zip(MI.operands(), Description.getOperands(MF->getDesc(MI))))
+    if (Wanted.Class && Operand.isVirtualReg() && !Operand.getSubReg() &&
+        !MF->getInfo(Operand.getReg()).Class)
+      Out.tryConstrain(Operand.getReg(), Wanted.Class);
+}
+
+/// Copies, phis and the like put no class on their registers.
+Error InstructionSelect::assignDefaultClasses() {
+  Replacements.resize(MF->getNumVRegs());
+  for (uint32_t Index = 0; Index != MF->getNumVRegs(); ++Index) {
+    const VReg Reg = Replacements[Index] = VReg{Index};
+    const VRegInfo &Info = MF->getInfo(Reg);
+    if (Info.Class || (!Info.Def && !Info.NumUses))
+      continue;
+    const RegClassId Class = Out.getClassOrDefault(Reg);
+    if (!Class)
+      return cannotSelect(Info.Def ? *Info.Def : *MF->uses(Reg).begin()->User,
+                          describeReg(*MF, Reg) +
+                              (Info.Bank ? " has a type that no class of its bank holds"
+                                         : " has no register bank"));
+    MF->setRegClass(Reg, Class);
+  }
+  for (const VReg Reg : Replacements)
+    MF->clearType(Reg);
+  return Error::success();
+}
+
+/// The register that stands for Reg. Shortens the path to it on the way.
+static VReg resolve(std::vector<VReg> &Replacements, VReg Reg) {
+  while (Replacements[indexOf(Reg)] != Reg)
+    Reg = Replacements[indexOf(Reg)] = Replacements[indexOf(Replacements[indexOf(Reg)])];
+  return Reg;
+}
+
+void InstructionSelect::removeRedundantCopies() {
+  for (uint32_t Index = 0; Index != Replacements.size(); ++Index) {
+    const VRegInfo &Info = MF->getInfo(VReg{Index});
+    MachineInstr *Copy = Info.Def;
+    if (!Copy || Copy->getOpcode() != TargetOpcode::COPY || Copy->getNumOperands() != 2)
+      continue;
+    const MachineOperand &Source = Copy->getOperand(1);
+    if (!Source.isVirtualReg() || Source.getSubReg() || Copy->getOperand(0).getSubReg() ||
+        Source.Flags & RegState::Undef || MF->getInfo(Source.getReg()).Class != Info.Class)
+      continue;
+    // Unreachable code may hold a cycle of copies, of which one has to stay.
+    if (const VReg Original = resolve(Replacements, Source.getReg()); indexOf(Original) != Index) {
+      Replacements[Index] = Original;
+      MF->erase(*Copy);
+    }
+  }
+}
+
+/// Renames the uses of removed copies, and brings what depends on the final code up to date.
+void InstructionSelect::finishInstrs() {
+  for (const MachineBasicBlock &MBB : MF->blocks()) {
+    for (MachineInstr &MI : MBB) {
+      const table::Instr &Desc = MF->getDesc(MI);
+      bool IsCall = Desc.is(table::IsCall);
+      for (unsigned Index = MI.getNumDefs(); Index != MI.getNumOperands(); ++Index) {
+        MachineOperand Operand = MI.getOperand(Index);
+        IsCall |= Operand.Kind == OperandKind::RegMask;
+        if (!Operand.isVirtualUse() ||
+            (Replacements[Operand.Id] == Operand.getReg() && !(Operand.Flags & RegState::Kill) &&
+             !Desc.is(table::IsDebug)))
+          continue;
+        Operand.Id = indexOf(resolve(Replacements, Operand.getReg()));
+        // Folding may have moved a use past the one that was last.
+        Operand.Flags &= ~RegState::Kill;
+        const bool IsLost = Desc.is(table::IsDebug) && !MF->getVRegDef(Operand.getReg());
+        MF->setOperand(MI, Index, IsLost ? MachineOperand::physical(0) : Operand);
+      }
+      MF->HasCalls |= IsCall && !Desc.is(table::IsReturn);
+    }
+  }
+}
+
+} // namespace tessel
