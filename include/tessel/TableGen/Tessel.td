@@ -1,0 +1,147 @@
+// What Tessel adds to LLVM's vocabulary for target descriptions. See docs/patterns.md.
+#ifndef TESSEL_TD
+#define TESSEL_TD
+
+//===-- The target ---------------------------------------------------------===//
+
+// An architecture that the description serves. One with an `os` overrides the general one.
+// Pointer sizes go by address space, and the first also covers those not listed.
+class SupportedTriple<string arch, list<int> pointerSizes, string defaultProcessor = "",
+                      list<SubtargetFeature> features = [], string os = ""> {
+  string Arch = arch;
+  string OS = os;
+  list<int> PointerSizes = pointerSizes;
+  string DefaultProcessor = defaultProcessor;
+  list<SubtargetFeature> Features = features;
+}
+
+// No function is selected while the predicate holds.
+class RefuseWhen<Predicate condition, string message> {
+  Predicate Condition = condition;
+  string Message = message;
+}
+
+// Says more of a bank than its classes do.
+class BankDetails<RegisterBank bank, list<RegisterClassLike> defaultClasses,
+                  list<RegisterBank> cannotCopyFrom = [], int onlySize = 0> {
+  RegisterBank Bank = bank;
+  // A value that nothing else constrains gets the smallest of these that holds it.
+  list<RegisterClassLike> DefaultClasses = defaultClasses;
+  // Banks from which a plain COPY would change the value. Selection never adds such a copy.
+  list<RegisterBank> CannotCopyFrom = cannotCopyFrom;
+  // If not zero, a register of one of its classes is in this bank only at this size in bits.
+  int OnlySize = onlySize;
+}
+
+// A fact about the function, which guards and predicates read by the name of the def. The key is
+// `machineFunctionInfo.PATH`, `attribute.NAME` or `option.NAME`.
+class FunctionSetting<string key, int default = 0> {
+  string Key = key;
+  int Default = default;
+}
+
+// Whether the key has this text.
+class FunctionSettingIs<string key, string text, bit default = false>
+    : FunctionSetting<key, default> {
+  string Text = text;
+}
+
+// A physical register that the key names. Outputs may use it as an operand.
+class FunctionRegister<string key, Register default> : FunctionSetting<key> {
+  Register DefaultRegister = default;
+}
+
+//===-- Inputs -------------------------------------------------------------===//
+
+// Stands where a type can: the value has any of the types, in any of the banks. An empty list
+// allows all.
+class ValueOn<list<ValueType> types, list<RegisterBank> banks = []> {
+  list<ValueType> Types = types;
+  list<RegisterBank> Banks = banks;
+}
+
+// (through_copies X) matches X even if copies lie between it and its user.
+def through_copies;
+
+// A function for guards. Its body names a parameter `$x`.
+class GuardFunction<list<string> parameters, code body> {
+  list<string> Parameters = parameters;
+  code Body = body;
+}
+
+// One way for an OperandMatcher to match: if the operand fits the input and the guard holds, the
+// matcher yields `(ops ...)`. An input of `(ops node:$x)` fits anything.
+class MatchCase<dag input, dag results, code guard = [{}]> {
+  dag Input = input;
+  dag Results = results;
+  code Guard = guard;
+}
+
+// A complex pattern made of cases, of which the first that fits is taken.
+class OperandMatcher<int numResults, list<MatchCase> cases, int complexity = -1>
+    : ComplexPattern<untyped, numResults, "", [], [], complexity> {
+  list<MatchCase> Cases = cases;
+}
+
+//===-- Rules --------------------------------------------------------------===//
+
+// Mixed into a Pattern: it applies only if the guard holds.
+class GuardedBy<code guard> {
+  code Guard = guard;
+}
+
+// Refuses the function, with a message that says why, where the input matches.
+class RefusePat<dag input, string message> : Pattern<input, []> {
+  string Message = message;
+}
+
+// Leaves the output to the C++ function `bool hook(HookCall &)`.
+class HookPat<dag input, string hook> : Pattern<input, []> {
+  string Hook = hook;
+}
+
+// (WithTargetFlags<"lo"> $symbol) outputs `target-flags(lo) @symbol`.
+class WithTargetFlags<string flags> {
+  string Flags = flags;
+}
+
+//===-- What LLVM's stock nodes and fragments lack -------------------------===//
+
+class StockNodeEquiv<Instruction i, SDNode node> : GINodeEquiv<i, node>;
+
+def : StockNodeEquiv<G_GLOBAL_VALUE, globaladdr>;
+def : StockNodeEquiv<G_CONSTANT_POOL, constpool>;
+def : StockNodeEquiv<G_JUMP_TABLE, jumptable>;
+def : StockNodeEquiv<G_BRINDIRECT, brind>;
+def : StockNodeEquiv<G_FREEZE, freeze>;
+def : StockNodeEquiv<G_ADDRSPACE_CAST, addrspacecast>;
+def : StockNodeEquiv<G_EXTRACT_VECTOR_ELT, vector_extract>;
+def : StockNodeEquiv<G_INSERT_VECTOR_ELT, insertelt>;
+def : StockNodeEquiv<G_INSERT_SUBVECTOR, insert_subvector>;
+def : StockNodeEquiv<G_SCMP, scmp>;
+def : StockNodeEquiv<G_UCMP, ucmp>;
+def : StockNodeEquiv<G_INDEXED_STORE, ist>;
+
+// The guard that stands for a fragment's SelectionDAG code.
+class FragmentGuard<PatFrags fragment, code guard> {
+  PatFrags Fragment = fragment;
+  code Guard = guard;
+}
+
+foreach fragment = [fmul_contract, fadd_contract, fsub_contract] in
+  def : FragmentGuard<fragment, "MI.getFlag(MachineInstr::FmContract)">;
+def : FragmentGuard<zext_nneg, "MI.getFlag(MachineInstr::NonNeg)">;
+foreach fragment = [simple_load, simple_store] in
+  def : FragmentGuard<fragment, "!(memoryFlags(MI) & MachineMemOperand::Volatile)">;
+foreach fragment = [nontemporalload, nontemporalstore] in
+  def : FragmentGuard<fragment, "memoryFlags(MI) & MachineMemOperand::NonTemporal">;
+foreach fragment = [alignednontemporalload, alignednontemporalstore] in
+  def : FragmentGuard<fragment, "8 * memoryAlign(MI) >= memorySize(MI)">;
+def : FragmentGuard<unalignednontemporalstore, "8 * memoryAlign(MI) < memorySize(MI)">;
+// The last operand of G_INDEXED_STORE is 1 if the address changes first.
+foreach fragment = [pre_store, pre_truncst] in
+  def : FragmentGuard<fragment, "MI.getOperand(4).getImm() == 1">;
+foreach fragment = [post_store, post_truncst] in
+  def : FragmentGuard<fragment, "MI.getOperand(4).getImm() == 0">;
+
+#endif // TESSEL_TD

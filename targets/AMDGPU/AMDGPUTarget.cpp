@@ -1,0 +1,11 @@
+#include "AMDGPUTarget.h"
+
+#include <array>
+
+namespace tessel {
+
+#include "AMDGPUGenTable.inc"
+
+TargetDefinition getAMDGPUTarget() { return {GeneratedTable, GeneratedHooks}; }
+
+} // namespace tessel

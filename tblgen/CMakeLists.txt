@@ -1,0 +1,33 @@
+find_package(range-v3 REQUIRED)
+
+tessel_add_library(TesselTableGen
+  SOURCES
+    BytecodeEmitter.cpp
+    Compile.cpp
+    CppEmitter.cpp
+    DecisionTree.cpp
+    Diagnostics.cpp
+    Expr.cpp
+    FragmentPredicates.cpp
+    GuardParser.cpp
+    GuardValue.cpp
+    InlinePattern.cpp
+    InputLowering.cpp
+    InstrModel.cpp
+    OutputInstrs.cpp
+    OutputLowering.cpp
+    PatternTree.cpp
+    Records.cpp
+    RegisterModel.cpp
+    RuleImporter.cpp
+    TableWriter.cpp
+    TargetModel.cpp
+    TypeInference.cpp
+    ValueTypes.cpp
+  LINK TesselMIR LLVMTableGen)
+target_link_libraries(TesselTableGen PRIVATE range-v3::range-v3)
+target_include_directories(TesselTableGen PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+list(GET LLVM_INCLUDE_DIRS 0 llvm_include_dir)
+set_property(SOURCE Records.cpp PROPERTY COMPILE_DEFINITIONS
+  TESSEL_TABLEGEN_DIR="${Tessel_SOURCE_DIR}/include/tessel/TableGen"
+  TESSEL_LLVM_INCLUDE_DIR="${llvm_include_dir}")

@@ -1,0 +1,36 @@
+// Merges rules into a tree that behaves as if they were tried one by one, in order.
+#pragma once
+
+#include "Rule.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace tessel::tblgen {
+
+struct Decision;
+
+/// Tried in order; a later one runs if the earlier ones find no rule.
+using Decisions = std::vector<Decision>;
+
+/// Either a rule that has matched, or a test with the decisions that follow each outcome.
+struct Decision {
+  struct Branch {
+    /// As in a Test.
+    llvm::SmallVector<int64_t, 2> Values;
+    Decisions Next;
+  };
+
+  const Rule *Matched = nullptr;
+  const Expr *Subject = nullptr;
+  std::vector<Branch> Branches = {};
+};
+
+/// From a rule that some path cannot reach to the rule that wins there.
+using HiddenRules = llvm::DenseMap<const Rule *, const Rule *>;
+
+/// Rules are in the order tried. Known, if not null, is a subject that they have all passed.
+/// Without Optimize, each rule runs all its own tests: the naive matcher.
+Decisions buildDecisionTree(llvm::ArrayRef<const Rule *> Rules, const Expr *Known, bool Optimize,
+                            HiddenRules &Hidden);
+
+} // namespace tessel::tblgen

@@ -1,0 +1,46 @@
+// Patterns as trees: read from their dags, with fragments expanded and operands commuted.
+#pragma once
+
+#include "Records.h"
+
+namespace tessel::tblgen {
+
+/// A fragment whose predicates apply to a node. Its names have Scope as their prefix.
+struct FragmentUse {
+  const Record *Def;
+  std::string Scope;
+};
+
+struct PatternNode {
+  bool is(llvm::StringRef Class) const { return Operator && Operator->isSubClassOf(Class); }
+  bool isNamed(llvm::StringRef DefName) const { return Operator && Operator->getName() == DefName; }
+  /// The name that the author gave it, or empty.
+  llvm::StringRef getName() const;
+  /// `$x`, or else its operator, for messages.
+  std::string describe() const;
+
+  /// Null for a literal, and for a leaf that stands for any value.
+  const Record *Operator = nullptr;
+  std::optional<int64_t> Integer;
+  /// In an output: an expression that computes an immediate.
+  std::optional<llvm::StringRef> Code;
+  std::vector<PatternNode> Children;
+  /// Those from inside a fragment hold a '#'.
+  std::vector<std::string> Names;
+  /// The types, classes and banks that were written on it.
+  std::vector<const Record *> Constraints;
+  /// Innermost first.
+  std::vector<FragmentUse> Fragments;
+  bool ThroughCopies = false;
+};
+
+/// Each of the patterns that an input stands for. There are none if it holds `null_frag`.
+std::vector<PatternNode> readInput(const llvm::Init *Input);
+
+/// An output, with its OutPatFrags expanded and the transforms of its leaves made explicit.
+PatternNode readOutput(const llvm::Init *Output);
+
+/// The pattern itself, then each that differs in the order of commutative operands.
+std::vector<PatternNode> getCommutedForms(const PatternNode &Pattern);
+
+} // namespace tessel::tblgen

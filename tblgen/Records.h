@@ -1,0 +1,37 @@
+// Parses a description, and reads fields that may be absent or unset.
+#pragma once
+
+#include "Diagnostics.h"
+
+namespace tessel::tblgen {
+
+/// Looks for includes in Tessel's folder, beside the file, in IncludeDirs and in LLVM's folder.
+/// Null after a syntax error, which TableGen has printed. The text stays in llvm::SrcMgr, where
+/// TableGen's own messages look for it, so only one description is open at a time.
+std::unique_ptr<llvm::RecordKeeper> parseDescription(std::unique_ptr<llvm::MemoryBuffer> Text,
+                                                     llvm::ArrayRef<std::string> IncludeDirs);
+
+/// Every file that the open description was read from.
+std::vector<std::string> getSourceFiles();
+
+/// The definitions of a class, in the order that they were made.
+std::vector<const Record *> getDefs(const llvm::RecordKeeper &Records, llvm::StringRef Class);
+
+/// Null if the field is absent, unset or of another kind.
+template <typename InitKind> const InitKind *getField(const Record &Def, llvm::StringRef Name) {
+  const llvm::RecordVal *Field = Def.getValue(Name);
+  return Field ? llvm::dyn_cast<InitKind>(Field->getValue()) : nullptr;
+}
+
+std::optional<bool> getBit(const Record &Def, llvm::StringRef Name);
+inline bool isSet(const Record &Def, llvm::StringRef Name) { return getBit(Def, Name) == true; }
+/// Trimmed, and empty if absent or unset.
+llvm::StringRef getText(const Record &Def, llvm::StringRef Name);
+const Record *getDef(const Record &Def, llvm::StringRef Name);
+/// Empty if absent or unset.
+std::vector<const Record *> getDefList(const Record &Def, llvm::StringRef Name);
+/// Null unless Value is a definition.
+const Record *asDef(const llvm::Init *Value);
+bool hasDefNamed(const Record &Def, llvm::StringRef ListName, llvm::StringRef DefName);
+
+} // namespace tessel::tblgen

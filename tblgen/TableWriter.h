@@ -1,0 +1,21 @@
+// Lays a target and its bytecode out as a table.
+#pragma once
+
+#include "BytecodeEmitter.h"
+#include "TargetModel.h"
+
+namespace tessel::tblgen {
+
+struct EntryPoints {
+  std::vector<uint32_t> Predicates;
+  /// By opcode.
+  std::vector<uint32_t> Roots;
+};
+
+/// Numbers the predicates that the description itself needs. Call it before encoding predicates.
+void addTargetPredicates(TargetModel &Target);
+
+std::string writeTable(TargetModel &Target, const RuleSet &Rules, const BytecodeEmitter &Bytecode,
+                       const EntryPoints &Entries);
+
+} // namespace tessel::tblgen

@@ -1,0 +1,113 @@
+#include "TargetModel.h"
+
+#include "GuardParser.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessel::tblgen {
+
+static StringRef getTargetName(const RecordKeeper &Records) {
+  if (!Records.getClass("Target"))
+    fail("the description must include \"llvm/Target/Target.td\"");
+  const std::vector<const Record *> Targets = getDefs(Records, "Target");
+  if (Targets.size() != 1)
+    fail("the description must define one Target, not " + Twine(Targets.size()),
+         Targets.empty() ? nullptr : Targets.back());
+  return Targets.front()->getName();
+}
+
+TargetModel::TargetModel(RecordKeeper &Records)
+    : Records(Records), Name(getTargetName(Records)), Modes(getDefs(Records, "HwMode")),
+      Features(getDefs(Records, "SubtargetFeature")), Settings(getDefs(Records, "FunctionSetting")),
+      Types(Records), Registers(Records, Modes), Instrs(Records, Registers) {
+  if (Settings.size() > std::numeric_limits<uint8_t>::max())
+    fail("a description may have at most 255 function settings", Settings.back());
+  for (const Record *Equiv : getDefs(Records, "GIComplexPatternEquiv"))
+    ComplexEquivs[getDef(*Equiv, "SelDAGEquivalent")] = Equiv;
+  for (const Record *Equiv : getDefs(Records, "GISDNodeXFormEquiv"))
+    TransformEquivs[getDef(*Equiv, "SelDAGEquivalent")] = Equiv;
+  for (const Record *Guard : getDefs(Records, "FragmentGuard"))
+    FragmentGuards[getDef(*Guard, "Fragment")] = Guard;
+}
+
+TypeSet TargetModel::getTypes(const Record &Constraint, ModeChoice &Mode) const {
+  if (Constraint.isSubClassOf("ValueType"))
+    return Types.get(Constraint, Mode);
+  if (Constraint.isSubClassOf("ValueOn"))
+    return Types.getUnion(getDefList(Constraint, "Types"), Mode);
+  if (const RegClassId Id = Registers.getClassOf(&Constraint)) {
+    const RegisterModel::RegClass &Class = Registers.Classes[Id];
+    const Record *Chosen = Class.ByMode.empty() ? Class.Def : Mode.select(*Class.Def);
+    return Chosen ? Types.getUnion(getDefList(*Chosen, "RegTypes"), Mode) : TypeSet();
+  }
+  const Record *Type = getDef(Constraint, "Type");
+  return Type && Type->isSubClassOf("ValueType") ? Types.get(*Type, Mode) : Types.All;
+}
+
+TypeSet TargetModel::getLegalTypes(ModeChoice &Mode) {
+  const auto [Entry, IsNew] = LegalTypes.try_emplace(Mode.Mode);
+  auto &[Legal, DependsOnMode] = Entry->second;
+  if (IsNew) {
+    ModeChoice Fresh = {Mode.Mode};
+    for (const RegisterModel::RegClass &Class : drop_begin(Registers.Classes))
+      if (const TypeSet Held = getTypes(*Class.Def, Fresh); Held != Types.All)
+        Legal |= Held;
+    DependsOnMode = Fresh.Mattered;
+  }
+  Mode.Mattered |= DependsOnMode;
+  return Legal;
+}
+
+unsigned TargetModel::addPredicate(const Twine &PredicateName, const Expr *Condition) {
+  const auto [Entry, IsNew] = PredicateIds.try_emplace(Condition, Predicates.size());
+  if (IsNew)
+    Predicates.push_back({PredicateName.str(), Condition});
+  if (Predicates.size() > std::numeric_limits<uint16_t>::max())
+    fail("a description may have at most 65,535 predicates");
+  return Entry->second;
+}
+
+unsigned TargetModel::getPredicate(const Record &Def) {
+  if (const auto Found = PredicateOfRecord.find(&Def); Found != PredicateOfRecord.end())
+    return Found->second;
+  const StringRef Code = getText(Def, "CondString");
+  const Expr *Condition = Code.empty() ? Exprs.getInt(1) : tryParseGuard(Code, *this, {});
+  if (!Condition)
+    Condition = Exprs.get(Expr::Hook,
+                          addHook({("predicate_" + Def.getName()).str(), Hook::Predicate, Code}),
+                          Exprs.get(Expr::Subject));
+  return PredicateOfRecord[&Def] = addPredicate(Def.getName(), Condition);
+}
+
+unsigned TargetModel::getModePredicate(size_t Mode) {
+  const auto Applies = [&](const Record *Def) {
+    const Expr *All = Exprs.getInt(1);
+    for (const Record *Predicate : getDefList(*Def, "Predicates")) {
+      const unsigned Id = getPredicate(*Predicate);
+      All = Exprs.apply(ExprOp::AndThen, {All, Predicates[Id].Condition});
+    }
+    return All;
+  };
+  const Expr *Condition = Applies(Modes[Mode]);
+  for (size_t Earlier = 1; Earlier < (Mode ? Mode : Modes.size()); ++Earlier)
+    Condition = Exprs.apply(ExprOp::AndThen,
+                            {Condition, Exprs.apply(ExprOp::Eq, Applies(Modes[Earlier]), 0)});
+  return addPredicate(Modes[Mode]->getName(), Condition);
+}
+
+unsigned TargetModel::getFeature(const Record &Def) const {
+  return find(Features, &Def) - Features.begin();
+}
+
+unsigned TargetModel::addHook(const Hook &Added) {
+  // The name is written into generated C++, as a call if the target's own code declares it.
+  const auto IsNameChar = [](char C) { return isAlnum(C) || C == '_'; };
+  if (Added.HookKind == Hook::Declared &&
+      (Added.Name.empty() || isDigit(Added.Name.front()) || !all_of(Added.Name, IsNameChar)))
+    unusable("'" + Added.Name + "' is not the plain name of a C++ function");
+  return Hooks.add(Added);
+}
+
+} // namespace tessel::tblgen

@@ -1,0 +1,84 @@
+// All that a description says of its target, apart from the rules.
+#pragma once
+
+#include "Expr.h"
+#include "InstrModel.h"
+#include "Numbering.h"
+#include "ValueTypes.h"
+
+namespace tessel::tblgen {
+
+/// C++ that a table calls by name.
+struct Hook {
+  /// Which names its code expects.
+  enum Kind : uint8_t {
+    Declared,
+    Immediate,
+    APIntImmediate,
+    APFloatImmediate,
+    Leaf,
+    Instr,
+    Predicate
+  };
+
+  std::string Name;
+  Kind HookKind = Declared;
+  llvm::StringRef Code = {};
+
+  bool operator<(const Hook &Other) const { return Name < Other.Name; }
+};
+
+struct PredicateInfo {
+  std::string Name;
+  const Expr *Condition;
+};
+
+class TargetModel {
+public:
+  explicit TargetModel(llvm::RecordKeeper &Records);
+
+  /// The types that a class, RegisterOperand, Operand, ValueOn or ValueType allows.
+  TypeSet getTypes(const Record &Constraint, ModeChoice &Mode) const;
+  /// The types that some class holds.
+  TypeSet getLegalTypes(ModeChoice &Mode);
+  ShapeId getShape(LLT Shape) { return Shapes.add(Shape.getRaw()); }
+
+  /// Compiles a Predicate record on first use.
+  unsigned getPredicate(const Record &Def);
+  /// A predicate that holds exactly in this mode.
+  unsigned getModePredicate(size_t Mode);
+  unsigned getFeature(const Record &Def) const;
+  unsigned addHook(const Hook &Added);
+
+  const llvm::RecordKeeper &Records;
+  llvm::StringRef Name;
+  /// The default mode is first.
+  std::vector<const Record *> Modes;
+  std::vector<const Record *> Features;
+  std::vector<const Record *> Settings;
+  ValueTypes Types;
+  RegisterModel Registers;
+  InstrModel Instrs;
+  ExprPool Exprs;
+  /// From a ComplexPattern, an SDNodeXForm and a PatFrags to the record that stands in for its
+  /// code.
+  llvm::DenseMap<const Record *, const Record *> ComplexEquivs, TransformEquivs, FragmentGuards;
+
+  // What the rules have named so far.
+  std::vector<PredicateInfo> Predicates;
+  unsigned MaxHookResults = 0;
+  Numbering<uint64_t> Shapes{"shapes of type in its patterns", 256, {0}};
+  Numbering<std::string> Intrinsics{"intrinsics in its patterns", 65535, {""}};
+  Numbering<std::string> TargetFlags{"target flags", 128, {""}};
+  Numbering<std::string> Messages{"messages", 65535};
+  Numbering<Hook> Hooks{"hooks", 65535};
+
+private:
+  unsigned addPredicate(const llvm::Twine &PredicateName, const Expr *Condition);
+
+  llvm::DenseMap<const Expr *, unsigned> PredicateIds;
+  llvm::DenseMap<const Record *, unsigned> PredicateOfRecord;
+  llvm::DenseMap<const Record *, std::pair<TypeSet, bool>> LegalTypes;
+};
+
+} // namespace tessel::tblgen

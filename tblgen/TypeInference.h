@@ -1,0 +1,86 @@
+// Works out the types of the values in a pattern's input.
+#pragma once
+
+#include "PatternTree.h"
+#include "TargetModel.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+
+namespace tessel::tblgen {
+
+/// Keeps a set of possible types for each value, and narrows the sets until nothing changes.
+class TypeInference {
+public:
+  TypeInference(TargetModel &Target, ModeChoice &Mode)
+      : Target(Target), Types(Target.Types), Mode(Mode) {}
+
+  /// Adds what the input says. ResultNames, if any, are the nodes that `set` gave the results.
+  void addInput(const PatternNode &Input, llvm::ArrayRef<PatternNode> ResultNames);
+  /// Adds what an output says of the names in it, and of the input's results from FirstResult on.
+  /// Returns the number of results that it yields.
+  unsigned addOutput(const PatternNode &Output, unsigned FirstResult);
+  /// In a rule, a value must end with one shape unless its author listed several. In a matcher it
+  /// may stay open.
+  void solve(bool IsRule);
+
+  unsigned getNumResults() const { return Results.size(); }
+  const TypeSet &getTypes(const PatternNode &Node) const { return get(NodeVars.at(&Node)).Set; }
+  /// The size of a ValueType in this mode.
+  unsigned getSizeOf(const Record &Type) const;
+  /// The shapes that a value must have, or none if it needs no test.
+  llvm::SmallVector<LLT, 4> getShapesToTest(const PatternNode &Node) const {
+    return getShapesToTest(NodeVars.at(&Node));
+  }
+  llvm::SmallVector<LLT, 4> getResultShapesToTest(unsigned Index) const {
+    return getShapesToTest(Results[Index]);
+  }
+
+private:
+  using Var = unsigned;
+  struct Variable {
+    TypeSet Set;
+    std::string Name;
+    /// Its author listed the types.
+    bool IsListed = false;
+    /// An address, a constant or an operand that is no register: its type does not pick the rule.
+    bool MayStayOpen = false;
+  };
+  using Relation = bool (*)(const ValueTypes &, const ValueType &, const ValueType &);
+  struct Link {
+    Var First, Second;
+    Relation Holds;
+  };
+
+  Variable &get(Var V) { return Variables[Classes.findLeader(V)]; }
+  const Variable &get(Var V) const { return Variables[Classes.findLeader(V)]; }
+  Var create(const llvm::Twine &Name);
+  void narrow(Var V, const TypeSet &Allowed, llvm::StringRef Name = {});
+  void unify(Var A, Var B);
+  bool propagate(const Link &Each);
+  llvm::SmallVector<LLT, 4> getShapesToTest(Var V) const;
+
+  /// The variables of the node's results.
+  llvm::SmallVector<Var, 2> addNode(const PatternNode &Node, unsigned NumResults);
+  unsigned countResults(const PatternNode &Node, unsigned Stated) const;
+  void addWritten(const PatternNode &Node, Var V);
+  void addProfile(const PatternNode &Node, llvm::ArrayRef<Var> Values);
+  void addProfileConstraint(const Record &Constraint, llvm::ArrayRef<Var> Values);
+  void addIntrinsic(const PatternNode &Node, llvm::ArrayRef<Var> Values);
+  void addGeneric(const PatternNode &Node, llvm::ArrayRef<Var> Values);
+  void addOutputOperands(const PatternNode &Output);
+  void constrainName(const PatternNode &Leaf, const Record *Constraint, bool IsHint);
+
+  TargetModel &Target;
+  const ValueTypes &Types;
+  ModeChoice &Mode;
+  std::vector<Variable> Variables;
+  llvm::IntEqClasses Classes;
+  std::vector<Link> Links;
+  llvm::SmallVector<Var> Addresses;
+  std::vector<std::pair<Var, TypeSet>> Hints;
+  llvm::DenseMap<const PatternNode *, Var> NodeVars;
+  llvm::StringMap<Var> NamedVars;
+  llvm::SmallVector<Var, 2> Results;
+};
+
+} // namespace tessel::tblgen

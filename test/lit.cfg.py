@@ -1,0 +1,16 @@
+"""Configures lit. Tests call Tessel's tools, and LLVM's as oracles, by their plain names."""
+
+import os
+
+import lit.formats
+
+config = globals()["config"]
+
+config.name = "Tessel"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".mir", ".td", ".ll", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+config.environment["PATH"] = os.pathsep.join(
+    [config.tessel_tools_dir, config.llvm_tools_dir, config.environment["PATH"]])
+config.substitutions.append(("%root", os.path.dirname(config.test_source_root)))

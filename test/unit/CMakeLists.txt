@@ -1,0 +1,6 @@
+add_executable(tessel-unit-tests
+  Support/TestFunction.cpp)
+target_include_directories(tessel-unit-tests PRIVATE Support)
+target_link_libraries(tessel-unit-tests PRIVATE TesselAMDGPU TesselTableGen GTest::gtest_main)
+tessel_set_warnings(tessel-unit-tests)
+add_test(NAME unit COMMAND tessel-unit-tests --gtest_brief=1)

@@ -1,0 +1,34 @@
+// The command line of tessel-llc.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace tessel {
+
+enum class Pass : uint8_t { None, InstructionSelect };
+
+/// What happens to a function that cannot be selected; the numbers of -global-isel-abort.
+enum class OnFailure : uint8_t { FallBack = 0, Abort = 1, WarnAndFallBack = 2 };
+
+struct LlcOptions {
+  /// Exits after `--help`, `--version` or a bad option.
+  static LlcOptions parse(int Argc, char **Argv);
+
+  std::string InputPath;
+  std::string OutputPath;
+  std::string Triple;
+  std::string Processor;
+  std::string Features;
+  /// The `option.` settings that rules may read.
+  std::vector<std::pair<std::string, std::string>> Settings;
+  std::vector<Pass> Passes;
+  OnFailure Failure = OnFailure::Abort;
+  bool Verify = false;
+  bool Simplify = false;
+  bool TimePasses = false;
+  bool Stats = false;
+};
+
+} // namespace tessel

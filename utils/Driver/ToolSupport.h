@@ -1,0 +1,22 @@
+// What Tessel's command-line tools share.
+#pragma once
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+
+namespace tessel {
+
+/// Holds the options that `--help` shows.
+llvm::cl::OptionCategory &getToolCategory();
+
+/// Exits after `--help`, `--version` or a bad option.
+void parseCommandLine(int Argc, char **Argv, llvm::StringRef Overview);
+
+/// Prints `tool: error: ...`, and gives the exit code.
+int reportToolError(const llvm::Twine &Message);
+
+/// Writes Path, or standard output for `-`, whole or not at all.
+llvm::Error writeWholeOutput(llvm::StringRef Path,
+                             llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);
+
+} // namespace tessel

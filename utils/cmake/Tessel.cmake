@@ -1,0 +1,46 @@
+# Helpers for Tessel's libraries, tools and targets.
+
+function(tessel_set_warnings name)
+  target_compile_options(${name} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                         $<$<BOOL:${TESSEL_WERROR}>:-Werror>)
+  # Clang reports a deprecated call inside libstdc++ 12's own std::stable_sort.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+endfunction()
+
+# tessel_add_library(NAME SOURCES file... [LINK library...])
+function(tessel_add_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_library(${name} STATIC ${ARG_SOURCES})
+  target_include_directories(${name} PUBLIC ${Tessel_SOURCE_DIR}/include)
+  target_include_directories(${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK})
+  tessel_set_warnings(${name})
+endfunction()
+
+# tessel_add_tool(NAME SOURCES file... LINK library...)
+function(tessel_add_tool name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LINK})
+  # Loading shared libraries would take longer than selecting a small kernel.
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed
+                                      LINKER:--gc-sections)
+  tessel_set_warnings(${name})
+endfunction()
+
+# tessel_add_target(NAME DESCRIPTION X.td SOURCES file...)
+# The library Tessel<NAME>. One of its sources includes <NAME>GenTable.inc.
+function(tessel_add_target name)
+  cmake_parse_arguments(ARG "" "DESCRIPTION" "SOURCES" ${ARGN})
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/${name}GenTable.inc)
+  add_custom_command(
+    OUTPUT ${generated}
+    COMMAND tessel-tblgen -Werror -emit=cpp ${CMAKE_CURRENT_SOURCE_DIR}/${ARG_DESCRIPTION}
+            -o ${generated} -d ${generated}.d
+    DEPENDS tessel-tblgen ${ARG_DESCRIPTION}
+    DEPFILE ${generated}.d
+    COMMENT "Compiling the rules of ${name}")
+  tessel_add_library(Tessel${name} SOURCES ${ARG_SOURCES} ${generated} LINK TesselSelect)
+  target_include_directories(Tessel${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(Tessel${name} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,5 @@
+// tessel-llc: selects machine instructions for the built-in targets.
+#include "AMDGPUTarget.h"
+#include "LlcDriver.h"
+
+int main(int Argc, char **Argv) { return tessel::runLlc(Argc, Argv, {tessel::getAMDGPUTarget()}); }
