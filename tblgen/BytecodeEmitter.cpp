@@ -89,6 +89,7 @@ void BytecodeEmitter::emitBinding(const Expr *Slot) {
   emit(Slot->K == Expr::Def                ? Op::GetDef
        : Slot->K == Expr::DefThroughCopies ? Op::GetDefThroughCopies
        : Slot->K == Expr::Constant         ? Op::GetConstant
+       : Slot->K == Expr::Source           ? Op::GetSource
        : Slot->K == Expr::Matcher          ? Op::CallMatcher
                                            : Op::CallMatcherHook);
   Slots[Slot] = NextSlot;

@@ -25,6 +25,7 @@ struct Expr : llvm::FoldingSetNode {
     Def,              ///< The instruction that defines Args[0], if there is one.
     DefThroughCopies, ///< Likewise.
     Constant,         ///< The G_CONSTANT behind Args[0], if there is one.
+    Source,           ///< As its one operand, what copies bring to Args[0].
     Matcher,          ///< The results of matcher number Value on Args[0], if it matches.
     MatcherHook,      ///< Likewise for a hook.
     Operand,          ///< Number Value of the list Args[0].

@@ -90,6 +90,7 @@ GuardScope InputLowering::makeScope(const std::string &NamePrefix) {
     return Bound ? std::optional(toGuardOperand(*Bound)) : std::nullopt;
   };
   Scope.GetInstr = [this] { return Exprs.get(Expr::Subject); };
+  Scope.NumOperands = RootInstr ? RootInstr->Slots.size() : 0;
   return Scope;
 }
 
@@ -357,7 +358,13 @@ void InputLowering::requireWritten(const PatternNode &Node, const Expr *Operand,
   }
 }
 
-void InputLowering::lowerOperand(const PatternNode &Node, const Place &At) {
+void InputLowering::lowerOperand(const PatternNode &Node, Place At) {
+  if (Node.ThroughCopies && !Node.Integer && !isOperation(Node)) {
+    const Expr *Source = Exprs.get(Expr::Source, 0, At.Operand);
+    require(Source);
+    SameTypeAs[Exprs.getOperand(Source, 0)] = At.Operand;
+    At.Operand = Exprs.getOperand(Source, 0);
+  }
   const bool IsOperand =
       At.IsImmediate || (Node.Operator && (isOperandLeaf(Node) || Node.is("ValueType")));
   if (!IsOperand)

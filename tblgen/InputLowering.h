@@ -85,7 +85,7 @@ private:
     unsigned NumOperands;
   };
 
-  void lowerOperand(const PatternNode &Node, const Place &At);
+  void lowerOperand(const PatternNode &Node, Place At);
   Binding lowerLeaf(const PatternNode &Node, const Place &At);
   void lowerLiteral(const PatternNode &Node, const Place &At);
   void lowerCondition(const PatternNode &Node, const Expr *Operand, bool IsFloat);

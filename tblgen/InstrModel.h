@@ -26,6 +26,7 @@ struct Instruction {
   llvm::ArrayRef<MachineSlot> inputSlots() const {
     return llvm::ArrayRef(Slots).drop_front(NumDefs);
   }
+  bool hasClassAt(size_t Slot) const { return Slot < Slots.size() && Slots[Slot].Class; }
   /// Or does not say that it does not.
   bool mayAccessMemory() const {
     return getBit(*Def, "mayLoad").value_or(true) || getBit(*Def, "mayStore").value_or(true);

@@ -85,7 +85,7 @@ OutputLowering::Result OutputLowering::takeRootResult(const Expr *Operand) {
 
 /// A rule applies only if the root's result is in a bank that its new class belongs to.
 void OutputLowering::requireRootBank(const Expr *Operand, RegClassId Class) {
-  if (!is_contained(Input.Results, Operand))
+  if (!is_contained(Input.Results, Operand) || Input.RootInstr->hasClassAt(Operand->Value))
     return;
   SmallVector<int64_t, 2> Banks;
   for (const auto &[Id, Bank] : enumerate(Target.Registers.Banks))
@@ -133,9 +133,14 @@ void OutputLowering::lowerResults(const PatternNode &Output, bool IsLast) {
 }
 
 void OutputLowering::defineFrom(const PatternNode &Output, MutableArrayRef<Result> Results) {
-  const bool IsPhysical = Results.size() == 1 && Results.front().Physical;
-  if (Output.is("Instruction") && !IsPhysical)
-    return lowerInstr(Output, Results, {});
+  if (Output.is("Instruction")) {
+    // A physical register outside the class of the result takes a copy.
+    const Instruction &Instr = Target.Instrs.get(*Output.Operator);
+    if (Results.size() != 1 || !Results.front().Physical ||
+        (Instr.hasClassAt(0) && Target.Registers.Classes[Instr.Slots.front().Class].Members.test(
+                                    Results.front().Physical)))
+      return lowerInstr(Output, Results, {});
+  }
   if (Results.size() != 1)
     fail(Output.describe() + " gives one result, not " + Twine(Results.size()));
   const Value Source = lowerSingle(Output, {.Role = OperandRole::Register});

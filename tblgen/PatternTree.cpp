@@ -109,7 +109,7 @@ static void inherit(PatternNode &Inner, const PatternNode &Outer) {
 
 static void lookThroughCopies(PatternNode &Node) {
   for (PatternNode &Child : Node.Children) {
-    Child.ThroughCopies = true;
+    Child.ThroughCopies |= Child.Operator != nullptr;
     lookThroughCopies(Child);
   }
 }

@@ -117,7 +117,17 @@ Rule RuleImporter::lowerRule(const Record &Def, const PatternNode &Written,
   } else if (Def.isSubClassOf("HookPat")) {
     if (!Input.Absorbed.empty())
       unusable("a HookPat cannot fold an access to memory or a side effect");
-    Built.Actions = {{Op::CallSelectHook, {Target.addHook({getText(Def, "Hook").str()})}}};
+    SmallVector<const Expr *> Args = {Target.Exprs.get(Expr::Subject)};
+    for (const StringRef Name : Def.getValueAsListOfStrings("HookOperands")) {
+      const Binding *Bound = Input.use(Name);
+      if (!Bound || !Bound->getValue())
+        fail("the hook takes $" + Name + ", which the input does not bind");
+      Args.push_back(Bound->getValue());
+    }
+    for (const Expr *Call : Input.BuildingMatchers)
+      Built.Actions.push_back({Op::Render, {Call}});
+    const unsigned Id = Target.addHook({getText(Def, "Hook").str()});
+    Built.Actions.push_back({Op::CallSelectHook, {Target.Exprs.get(Expr::Hook, Id, Args)}});
     Built.Summary += ("(hook " + getText(Def, "Hook") + ")").str();
     Built.UsesHook = true;
   } else {

@@ -16,6 +16,8 @@ TypeInference::Var TypeInference::create(const Twine &Name) {
 
 void TypeInference::narrow(Var V, const TypeSet &Allowed, StringRef Name) {
   Variable &Value = get(V);
+  if (Value.IsUntyped)
+    return;
   if ((Value.Set & Allowed).none()) {
     // With a name, Allowed is what was written on the operand; without, it is what is asked of it.
     const auto &[Has, Needs] = Name.empty() ? std::tie(std::as_const(Value.Set), Allowed)
@@ -30,6 +32,7 @@ void TypeInference::unify(Var A, Var B) {
   narrow(B, get(A).Set);
   Variable Merged = get(B);
   Merged.IsListed |= get(A).IsListed;
+  Merged.IsUntyped |= get(A).IsUntyped;
   Merged.MayStayOpen &= get(A).MayStayOpen;
   Variable &Leader = Variables[Classes.join(A, B)];
   Merged.Name = Leader.Name;
@@ -43,6 +46,8 @@ void TypeInference::addInput(const PatternNode &Input, ArrayRef<PatternNode> Res
          " has " + Twine(Results.size()));
   for (const auto &[Name, Result] : zip(ResultNames, Results))
     addWritten(Name, Result);
+  for (const Var V : Waived)
+    get(V).IsUntyped |= get(V).Set == Types.All;
 }
 
 unsigned TypeInference::countResults(const PatternNode &Node, unsigned Stated) const {
@@ -90,7 +95,7 @@ SmallVector<TypeInference::Var, 2> TypeInference::addNode(const PatternNode &Nod
     const SmallVector<Var, 2> Inner = addNode(Child, 0);
     if (Inner.empty())
       fail(Child.describe() + " has no result, and so cannot be an operand");
-    if (Node.is("ComplexPattern") || is_contained(Addresses, Operand))
+    if (Node.is("ComplexPattern") || is_contained(MayStayOpen, Operand))
       get(Inner.front()).MayStayOpen = true;
     unify(Operand, Inner.front());
   }
@@ -105,7 +110,10 @@ void TypeInference::addWritten(const PatternNode &Node, Var V) {
     get(V).MayStayOpen = true;
   for (const Record *Constraint : Node.Constraints) {
     narrow(V, Target.getTypes(*Constraint, Mode), Node.describe());
-    get(V).IsListed |= !getDefList(*Constraint, "Types").empty();
+    if (!getDefList(*Constraint, "Types").empty())
+      get(V).IsListed = true;
+    else if (Constraint->isSubClassOf("ValueOn") || Constraint->isSubClassOf("RegisterBank"))
+      Waived.push_back(V);
   }
   if (Node.is("Register")) {
     TypeSet Held;
@@ -152,7 +160,7 @@ void TypeInference::addProfileConstraint(const Record &Constraint, ArrayRef<Var>
     narrow(V, Types.get(*Constraint.getValueAsDef("VT"), Mode));
   } else if (Is("SDTCisPtrTy")) {
     narrow(V, Types.Integers & ~Types.Vectors);
-    Addresses.push_back(V);
+    MayStayOpen.push_back(V);
   } else if (Is("SDTCisInt") || Is("SDTCisFP") || Is("SDTCisVec")) {
     narrow(V, Is("SDTCisInt") ? Types.Integers : Is("SDTCisFP") ? Types.Floats : Types.Vectors);
   } else if (Is("SDTCisSameAs")) {
@@ -197,7 +205,7 @@ void TypeInference::addIntrinsic(const PatternNode &Node, ArrayRef<Var> Values) 
     if (isSet(Written, "isOverloaded"))
       Overloaded.push_back(V);
     if (Written.getName() == "iPTR" || Written.getName() == "pAny")
-      Addresses.push_back(V);
+      MayStayOpen.push_back(V);
   }
   for (const auto &[Type, V] : zip(Signature, Values)) {
     // The subclasses of LLVMMatchType derive other types, which the pattern has to state.
@@ -217,8 +225,14 @@ void TypeInference::addGeneric(const PatternNode &Node, ArrayRef<Var> Values) {
   SmallDenseMap<unsigned, Var> ByIndex;
   for (const auto &[Index, V] : enumerate(Values)) {
     const size_t Place = Index < ExtraDefs ? 0 : Index - ExtraDefs;
-    if (Place >= Instr.Slots.size() || Instr.Slots[Place].TypeIndex == table::Operand::None)
+    if (Instr.hasClassAt(Place))
+      Waived.push_back(V);
+    if (Place >= Instr.Slots.size())
       continue;
+    if (Instr.Slots[Place].TypeIndex == table::Operand::None) {
+      MayStayOpen.push_back(V);
+      continue;
+    }
     if (const auto [Entry, IsNew] = ByIndex.try_emplace(Instr.Slots[Place].TypeIndex, V); !IsNew)
       unify(Entry->second, V);
   }
@@ -317,7 +331,7 @@ void TypeInference::solve(bool IsRule) {
   };
   const auto IsOpen = [&](Var V) {
     const Variable &Value = get(V);
-    return !Value.IsListed && !Value.MayStayOpen && Value.Set != Types.All &&
+    return !Value.IsListed && !Value.IsUntyped && !Value.MayStayOpen && Value.Set != Types.All &&
            Types.getShapes(Value.Set).size() > 1;
   };
   Settle();
@@ -346,7 +360,8 @@ SmallVector<LLT, 4> TypeInference::getShapesToTest(Var V) const {
   // Beyond this, only the node's profile has narrowed the set, and every valid input fits it.
   constexpr size_t MaxUnlisted = 8;
   const Variable &Value = get(V);
-  if (Value.Set == Types.All || (!Value.IsListed && Value.Set.count() > MaxUnlisted))
+  if (Value.IsUntyped || Value.Set == Types.All ||
+      (!Value.IsListed && Value.Set.count() > MaxUnlisted))
     return {};
   return Types.getShapes(Value.Set);
 }

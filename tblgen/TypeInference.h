@@ -44,6 +44,8 @@ private:
     bool IsListed = false;
     /// An address, a constant or an operand that is no register: its type does not pick the rule.
     bool MayStayOpen = false;
+    /// Its author gave it only a bank, or it is an operand that has a class and perhaps no type.
+    bool IsUntyped = false;
   };
   using Relation = bool (*)(const ValueTypes &, const ValueType &, const ValueType &);
   struct Link {
@@ -76,7 +78,8 @@ private:
   std::vector<Variable> Variables;
   llvm::IntEqClasses Classes;
   std::vector<Link> Links;
-  llvm::SmallVector<Var> Addresses;
+  /// Operands that may stay open, and values that need no type unless the input gives them one.
+  llvm::SmallVector<Var> MayStayOpen, Waived;
   std::vector<std::pair<Var, TypeSet>> Hints;
   llvm::DenseMap<const PatternNode *, Var> NodeVars;
   llvm::StringMap<Var> NamedVars;

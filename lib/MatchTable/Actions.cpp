@@ -111,9 +111,11 @@ const uint8_t *GIMatchTableExecutor::runAction(Op Action, const uint8_t *PC, Slo
     Local() = MO::imm(0);
     RequireHook(callHook(PC + 1, *Frame[PC[3]].MI, &operandAt(PC + 4, Frame), Local()), PC + 1);
     return PC + 6;
-  case Op::CallSelectHook:
-    RequireHook(callHook(PC, *Root, {}), PC);
-    return PC + 2;
+  case Op::CallSelectHook: {
+    const uint8_t *Call = PC;
+    RequireHook(evaluate(Call, Frame) != 0, PC + 1);
+    return Call;
+  }
   case Op::Refuse:
     Out.refuse(Target.str(Target.Messages[read<uint16_t>(PC)]));
     return PC + 2;

@@ -43,6 +43,10 @@ int64_t GIMatchTableExecutor::query(const uint8_t *Fields, const Slot *Frame) {
   const auto Q = static_cast<Query>(Fields[0]);
   if (Q == Query::Value)
     return operandAt(Fields + 1, Frame).isReg() ? 0 : operandAt(Fields + 1, Frame).Value;
+  if (Q == Query::IsInRootBlock) {
+    const MachineInstr *Def = getDefThroughCopies(*MF, operandAt(Fields + 1, Frame));
+    return Def && Def->getBlock() == Root->getBlock();
+  }
   return isAboutInstr(Q) ? queryInstr(Q, *MF, *Frame[Fields[1]].MI, *Root)
                          : queryOperand(Q, *MF, KB, operandAt(Fields + 1, Frame));
 }
@@ -177,6 +181,11 @@ const uint8_t *GIMatchTableExecutor::run(const uint8_t *PC, Slot *Frame) {
       break;
     case Op::GetConstant:
       Bind(getConstantDef(*MF, operandAt(PC + 1, Frame)));
+      break;
+    case Op::GetSource:
+      Frame[PC[0]].MI = Frame[PC[1]].MI;
+      Frame[PC[0]].Operands = &getSource(*MF, operandAt(PC + 1, Frame));
+      PC += 3;
       break;
     case Op::CallMatcher:
       Require(run(Code + readAddress(PC + 3), EnterCallee()), 3 + AddressSize);

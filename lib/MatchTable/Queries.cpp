@@ -128,6 +128,8 @@ static int64_t queryRegister(Query Q, const MachineFunction &MF, GISelKnownBits 
     return MF.getType(Reg).isPointer() ? int64_t{MF.getType(Reg).getAddressSpace()} : -1;
   case Query::SizeInBits:
     return MF.getType(Reg).getSizeInBits();
+  case Query::NumElements:
+    return MF.getType(Reg).getNumElements();
   case Query::NumUses:
     return Info.NumUses;
   case Query::DefOpcode:

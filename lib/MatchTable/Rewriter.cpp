@@ -96,6 +96,8 @@ void Rewriter::emitInPlace(Opcode Opc, SmallVectorImpl<MO> &Operands, unsigned F
       insert(TargetOpcode::COPY, {MO::def(StandIn), Operand}, 0);
     Operand.Id = indexOf(StandIn);
   }
+  // Those of the description go ahead of any other implicit operands.
+  const size_t Given = Operands.size();
   for (const PhysReg Reg : Target->getImplicitDefs(Desc)) {
     Operands.push_back(MO::physical(Reg, RegState::Implicit | RegState::Define |
                                              (DeadDefs & 1 ? RegState::Dead : 0)));
@@ -103,6 +105,9 @@ void Rewriter::emitInPlace(Opcode Opc, SmallVectorImpl<MO> &Operands, unsigned F
   }
   for (const PhysReg Reg : Target->getImplicitUses(Desc))
     Operands.push_back(MO::physical(Reg, RegState::Implicit));
+  if (Given != 0 && Operands[Given - 1].isImplicit())
+    std::rotate(find_if(Operands, std::mem_fn(&MO::isImplicit)), Operands.begin() + Given,
+                Operands.end());
   insert(Opc, Operands, Flags);
   for (const auto &[Result, StandIn] : CopiesAfter)
     insert(TargetOpcode::COPY, {MO::def(Result), MO::use(StandIn)}, 0);

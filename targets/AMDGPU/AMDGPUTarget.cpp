@@ -1,5 +1,7 @@
 #include "AMDGPUTarget.h"
 
+#include "AMDGPUHooks.h"
+
 #include <array>
 
 namespace tessel {

@@ -1,21 +1,21 @@
-// Processors, the features that rules depend on, and the facts about a function that they read.
+// Processors, and the features that rules depend on.
 
 class Feature<string name, list<SubtargetFeature> implies = []>
     : SubtargetFeature<name, NAME, "true", "", implies>;
 
 def FeatureWave32 : Feature<"wavefrontsize32">;
 def FeatureWave64 : Feature<"wavefrontsize64">;
-def FeatureFlatForGlobal : Feature<"flat-for-global">;
 def FeatureEnableFlatScratch : Feature<"enable-flat-scratch">;
 def FeatureArchitectedFlatScratch : Feature<"architected-flat-scratch">;
 def FeatureUnsafeDSOffsetFolding : Feature<"unsafe-ds-offset-folding">;
 def FeatureUnalignedAccessMode : Feature<"unaligned-access-mode">;
-def FeatureEnableDS128 : Feature<"enable-ds128">;
 def FeatureRealTrue16 : Feature<"real-true16">;
 def FeatureMadMac : Feature<"mad-mac-f32-insts">;
 def FeatureMadMix : Feature<"mad-mix-insts">;
 def FeatureFmaMix : Feature<"fma-mix-insts">;
 def FeatureDL : Feature<"dl-insts">;
+def FeatureXNACK : Feature<"xnack">;
+def FeatureHSA : Feature<"amdhsa">;
 
 def FeatureSI : Feature<"southern-islands">;
 def FeatureGFX9 : Feature<"gfx9">;
@@ -30,10 +30,10 @@ multiclass Family<list<string> names, list<SubtargetFeature> features> {
 defm : Family<["tahiti", "gfx600", "pitcairn", "verde", "gfx601", "hainan", "oland", "gfx602"],
               [FeatureSI, FeatureMadMac]>;
 defm : Family<["gfx900", "gfx902", "gfx909", "gfx90c"],
-              [FeatureGFX9, FeatureMadMac, FeatureMadMix]>;
-defm : Family<["gfx904"], [FeatureGFX9, FeatureMadMac, FeatureFmaMix]>;
-defm : Family<["gfx906"], [FeatureGFX9, FeatureMadMac, FeatureFmaMix, FeatureDL]>;
-defm : Family<["gfx9-generic"], [FeatureGFX9, FeatureMadMac]>;
+              [FeatureGFX9, FeatureXNACK, FeatureMadMac, FeatureMadMix]>;
+defm : Family<["gfx904"], [FeatureGFX9, FeatureXNACK, FeatureMadMac, FeatureFmaMix]>;
+defm : Family<["gfx906"], [FeatureGFX9, FeatureXNACK, FeatureMadMac, FeatureFmaMix, FeatureDL]>;
+defm : Family<["gfx9-generic"], [FeatureGFX9, FeatureXNACK, FeatureMadMac]>;
 defm : Family<["gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036",
                "gfx10-3-generic"], [FeatureGFX10, FeatureFmaMix, FeatureDL]>;
 defm : Family<["gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx11-generic"],
@@ -42,9 +42,8 @@ defm : Family<["gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx11-generic"],
 
 // Flat, global, region, local, constant, private, 32-bit constant, and three kinds of buffer.
 defvar PointerSizes = [64, 64, 32, 32, 64, 32, 32, 160, 128, 192];
-def : SupportedTriple<"amdgcn", PointerSizes, "", [FeatureEnableDS128]>;
-def : SupportedTriple<"amdgcn", PointerSizes, "",
-                      [FeatureEnableDS128, FeatureUnalignedAccessMode], "amdhsa">;
+def : SupportedTriple<"amdgcn", PointerSizes>;
+def : SupportedTriple<"amdgcn", PointerSizes, "", [FeatureUnalignedAccessMode, FeatureHSA], "amdhsa">;
 
 def IsSI : Predicate<"FeatureSI">;
 def IsGFX9 : Predicate<"FeatureGFX9">;
@@ -75,5 +74,12 @@ def HasMadMac : Predicate<"FeatureMadMac">;
 def HasMadMix : Predicate<"FeatureMadMix">;
 def HasFmaMix : Predicate<"FeatureFmaMix">;
 def HasDL : Predicate<"FeatureDL">;
-def HasFlatScratch : Predicate<"FeatureArchitectedFlatScratch || (FeatureEnableFlatScratch && !FeatureSI)">;
+def HasFlatScratch
+    : Predicate<"FeatureArchitectedFlatScratch || (FeatureEnableFlatScratch && !FeatureSI)">;
 def LacksFlatScratch : Predicate<"!HasFlatScratch">;
+def HasUnalignedDS : Predicate<"FeatureUnalignedAccessMode && !FeatureSI">;
+// A faulting load may be replayed, so it must not overwrite its own address.
+def HasXNACK : Predicate<"FeatureXNACK && FeatureGFX9">;
+
+// How many scalar registers and literals one vector instruction can read.
+def constantBusLimit : GuardFunction<[], "IsGFX10Plus ? 2 : 1">;

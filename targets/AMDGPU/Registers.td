@@ -11,6 +11,11 @@ foreach count = [1, 2, 3, 4, 5, 6, 8, 16] in
   foreach first = !range(!sub(33, count)) in
     def PartName<first, count>.Name : SubRegIndex<!mul(count, 32), !mul(first, 32)>;
 
+foreach i = 1...31 in {
+  def sub#i#_lo16 : SubRegIndex<16, !mul(i, 32)>;
+  def sub#i#_hi16 : SubRegIndex<16, !add(!mul(i, 32), 16)>;
+}
+
 multiclass Dword {
   def _LO16 : Register<"">;
   def _HI16 : Register<"">;
@@ -115,12 +120,14 @@ def SReg_64_Encodable : OperandClass<64, TypesOfPair,
 def CCR_SGPR_64 : Class<64, TypesOfPair, (trunc SGPR_64, 15)>;
 def Gfx_CCR_SGPR_64 : Class<64, TypesOfPair, (trunc (shl SGPR_64, 18), 14)>;
 def VS_64 : OperandClass<64, TypesOfPair, (add VReg_64, SReg_64_Encodable)>;
-def SReg_96 : OperandClass<96, [untyped], (add SGPR_96, TTMP_96)>;
+foreach size = [96, 160, 288, 320, 352, 384, 512] in
+  def SReg_#size : OperandClass<size, [untyped], (add !cast<RegisterClass>("SGPR_" # size),
+                                                      !cast<RegisterClass>("TTMP_" # size))>;
 def SReg_128_XNULL : OperandClass<128, [untyped], (add SGPR_128, TTMP_128)>;
 def SReg_128 : OperandClass<128, [untyped], (add SReg_128_XNULL, SGPR_NULL128)>;
 def SReg_256_XNULL : OperandClass<256, [untyped], (add SGPR_256, TTMP_256)>;
 def SReg_256 : OperandClass<256, [untyped], (add SReg_256_XNULL, SGPR_NULL256)>;
-def SReg_512 : OperandClass<512, [untyped], (add SGPR_512, TTMP_512)>;
+def SReg_1024 : OperandClass<1024, [untyped], (add SGPR_1024)>;
 
 // A lane mask has a bit for each lane of the wave.
 class ByWaveSize<RegisterClass wave64, RegisterClass wave32>

@@ -31,6 +31,7 @@ namespace tessel::bytecode {
   X(GetDef, "so")                                                                                  \
   X(GetDefThroughCopies, "so")                                                                     \
   X(GetConstant, "so")                                                                             \
+  X(GetSource, "so")                                                                               \
   X(CallMatcher, "sot")                                                                            \
   X(CallMatcherHook, "soH")                                                                        \
   X(Accept, "t")                                                                                   \
@@ -48,7 +49,7 @@ namespace tessel::bytecode {
   X(Absorb, "s")                                                                                   \
   X(Build, "Obb*") /* A count (b), then that many items. */                                        \
   X(CallRenderHook, "lHso")                                                                        \
-  X(CallSelectHook, "H")                                                                           \
+  X(CallSelectHook, "e")                                                                           \
   X(Refuse, "M")                                                                                   \
   X(Done, "")
 
@@ -124,11 +125,13 @@ namespace tessel::bytecode {
   X(Bank, "bankOf")                                                                                \
   X(AddressSpace, "addressSpace")                                                                  \
   X(SizeInBits, "sizeInBits")                                                                      \
+  X(NumElements, "numElements")                                                                    \
   X(IsImm, "isImm")                                                                                \
   X(Value, "")                                                                                     \
   X(NumUses, "numUses")                                                                            \
   X(DefOpcode, "opcodeOf")                                                                         \
   X(DefFlags, "flagsOf")                                                                           \
+  X(IsInRootBlock, "isInRootBlock")                                                                \
   X(VectorFill, "")                                                                                \
   X(SymbolTraits, "symbolTraits")                                                                  \
   X(KnownZeros, "knownZeros")                                                                      \

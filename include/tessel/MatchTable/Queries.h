@@ -14,22 +14,27 @@ inline MachineInstr *getDef(const MachineFunction &MF, const MachineOperand &Ope
   return Def && Def->getOperand(0).Id == Operand.Id ? Def : nullptr;
 }
 
-/// Like getDef, but looks through plain copies between registers of one type.
-inline MachineInstr *getDefThroughCopies(const MachineFunction &MF, const MachineOperand &Operand) {
+/// The operand that plain copies between registers of one type bring to Operand, or else Operand.
+inline const MachineOperand &getSource(const MachineFunction &MF, const MachineOperand &Operand) {
   // The bound keeps selection linear, and ends a cycle of copies in unreachable code.
   constexpr unsigned MaxCopies = 8;
-  MachineInstr *Def = getDef(MF, Operand);
+  const MachineOperand *Current = &Operand;
   for (unsigned Copies = 0; Copies != MaxCopies; ++Copies) {
+    const MachineInstr *Def = getDef(MF, *Current);
     // A copy with an implicit operand depends on where it stands.
     if (!Def || Def->getOpcode() != TargetOpcode::COPY || Def->getNumOperands() != 2)
       break;
     const MachineOperand &Source = Def->getOperand(1);
-    MachineInstr *Next = getDef(MF, Source);
-    if (!Next || MF.getInfo(Source.getReg()).Type != MF.getInfo(Operand.getReg()).Type)
+    if (!Source.isVirtualReg() || Source.getSubReg() ||
+        MF.getInfo(Source.getReg()).Type != MF.getInfo(Operand.getReg()).Type)
       break;
-    Def = Next;
+    Current = &Source;
   }
-  return Def;
+  return *Current;
+}
+
+inline MachineInstr *getDefThroughCopies(const MachineFunction &MF, const MachineOperand &Operand) {
+  return getDef(MF, getSource(MF, Operand));
 }
 
 /// The G_CONSTANT behind Operand and any copies, if its value fits in 64 bits.

@@ -60,7 +60,8 @@ class ValueOn<list<ValueType> types, list<RegisterBank> banks = []> {
   list<RegisterBank> Banks = banks;
 }
 
-// (through_copies X) matches X even if copies lie between it and its user.
+// (through_copies X) matches X even if copies lie between it and its user. A name there
+// stands for the register that the copies start from.
 def through_copies;
 
 // A function for guards. Its body names a parameter `$x`.
@@ -95,9 +96,10 @@ class RefusePat<dag input, string message> : Pattern<input, []> {
   string Message = message;
 }
 
-// Leaves the output to the C++ function `bool hook(HookCall &)`.
-class HookPat<dag input, string hook> : Pattern<input, []> {
+// Leaves the output to the C++ function `bool hook(HookCall &)`, which gets the named operands.
+class HookPat<dag input, string hook, list<string> operands = []> : Pattern<input, []> {
   string Hook = hook;
+  list<string> HookOperands = operands;
 }
 
 // (WithTargetFlags<"lo"> $symbol) outputs `target-flags(lo) @symbol`.

@@ -1,0 +1,141 @@
+// MUBUF instructions: private memory without flat scratch, global memory on Southern Islands, and
+// the buffer intrinsics.
+
+def isBufferOffset : GuardFunction<["k"], "isUInt<12>($k)">;
+
+multiclass BufferAccesses<dag address, dag operands, string mode, Predicate predicate> {
+  defvar isEarly = !eq(predicate, IsSI);
+  foreach access = !filter(a, Loads, !not(a.W.IsTrue16)) in {
+    defvar load = access.Fragment;
+    if !not(!and(isEarly, !eq(access.W, Dword3))) then
+      def : Pat<(load address), !setdagop(operands, Named<"BUFFER_LOAD_" # access.W.Name # mode>.I)>,
+            Requires<!listconcat(access.Predicates, [predicate])>;
+  }
+  foreach access = !filter(a, Stores, !not(a.W.IsTrue16)) in {
+    defvar store = access.Fragment;
+    if !not(!and(isEarly, !or(access.W.IsLate, !eq(access.W, Dword3)))) then
+      def : Pat<(store $x, address),
+                !setdagop(!con((ops $x), operands), Named<"BUFFER_STORE_" # access.W.Name # mode>.I)>,
+            Requires<!listconcat(access.Predicates, [predicate])>;
+  }
+}
+
+//===-- Private memory -----------------------------------------------------===//
+
+// LLVM's verifier rejects the placeholder as an operand, but not as the source of a copy.
+def ScratchDescriptor : OperandMatcher<2, [
+  MatchCase<(ops node:$p), (ops $p, (COPY_TO_REGCLASS ScratchResource, SGPR_128)),
+            "ScratchResource == PRIVATE_RSRC_REG">,
+  MatchCase<(ops node:$p), (ops $p, ScratchResource)>], 0>;
+
+def SlotOrRegister : OperandMatcher<1, [
+  MatchCase<(ops frameindex:$slot), (ops $slot)>,
+  MatchCase<(ops node:$p), (ops $p)>]>;
+
+// Southern Islands checks the range of the register alone, so it must not be negative.
+def ScratchVectorAddress : OperandMatcher<2, [
+  MatchCase<(ops imm:$address), (ops (V_MOV_B32_e32 "$address & ~4095"), "$address & 4095"),
+            "$address != -1">,
+  MatchCase<(plus (SlotOrRegister $base), imm:$offset), (ops $base, $offset),
+            "isBufferOffset($offset) && !IsSI">,
+  MatchCase<(plus $base, imm:$offset), (ops $base, $offset),
+            "isBufferOffset($offset) && signBitIsZero($base)">,
+  MatchCase<(SlotOrRegister $base), (ops $base, 0)>]>;
+
+// An address that is the same in all lanes: a constant, or one in the outgoing arguments.
+def ScratchUniformAddress : OperandMatcher<2, [
+  MatchCase<(ops imm:$offset), (ops 0, $offset), "isBufferOffset($offset)">,
+  MatchCase<(through_copies (G_AMDGPU_WAVE_ADDRESS $sp)), (ops $sp, 0)>,
+  MatchCase<(plus (through_copies (G_AMDGPU_WAVE_ADDRESS $sp)), imm:$offset), (ops $sp, $offset),
+            "isBufferOffset($offset)">]>;
+
+defm : BufferAccesses<(PrivatePointer (ScratchDescriptor (ScratchVectorAddress $base, $offset), $rsrc)),
+                      (ops $base, $rsrc, 0, $offset), "_OFFEN", LacksFlatScratch>;
+let AddedComplexity = 1 in
+defm : BufferAccesses<(PrivatePointer (ScratchDescriptor (ScratchUniformAddress $sp, $offset), $rsrc)),
+                      (ops $rsrc, $sp, $offset), "_OFFSET", LacksFlatScratch>;
+
+//===-- Global memory on Southern Islands ----------------------------------===//
+
+// A descriptor of all memory from a base. Its last word has the format, and under HSA the bit that
+// translates addresses. With 64-bit addresses its size is ignored.
+class Descriptor<int size> : OutPatFrag<(ops node:$base),
+    (REG_SEQUENCE SGPR_128, $base, sub0_sub1,
+                  (ScalarPair (S_MOV_B32 size), (S_MOV_B32 "FeatureHSA ? 0x0100f000 : 0xf000")),
+                  sub2_sub3)>;
+
+// An unsigned offset goes in the instruction if it fits, and in a scalar register if not.
+def BufferOffset : OperandMatcher<3, [
+  MatchCase<(plus $base, imm:$offset), (ops $base, 0, $offset), "isBufferOffset($offset)">,
+  MatchCase<(plus $base, imm:$offset), (ops $base, (S_MOV_B32 $offset), 0), "isUInt<32>($offset)">,
+  MatchCase<(ops node:$p), (ops $p, 0, 0)>]>;
+
+// The uniform part of a sum goes in the descriptor.
+def Address64 : OperandMatcher<2, [
+  MatchCase<(plus (through_copies SGPR:$base), (through_copies $index)),
+            (ops $index, (Descriptor<0> $base))>,
+  MatchCase<(plus (through_copies $index), (through_copies SGPR:$base)),
+            (ops $index, (Descriptor<0> $base))>,
+  MatchCase<(ops VGPR:$p), (ops $p, (Descriptor<0> (S_MOV_B64 0)))>]>;
+
+defvar Divergent = (GlobalPointer (BufferOffset (Address64 $vaddr, $rsrc), $soffset, $offset));
+defvar DivergentOperands = (ops $vaddr, $rsrc, $soffset, $offset);
+defvar Uniform = (GlobalPointer (BufferOffset SGPR:$base, $soffset, $offset));
+defvar UniformOperands = (ops (Descriptor<0xffffffff> $base), $soffset, $offset);
+
+multiclass GlobalBuffer<dag address, dag operands, string mode> {
+  defm : BufferAccesses<address, operands, mode, IsSI>;
+  foreach atomic = !filter(a, Atomics, !ne(a.Kind, AtomicFAdd32)) in {
+    defvar returning = atomic.Returning;
+    defvar name = "BUFFER_ATOMIC_" # atomic.Kind.Name # mode;
+    defvar withData = !con((ops $x), operands);
+    defvar old = !setdagop(withData, Named<name # "_RTN">.I);
+    let Predicates = [IsSI] in {
+      def : Pat<(Unused<returning> address, $x), !setdagop(withData, Named<name>.I)>;
+      // A compare-and-swap returns the old value in the first half of its data.
+      def : Pat<(returning address, $x),
+                !cond(!eq(atomic.Kind, AtomicCompare32) : (Low old),
+                      !eq(atomic.Kind, AtomicCompare64) : (EXTRACT_SUBREG old, sub0_sub1),
+                      true : old)>;
+    }
+  }
+}
+let AddedComplexity = 2 in
+defm : GlobalBuffer<Divergent, DivergentOperands, "_ADDR64">;
+defm : GlobalBuffer<Uniform, UniformOperands, "_OFFSET">;
+
+//===-- The buffer intrinsics ----------------------------------------------===//
+
+// An operand that is zero or off is left out of the instruction.
+multiclass BufferIntrinsic<dag data, Instruction opcode, string name, string tail, code guard> {
+  defvar fields = (ops $rsrc, $soffset, $offset, "$aux & 7", "$aux >> 3 & 1");
+  foreach mode = [["_OFFSET", "0", "0"], ["_OFFEN", "0", "1"], ["_IDXEN", "1", "0"],
+                  ["_BOTHEN", "1", "1"]] in {
+    defvar indexes = !eq(mode[1], "1");
+    defvar offsets = !eq(mode[2], "1");
+    defvar input = !con(!if(!empty(data), data, (ops VGPR:$x)), (ops SGPR:$rsrc), !if(indexes, (ops i32:$vindex), (ops srcvalue)),
+                        !if(offsets, (ops i32:$voffset), (ops (i32 0))),
+                        (ops SGPR:$soffset, timm:$offset, timm:$aux),
+                        !if(indexes, (ops -1), (ops 0)));
+    defvar vaddr = !cond(!and(indexes, offsets) : (ops (VectorPair $vindex, $voffset)),
+                         indexes : (ops $vindex), offsets : (ops $voffset), true : (ops));
+    defvar access = !setdagop(input, opcode);
+    def : Pat<!if(!empty(data), (VGPR access), access),
+              !setdagop(!con(data, vaddr, fields), Named<name # mode[0] # tail>.I)>, GuardedBy<guard>;
+  }
+}
+multiclass BufferIntrinsics<string suffix, Width load, Width store, int size, bit stores = true> {
+  defvar guard = "sizeInBits(MI.getOperand(0)) == " # size;
+  defm : BufferIntrinsic<(ops), Named<"G_AMDGPU_BUFFER_LOAD" # suffix>.I, "BUFFER_LOAD_" # load.Name,
+                         "", guard>;
+  if stores then
+    defm : BufferIntrinsic<(ops $x),
+                           Named<"G_AMDGPU_BUFFER_STORE" # !if(!empty(suffix), "", "_" # store.Name)>.I,
+                           "BUFFER_STORE_" # store.Name, "_exact", guard>;
+}
+foreach i = 0...3 in
+  defm : BufferIntrinsics<"", Dwords[i], Dwords[i], !mul(!add(i, 1), 32)>;
+defm : BufferIntrinsics<"_UBYTE", UByte, Byte, 32>;
+defm : BufferIntrinsics<"_USHORT", UShort, Short, 32>;
+defm : BufferIntrinsics<"_SBYTE", SByte, Byte, 32, false>;
+defm : BufferIntrinsics<"_SSHORT", SShort, Short, 32, false>;

@@ -1,0 +1,50 @@
+// Branches, calls, barriers and machine state.
+
+def : Pat<(br bb:$target), (S_BRANCH $target)>;
+def : Pattern<(brcond S32:$c, bb:$target), [(set SCC, $c), (S_CBRANCH_SCC1 $target)]>;
+
+// A branch on a mask is uniform, but the bits of lanes that are not active must not count.
+class ActiveLanes<Wave wave> : OperandMatcher<1, [
+  MatchCase<(ops node:$m), (ops $m), "isCompare($m)">,
+  MatchCase<(and:$m $a, $b), (ops $m), "isCompare($a) || isCompare($b)">,
+  MatchCase<(or:$m $a, $b), (ops $m), "isCompare($a) && isCompare($b)">,
+  MatchCase<(ops node:$m), (ops (Named<"S_AND" # wave.Suffix>.I $m, wave.Exec))>]>;
+
+foreach wave = Waves in {
+  defvar mask = wave.Type;
+  let Predicates = wave.Predicates in {
+    def : Pattern<(brcond (Bool (ActiveLanes<wave> $m)), bb:$target),
+                  [(set wave.VCC, $m), (S_CBRANCH_VCCNZ $target)]>;
+    def : Pat<(mask (int_amdgcn_if_break Bool:$leaving, $done)), (SI_IF_BREAK $leaving, $done)>;
+    def : Pat<(int_amdgcn_end_cf mask:$saved), (SI_END_CF $saved)>;
+    // The stack pointer counts the bytes of a whole wave.
+    def : Pat<(S32 (G_AMDGPU_WAVE_ADDRESS $sp)), (S_LSHR_B32 $sp, wave.Log2)>;
+    def : Pat<(V32 (G_AMDGPU_WAVE_ADDRESS $sp)), (V_LSHRREV_B32_e64 wave.Log2, $sp)>;
+  }
+}
+
+def : Pat<(G_SI_CALL S64:$target, $callee, variable_ops), (SI_CALL $target, $callee, variable_ops)>;
+def : Pat<(int_amdgcn_unreachable), (SI_MASKED_UNREACHABLE)>;
+def : Pat<(int_amdgcn_endpgm), (S_ENDPGM 0)>;
+
+def : Pat<(atomic_fence timm:$ordering, timm:$scope), (ATOMIC_FENCE $ordering, $scope)>;
+def : Pat<(int_amdgcn_s_barrier), (S_BARRIER)>;
+def : Pat<(int_amdgcn_wave_barrier), (WAVE_BARRIER)>;
+def : Pat<(int_amdgcn_sched_barrier timm:$mask), (SCHED_BARRIER $mask)>;
+foreach name = ["nop", "sleep", "setprio", "waitcnt"] in
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_s_" # name) timm:$value),
+            (Named<"S_" # !toupper(name)>.I $value)>;
+def : Pattern<(int_amdgcn_s_sendmsg timm:$message, S32:$data),
+              [(set M0, $data), (S_SENDMSG $message)]>;
+
+def : Pat<(int_amdgcn_s_getpc), (S_GETPC_B64_pseudo)>;
+def : Pat<(int_amdgcn_s_getreg timm:$field), (S_GETREG_B32 $field)>;
+def : Pat<(int_amdgcn_groupstaticsize), (S_MOV_B32 "LocalMemorySize")>,
+      Requires<[Predicate<"FeatureHSA">]>;
+let Predicates = [IsBeforeGFX11] in
+def : Pat<(int_amdgcn_s_memtime), (S_MEMTIME)>;
+def : Pat<(int_amdgcn_s_memrealtime), (S_MEMREALTIME)>, Requires<[IsGFX9Or10]>;
+def : Pat<(i64 (readcyclecounter)), (S_MEMTIME)>, Requires<[IsBeforeGFX11]>;
+// The 20 bits of hardware register 29, SHADER_CYCLES.
+def : Pat<(i64 (readcyclecounter)),
+          (ScalarPair (S_GETREG_B32 !or(!shl(19, 11), 29)), (S_MOV_B32 0))>, Requires<[IsGFX11]>;

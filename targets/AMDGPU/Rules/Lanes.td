@@ -1,0 +1,57 @@
+// Operations across the lanes of a wave.
+
+// A compare leaves zero in each lane that was not active, but other masks may hold anything there.
+def isCompare : GuardFunction<["m"], "opcodeOf($m) == G_ICMP || opcodeOf($m) == G_FCMP">;
+
+foreach wave = Waves in {
+  defvar result = ValueOn<[wave.Type], [SGPR]>;
+  defvar move = Named<"S_MOV" # wave.Suffix>.I;
+  let Predicates = wave.Predicates in {
+    def : Pat<(result (int_amdgcn_ballot Bool:$m)), (Named<"S_AND" # wave.Suffix>.I $m, wave.Exec)>;
+    def : Pat<(result (int_amdgcn_ballot Bool:$m)), (COPY $m)>,
+          GuardedBy<"isCompare($m) && isInRootBlock($m)">;
+    foreach constant = [(i1 imm:$k), (through_copies (trunc (i32 imm:$k)))] in {
+      def : Pat<(result (int_amdgcn_ballot constant)), (move 0)>, GuardedBy<"!($k & 1)">;
+      def : Pat<(result (int_amdgcn_ballot constant)), (COPY wave.Exec)>, GuardedBy<"$k & 1">;
+    }
+  }
+}
+def : Pat<(S64 (int_amdgcn_ballot Bool:$m)), (ScalarPair (S_AND_B32 $m, EXEC_LO), (S_MOV_B32 0))>,
+      Requires<[IsWave32]>;
+
+def : VectorBinary<int_amdgcn_mbcnt_lo, V_MBCNT_LO_U32_B32_e64>;
+def : VectorBinary<int_amdgcn_mbcnt_hi, V_MBCNT_HI_U32_B32_e64>;
+
+def SDword32 : ValueOn<Bits32, [SGPR]>;
+def : Pat<(SDword32 (int_amdgcn_readfirstlane $x)), (V_READFIRSTLANE_B32 $x)>;
+def : Pat<(SDword32 (int_amdgcn_readlane $x, S32:$lane)), (V_READLANE_B32 $x, $lane)>;
+
+// Before gfx10 the lane may not be a second scalar operand, but M0 does not count as one.
+def : Pat<(VBits32 (int_amdgcn_writelane SGPR:$x, S32:$lane, $old)),
+          (V_WRITELANE_B32 $x, $lane, $old)>, Requires<[IsGFX10Plus]>;
+let Predicates = [IsBeforeGFX10] in {
+  def : Pat<(VBits32 (int_amdgcn_writelane SGPR:$x, imm:$lane, $old)),
+            (V_WRITELANE_B32 $x, "$lane & 63", $old)>;
+  def : Pattern<(VBits32 (int_amdgcn_writelane SGPR:$x, S32:$lane, $old)),
+                [(set M0, $lane), (V_WRITELANE_B32 $x, M0, $old)]>;
+}
+
+def : Pat<(int_amdgcn_ds_swizzle $x, timm:$pattern), (DS_SWIZZLE_B32 $x, "$pattern & 0xffff")>;
+let Predicates = [IsGFX9Plus] in {
+  def : Pat<(int_amdgcn_ds_permute $lane, $x), (DS_PERMUTE_B32 $lane, $x, 0)>;
+  def : Pat<(int_amdgcn_ds_bpermute $lane, $x), (DS_BPERMUTE_B32 $lane, $x, 0)>;
+  def : Pat<(VBits32 (int_amdgcn_update_dpp $old, $x, timm:$control, timm:$rows, timm:$banks,
+                                            timm:$bound)),
+            (V_MOV_B32_dpp $old, $x, $control, $rows, $banks, "$bound & 1")>;
+  def : Pat<(V32 (int_amdgcn_mov_dpp $x, timm:$control, timm:$rows, timm:$banks, timm:$bound)),
+            (V_MOV_B32_dpp $x, $x, $control, $rows, $banks, "$bound & 1")>;
+}
+
+// The two flags ride in the op_sel bit of the first two modifiers.
+foreach name = ["permlane16", "permlanex16"] in
+  def : Pat<(VBits32 (!cast<Intrinsic>("int_amdgcn_" # name) $old, $x, S32:$low, S32:$high,
+                                                             timm:$inactive, timm:$bound)),
+            (Named<"V_" # !toupper(name) # "_B32_e64">.I "$inactive ? 4 : 0", $x, "$bound ? 4 : 0",
+                                                         $low, 0, $high, $old)>,
+        Requires<[IsGFX10Plus]>;
+def : Pat<(VBits32 (int_amdgcn_permlane64 $x)), (V_PERMLANE64_B32 $x)>, Requires<[IsGFX11]>;

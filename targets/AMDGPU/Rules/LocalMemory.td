@@ -1,0 +1,117 @@
+// Local memory, through DS instructions.
+
+// Southern Islands checks the base against the bounds before it adds the offset, so a negative base
+// fails even if the sum is in range.
+def isDSBase : GuardFunction<["base"], [{
+  !IsSI || FeatureUnsafeDSOffsetFolding || signBitIsZero($base)
+}]>;
+
+def DSAddress : OperandMatcher<2, [
+  MatchCase<(plus $base, imm:$offset), (ops $base, $offset),
+            "isUInt<16>($offset) && isDSBase($base)">,
+  MatchCase<(ops node:$p), (ops $p, 0)>]>;
+
+// Two adjacent elements, each with an 8-bit offset that counts elements.
+class DSPairAddress<int size> : OperandMatcher<3, [
+  MatchCase<(plus $base, imm:$offset), (ops $base, "$offset / " # size, "$offset / " # size # " + 1"),
+            "$offset >= 0 && $offset % " # size # " == 0 && isUInt<8>($offset / " # size # " + 1)" #
+            " && isDSBase($base)">,
+  MatchCase<(ops node:$p), (ops $p, 0, 1), "isDSBase($p)">], 6>;
+
+// On Southern Islands M0 holds the bound, which is set to the most.
+multiclass DSPat<dag input, dag operands, string name, list<Predicate> predicates = [],
+                 code guard = ""> {
+  def : Pat<input, !setdagop(operands, Named<name # "_gfx9">.I)>,
+        Requires<!listconcat(predicates, [IsGFX9Plus])>, GuardedBy<guard>;
+  if !empty(!filter(p, predicates, !or(!eq(p, IsGFX9Plus), !eq(p, IsGFX11)))) then
+    def : Pattern<input, [(set M0, (S_MOV_B32 -1)), !setdagop(operands, Named<name>.I)]>,
+          Requires<!listconcat(predicates, [IsSI])>, GuardedBy<guard>;
+}
+
+defvar Local = (LocalPointer (DSAddress $base, $offset));
+
+multiclass DSAccess<Access access, dag input, dag operands, string prefix, code guard = ""> {
+  defvar name = prefix # access.W.DSName # access.W.Tail;
+  if access.W.IsLate then
+    def : Pat<input, !setdagop(operands, Named<name>.I)>, Requires<access.Predicates>;
+  else
+    defm : DSPat<input, operands, name, access.Predicates, guard>;
+}
+multiclass DSLoad<Access access, code guard = ""> {
+  defvar load = access.Fragment;
+  defm : DSAccess<access, (load Local), (ops $base, $offset), "DS_READ_", guard>;
+}
+multiclass DSStore<Access access, code guard = ""> {
+  defvar store = access.Fragment;
+  defm : DSAccess<access, (store $x, Local), (ops $base, $x, $offset), "DS_WRITE_", guard>;
+}
+foreach access = SmallLoads in
+  defm : DSLoad<access>;
+foreach access = SmallStores in
+  defm : DSStore<access>;
+
+// A wide access must be aligned to its size. One that is not becomes a pair of halves, unless those
+// would be misaligned too and the hardware allows that.
+multiclass DSWide<Width width, ValueType type, list<Predicate> predicates, code guard> {
+  defm : DSLoad<Access<width, WholeLoad<type>, predicates>, guard>;
+  defm : DSStore<Access<width, WholeStore<type>, predicates>, guard>;
+}
+defm : DSWide<Dword2, v2i32, [], "memoryAlign(MI) >= 8 || (HasUnalignedDS && memoryAlign(MI) < 4)">;
+defm : DSWide<Dword3, v3i32, [IsGFX9Plus], "memoryAlign(MI) >= 16 || HasUnalignedDS">;
+defm : DSWide<Dword4, v4i32, [IsGFX9Plus],
+              "memoryAlign(MI) >= 16 || (HasUnalignedDS && memoryAlign(MI) < 4)">;
+
+multiclass DSPair<int size, ValueType type, SubRegIndex first, SubRegIndex second, code guard> {
+  defvar address = (LocalPointer (DSPairAddress<size> $base, $offset0, $offset1));
+  defvar suffix = "2_B" # !mul(size, 8);
+  defm : DSPat<(WholeLoad<type> address), (ops $base, $offset0, $offset1), "DS_READ" # suffix, [],
+               guard>;
+  defm : DSPat<(WholeStore<type> $x, address),
+               (ops $base, (EXTRACT_SUBREG $x, first), (EXTRACT_SUBREG $x, second), $offset0,
+                    $offset1), "DS_WRITE" # suffix, [], guard>;
+}
+defm : DSPair<4, v2i32, sub0, sub1, "memoryAlign(MI) == 4">;
+defm : DSPair<8, v4i32, sub0_sub1, sub2_sub3,
+              "memoryAlign(MI) == 8 || (HasUnalignedDS && memoryAlign(MI) == 4)">;
+
+foreach atomic = !filter(a, Atomics, !not(!empty(a.Kind.DSName))) in {
+  defvar returning = atomic.Returning;
+  defvar name = "DS_" # atomic.Kind.DSName;
+  defm : DSPat<(returning Local, $x), (ops $base, $x, $offset), !subst("%", "_RTN", name),
+               atomic.Local>;
+  if !exists<Instruction>(!subst("%", "", name)) then
+    defm : DSPat<(Unused<returning> Local, $x), (ops $base, $x, $offset), !subst("%", "", name),
+                 atomic.Local>;
+}
+
+// gfx11 renamed compare-and-swap, and swapped its operands.
+let HasNoUse = true in
+def cmpxchg_unused : PatFrag<(ops node:$p, node:$old, node:$new), (atomic_cmp_swap $p, $old, $new)>;
+multiclass DSCompareAndSwap<SDPatternOperator op, string infix> {
+  foreach type = [i32, i64] in {
+    defvar input = (type (op Local, $expected, $new));
+    defm : DSPat<input, (ops $base, $expected, $new, $offset), "DS_CMPST" # infix # type.Size,
+                 [IsBeforeGFX11]>;
+    defm : DSPat<input, (ops $base, $new, $expected, $offset), "DS_CMPSTORE" # infix # type.Size,
+                 [IsGFX11]>;
+  }
+}
+defm : DSCompareAndSwap<atomic_cmp_swap, "_RTN_B">;
+defm : DSCompareAndSwap<cmpxchg_unused, "_B">;
+
+//===-- Global wave sync ---------------------------------------------------===//
+
+// The resource is the sum of bits 21 to 16 of M0 and a 16-bit offset.
+def GWSResource : OperandMatcher<2, [
+  MatchCase<(ops imm:$offset), (ops (S_MOV_B32 0), $offset), "isUInt<16>($offset)">,
+  MatchCase<(BasePlusConstant SGPR:$base, $offset, $exact), (ops (S_LSHL_B32 $base, 16), $offset),
+            "isUInt<16>($offset)">,
+  MatchCase<(ops SGPR:$base), (ops (S_LSHL_B32 $base, 16), 0)>]>;
+
+foreach name = ["init", "barrier", "sema_br"] in
+  def : Pattern<(!cast<Intrinsic>("int_amdgcn_ds_gws_" # name) $x, (GWSResource $base, $offset)),
+                [(set M0, $base), (Named<"DS_GWS_" # !toupper(name)>.I $x, $offset)]>;
+foreach name = ["sema_v", "sema_p", "sema_release_all"] in
+  def : Pattern<(!cast<Intrinsic>("int_amdgcn_ds_gws_" # name) (GWSResource $base, $offset)),
+                [(set M0, $base), (Named<"DS_GWS_" # !toupper(name)>.I $offset)]>,
+        Requires<!if(!eq(name, "sema_release_all"), [IsGFX9Plus], [])>;

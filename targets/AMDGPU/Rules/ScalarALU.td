@@ -1,0 +1,91 @@
+// Uniform integer arithmetic. Bank selection has widened 16-bit arithmetic to 32 bits.
+
+class ScalarBinary<SDPatternOperator op, Instruction inst>
+    : Pat<(S32 (op $a, $b)), (inst $a, $b)>;
+
+def : ScalarBinary<add, S_ADD_I32>;
+def : ScalarBinary<sub, S_SUB_I32>;
+def : ScalarBinary<mul, S_MUL_I32>;
+def : ScalarBinary<smin, S_MIN_I32>;
+def : ScalarBinary<smax, S_MAX_I32>;
+def : ScalarBinary<umin, S_MIN_U32>;
+def : ScalarBinary<umax, S_MAX_U32>;
+def : Pat<(S32 (ptradd $a, i32:$b)), (S_ADD_U32 $a, $b)>;
+let Predicates = [IsGFX9Plus] in {
+  def : ScalarBinary<mulhu, S_MUL_HI_U32>;
+  def : ScalarBinary<mulhs, S_MUL_HI_I32>;
+  foreach k = 1...4 in
+    def : Pat<(S32 (add (OneUse<shl> $a, (i32 k)), $b)),
+              (Named<"S_LSHL" # k # "_ADD_U32">.I $a, $b)>;
+}
+
+// The carry passes from one half to the other in SCC, so the halves are taken first.
+class ScalarWide<SDPatternOperator op, Instruction low, Instruction high>
+    : Pattern<(S64 (op $a, i64:$b)),
+              [(set $a0, (Low $a)), (set $b0, (Low $b)), (set $a1, (High $a)), (set $b1, (High $b)),
+               (ScalarPair (low $a0, $b0), (high $a1, $b1))]>;
+def : ScalarWide<add, S_ADD_U32, S_ADDC_U32>;
+def : ScalarWide<ptradd, S_ADD_U32, S_ADDC_U32>;
+def : ScalarWide<sub, S_SUB_U32, S_SUBB_U32>;
+
+multiclass ScalarCarry<Instruction out, Instruction inAndOut, Instruction first, Instruction next> {
+  def : Pat<(set S32:$sum, S32:$carry, (out $a, $b)), (first $a, $b)>;
+  def : Pattern<(set S32:$sum, S32:$carry, (inAndOut $a, $b, $in)), [(set SCC, $in), (next $a, $b)]>;
+}
+defm : ScalarCarry<G_UADDO, G_UADDE, S_ADD_U32, S_ADDC_U32>;
+defm : ScalarCarry<G_USUBO, G_USUBE, S_SUB_U32, S_SUBB_U32>;
+
+multiclass ScalarShift<SDNode op, Instruction narrow, Instruction wide> {
+  def : Pat<(S32 (op $a, (i32 (Amount32 $n)))), (narrow $a, $n)>;
+  def : Pat<(S64 (op $a, (i32 (Amount64 $n)))), (wide $a, $n)>;
+}
+defm : ScalarShift<shl, S_LSHL_B32, S_LSHL_B64>;
+defm : ScalarShift<srl, S_LSHR_B32, S_LSHR_B64>;
+defm : ScalarShift<sra, S_ASHR_I32, S_ASHR_I64>;
+
+multiclass ScalarLogic<ValueOn value, string suffix> {
+  foreach op = [and, or, xor] in
+    def : Pat<(value (op $a, $b)), (Named<"S_" # !toupper(!cast<string>(op)) # suffix>.I $a, $b)>;
+}
+multiclass InvertedLogic<ValueOn value, string suffix, PatFrag not> {
+  def : Pat<(value (not $a)), (Named<"S_NOT" # suffix>.I $a)>;
+  def : Pat<(value (not (OneUse<and> $a, $b))), (Named<"S_NAND" # suffix>.I $a, $b)>;
+  def : Pat<(value (not (OneUse<or> $a, $b))), (Named<"S_NOR" # suffix>.I $a, $b)>;
+  def : Pat<(value (not (OneUse<xor> $a, $b))), (Named<"S_XNOR" # suffix>.I $a, $b)>;
+  def : Pat<(value (and $a, (not $b))), (Named<"S_ANDN2" # suffix>.I $a, $b)>;
+  def : Pat<(value (or $a, (not $b))), (Named<"S_ORN2" # suffix>.I $a, $b)>;
+}
+defm : ScalarLogic<SBits32, "_B32">;
+defm : ScalarLogic<S1, "_B32">;
+defm : ScalarLogic<SBits64, "_B64">;
+defm : InvertedLogic<ValueOn<[i16, i32], [SGPR]>, "_B32", not>;
+defm : InvertedLogic<S64, "_B64", not>;
+defm : InvertedLogic<ValueOn<[v2i16], [SGPR]>, "_B32", vnot>;
+defm : InvertedLogic<ValueOn<[v2i32], [SGPR]>, "_B64", vnot>;
+
+// Lane masks are combined on the scalar unit too.
+foreach wave = Waves in
+  let Predicates = wave.Predicates in {
+    defm : ScalarLogic<Bool, wave.Suffix>;
+    def : Pat<(Bool (not (OneUse<or> $a, $b))), (Named<"S_NOR" # wave.Suffix>.I $a, $b)>;
+  }
+
+def : Pat<(S32 (abs $a)), (S_ABS_I32 $a)>;
+def : Pat<(S32 (bitreverse $a)), (S_BREV_B32 $a)>;
+def : Pat<(S64 (bitreverse $a)), (S_BREV_B64 $a)>;
+def : Pat<(S32 (int_amdgcn_sffbh S32:$a)), (S_FLBIT_I32 $a)>;
+
+multiclass ScalarCount<list<SDPatternOperator> operators, string name> {
+  foreach op = operators in {
+    def : Pat<(S32 (op S32:$a)), (Named<name # "_B32">.I $a)>;
+    def : Pat<(S32 (op S64:$a)), (Named<name # "_B64">.I $a)>;
+  }
+}
+def ffbh : PatFrag<(ops node:$a), (G_AMDGPU_FFBH_U32 $a)>;
+def ffbl : PatFrag<(ops node:$a), (G_AMDGPU_FFBL_B32 $a)>;
+defm : ScalarCount<[ctpop], "S_BCNT1_I32">;
+defm : ScalarCount<[ffbh, ctlz_zero_undef], "S_FLBIT_I32">;
+defm : ScalarCount<[ffbl, cttz_zero_undef], "S_FF1_I32">;
+
+def : Pattern<(SBits32 (select S32:$c, $t, $f)), [(set SCC, $c), (S_CSELECT_B32 $t, $f)]>;
+def : Pattern<(SBits64 (select S32:$c, $t, $f)), [(set SCC, $c), (S_CSELECT_B64 $t, $f)]>;

@@ -1,0 +1,65 @@
+// Uniform loads through SMEM instructions. Bank selection has made sure that they may be used.
+
+// Southern Islands counts the offset in dwords, in 8 bits; later ones in bytes, in 20. A negative
+// offset is allowed only with a register that makes the sum positive.
+def isScalarOffset : GuardFunction<["k"], "IsSI ? isShiftedUInt<8, 2>($k) : isUInt<20>($k)">;
+def encodeScalarOffset : GuardFunction<["k"], "IsSI ? $k / 4 : $k">;
+
+def ScalarImmAddress : OperandMatcher<2, [
+  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, "encodeScalarOffset($offset)"),
+            "isScalarOffset($offset)">], 12>;
+
+// A larger offset is a literal that a register holds.
+def ScalarRegisterAddress : OperandMatcher<2, [
+  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, (S_MOV_B32 $offset)),
+            "isUInt<32>($offset)">,
+  MatchCase<(ptradd SGPR:$base, (zext32 SGPR:$index)), (ops $base, $index)>]>;
+
+def ScalarBothAddress : OperandMatcher<3, [
+  MatchCase<(ptradd (ptradd SGPR:$base, (zext32 SGPR:$index)), imm:$offset),
+            (ops $base, $index, $offset),
+            "isInt<21>($offset) && ($offset >= 0 || $offset + knownOnes($index) >= 0)">], 15>;
+
+// The offset into a buffer is a 32-bit integer, which the hardware adds without wrapping.
+def BufferBothOffset : OperandMatcher<2, [
+  MatchCase<(BasePlusConstant SGPR:$index, $offset, 1), (ops $index, $offset),
+            "isUInt<20>($offset)">]>;
+
+// A load of several dwords that may straddle a page can be replayed after it has written some.
+def mayBeReplayed : GuardFunction<[], "HasXNACK && 8 * memoryAlign(MI) < memorySize(MI)">;
+
+multiclass ScalarLoadPat<ScalarWidth w, dag input, dag operands, string prefix, string mode,
+                         list<Predicate> predicates = [], code guard = "true"> {
+  defvar name = prefix # w.Name # mode;
+  def : Pat<input, !setdagop(operands, Named<name>.I)>, Requires<predicates>, GuardedBy<guard>;
+  if !gt(w.Type.Size, 32) then
+    let AddedComplexity = 1 in
+    def : Pat<input, !setdagop(operands, Named<name # "_ec">.I)>, Requires<predicates>,
+          GuardedBy<guard # " && mayBeReplayed()">;
+}
+
+foreach w = ScalarWidths in {
+  defvar load = WholeLoad<w.Type, SGPR>;
+  defm : ScalarLoadPat<w, (load (GlobalPointer SGPR:$base)), (ops $base, 0), "S_LOAD_", "_IMM">;
+  defm : ScalarLoadPat<w, (load (GlobalPointer (ScalarImmAddress $base, $offset))),
+                       (ops $base, $offset), "S_LOAD_", "_IMM">;
+  defvar byRegister = (load (GlobalPointer (ScalarRegisterAddress $base, $index)));
+  def : Pat<byRegister, (Named<"S_LOAD_" # w.Name # "_SGPR">.I $base, $index)>, Requires<[IsSI]>;
+  defm : ScalarLoadPat<w, byRegister, (ops $base, $index, 0), "S_LOAD_", "_SGPR_IMM", [IsGFX9Plus]>;
+  defm : ScalarLoadPat<w, (load (GlobalPointer (ScalarBothAddress $base, $index, $offset))),
+                       (ops $base, $index, $offset), "S_LOAD_", "_SGPR_IMM", [IsGFX9Plus]>;
+
+  defvar hasSize = "sizeInBits(MI.getOperand(0)) == " # w.Type.Size;
+  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc, imm:$offset, timm:$policy)),
+                       (ops $rsrc, "encodeScalarOffset($offset)", $policy), "S_BUFFER_LOAD_", "_IMM",
+                       [], hasSize # " && isScalarOffset($offset)">;
+  defvar byOffset = (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc, SGPR:$index, timm:$policy));
+  def : Pat<byOffset, (Named<"S_BUFFER_LOAD_" # w.Name # "_SGPR">.I $rsrc, $index, $policy)>,
+        Requires<[IsSI]>, GuardedBy<hasSize>;
+  defm : ScalarLoadPat<w, byOffset, (ops $rsrc, $index, 0, $policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
+                       [IsGFX9Plus], hasSize>;
+  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc,
+                                     (BufferBothOffset $index, $offset), timm:$policy)),
+                       (ops $rsrc, $index, $offset, $policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
+                       [IsGFX9Plus], hasSize>;
+}

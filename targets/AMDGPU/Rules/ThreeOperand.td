@@ -1,0 +1,52 @@
+// Two or more operations in one vector instruction.
+
+// Bank selection kept each operation within the constant bus, but not their sum.
+class FitsBus : GuardedBy<[{
+  (bankOf($a) == SGPR) + (bankOf($b) == SGPR) + (bankOf($c) == SGPR) <= constantBusLimit()
+}]>;
+
+class Fused<SDPatternOperator inner, SDPatternOperator outer, Instruction inst>
+    : Pat<(V32 (outer (OneUse<inner> i32:$a, i32:$b), i32:$c)), (inst $a, $b, $c)>, FitsBus;
+
+def : Fused<int_amdgcn_mul_u24, add, V_MAD_U32_U24_e64>;
+def : Fused<int_amdgcn_mul_i24, add, V_MAD_I32_I24_e64>;
+def : Fused<smin, smin, V_MIN3_I32_e64>;
+def : Fused<smax, smax, V_MAX3_I32_e64>;
+def : Fused<umin, umin, V_MIN3_U32_e64>;
+def : Fused<umax, umax, V_MAX3_U32_e64>;
+def : Pat<(V32 (add (ctpop V32:$a), $b)), (V_BCNT_U32_B32_e64 $a, $b)>;
+
+let Predicates = [IsGFX9Plus] in {
+  def : Fused<shl, add, V_LSHL_ADD_U32_e64>;
+  def : Fused<add, add, V_ADD3_U32_e64>;
+  def : Fused<ptradd, ptradd, V_ADD3_U32_e64>;
+  def : Fused<add, shl, V_ADD_LSHL_U32_e64>;
+  def : Fused<shl, or, V_LSHL_OR_B32_e64>;
+  def : Fused<and, or, V_AND_OR_B32_e64>;
+  def : Fused<or, or, V_OR3_B32_e64>;
+  def : Fused<xor, add, V_XAD_U32_e64>;
+}
+def : Fused<xor, xor, V_XOR3_B32_e64>, Requires<[IsGFX10Plus]>;
+def : Pat<(V32 (not (OneUse<xor> $a, $b))), (V_XNOR_B32_e64 $a, $b)>, Requires<[HasDL]>;
+
+let Predicates = [IsGFX11] in {
+  def : Fused<smin, smax, V_MINMAX_I32_e64>;
+  def : Fused<smax, smin, V_MAXMIN_I32_e64>;
+  def : Fused<umin, umax, V_MINMAX_U32_e64>;
+  def : Fused<umax, umin, V_MAXMIN_U32_e64>;
+}
+
+// The low half of a wide multiply-add does not depend on the high half of the addend.
+foreach mad = WideMads in
+  def : Pat<(V32 (add (OneUse<mul> $a, $b), V32:$c)),
+            (Low (Named<"V_MAD_U64_U32" # mad.Suffix>.I $a, $b, (VectorPair $c, (IMPLICIT_DEF))))>,
+        Requires<mad.Predicates>, FitsBus;
+
+// A bit-field insert takes $b where $a has ones, and $c elsewhere.
+def : Pat<(V32 (or (and $b, $a), (and $c, (not $a)))), (V_BFI_B32_e64 $a, $b, $c)>, FitsBus;
+def : Pat<(V32 (xor $c, (and $a, (xor $b, $c)))), (V_BFI_B32_e64 $a, $b, $c)>, FitsBus;
+def : Pat<(V32 (and V32:$c, (not_once $a))), (V_BFI_B32_e64 $a, 0, $c)>;
+def : Pat<(V32 (or V32:$b, (not_once $a))), (V_BFI_B32_e64 $a, $b, -1)>;
+// The majority of three.
+def : Pat<(V32 (or (and $a, $c), (and $b, (or $a, $c)))),
+          (V_BFI_B32_e64 (V_XOR_B32_e64 $a, $b), $c, $b)>, FitsBus;

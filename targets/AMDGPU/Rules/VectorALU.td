@@ -1,0 +1,134 @@
+// Divergent integer arithmetic of 32 and 64 bits.
+
+class VectorUnary<SDPatternOperator op, Instruction inst> : Pat<(V32 (op i32:$a)), (inst $a)>;
+class VectorBinary<SDPatternOperator op, Instruction inst>
+    : Pat<(V32 (op i32:$a, i32:$b)), (inst $a, $b)>;
+class VectorTernary<SDPatternOperator op, Instruction inst>
+    : Pat<(V32 (op i32:$a, i32:$b, i32:$c)), (inst $a, $b, $c)>;
+
+let Predicates = [IsSI] in {
+  foreach op = [add, ptradd] in
+    def : VectorBinary<op, V_ADD_CO_U32_e64>;
+  def : VectorBinary<sub, V_SUB_CO_U32_e64>;
+}
+let Predicates = [IsGFX9Plus] in {
+  foreach op = [add, ptradd] in
+    def : VectorBinary<op, V_ADD_U32_e64>;
+  def : VectorBinary<sub, V_SUB_U32_e64>;
+  // The clamp bit saturates.
+  def : Pat<(V32 (uaddsat $a, $b)), (V_ADD_U32_e64 $a, $b, 1)>;
+  def : Pat<(V32 (usubsat $a, $b)), (V_SUB_U32_e64 $a, $b, 1)>;
+  def : Pat<(V32 (saddsat $a, $b)), (V_ADD_I32_e64 $a, $b, 1)>;
+  def : Pat<(V32 (ssubsat $a, $b)), (V_SUB_I32_e64 $a, $b, 1)>;
+  def : VectorTernary<int_amdgcn_perm, V_PERM_B32_e64>;
+}
+
+// The carry takes the one scalar operand that gfx9 allows, so both inputs go to vector registers.
+def InVGPR : OutPatFrag<(ops node:$x), (COPY_TO_REGCLASS $x, VGPR_32)>;
+multiclass VectorWide<SDPatternOperator op, Instruction low, Instruction high> {
+  def : Pattern<(V64 (op V64:$a, V64:$b)),
+                [(set $a0, (Low $a)), (set $b0, (Low $b)), (set $a1, (High $a)), (set $b1, (High $b)),
+                 (set $sum, $carry, (low $a0, $b0)), (VectorPair $sum, (high $a1, $b1, $carry))]>;
+  let AddedComplexity = -1 in
+  def : Pattern<(V64 (op $a, i64:$b)),
+                [(set $a0, (InVGPR (Low $a))), (set $b0, (InVGPR (Low $b))),
+                 (set $a1, (InVGPR (High $a))), (set $b1, (InVGPR (High $b))),
+                 (set $sum, $carry, (low $a0, $b0)), (VectorPair $sum, (high $a1, $b1, $carry))]>;
+}
+defm : VectorWide<add, V_ADD_CO_U32_e64, V_ADDC_U32_e64>;
+defm : VectorWide<ptradd, V_ADD_CO_U32_e64, V_ADDC_U32_e64>;
+defm : VectorWide<sub, V_SUB_CO_U32_e64, V_SUBB_U32_e64>;
+
+multiclass VectorCarry<Instruction out, Instruction inAndOut, Instruction first, Instruction next> {
+  def : Pat<(set V32:$sum, Bool:$carry, (out $a, $b)), (first $a, $b)>;
+  def : Pat<(set V32:$sum, Bool:$carry, (inAndOut $a, $b, Bool:$in)), (next $a, $b, $in)>;
+}
+defm : VectorCarry<G_UADDO, G_UADDE, V_ADD_CO_U32_e64, V_ADDC_U32_e64>;
+defm : VectorCarry<G_USUBO, G_USUBE, V_SUB_CO_U32_e64, V_SUBB_U32_e64>;
+
+def : VectorBinary<mul, V_MUL_LO_U32_e64>;
+def : VectorBinary<mulhu, V_MUL_HI_U32_e64>;
+def : VectorBinary<mulhs, V_MUL_HI_I32_e64>;
+def : VectorBinary<int_amdgcn_mul_u24, V_MUL_U32_U24_e64>;
+def : VectorBinary<int_amdgcn_mul_i24, V_MUL_I32_I24_e64>;
+def : VectorBinary<int_amdgcn_mulhi_u24, V_MUL_HI_U32_U24_e64>;
+def : VectorBinary<int_amdgcn_mulhi_i24, V_MUL_HI_I32_I24_e64>;
+
+// On gfx11 the result must not share a register with an operand.
+class WideMad<Predicate predicate, string suffix> {
+  list<Predicate> Predicates = [predicate];
+  string Suffix = suffix # "_e64";
+}
+defvar WideMads = [WideMad<IsGFX9Or10, "">, WideMad<IsGFX11, "_gfx11">];
+foreach mad = WideMads in
+  foreach name = ["MAD_U64_U32", "MAD_I64_I32"] in
+    def : Pat<(set V64:$sum, Bool:$carry, (Named<"G_AMDGPU_" # name>.I i32:$a, i32:$b, $c)),
+              (Named<"V_" # name # mad.Suffix>.I $a, $b, $c)>, Requires<mad.Predicates>;
+
+def : VectorBinary<smin, V_MIN_I32_e64>;
+def : VectorBinary<smax, V_MAX_I32_e64>;
+def : VectorBinary<umin, V_MIN_U32_e64>;
+def : VectorBinary<umax, V_MAX_U32_e64>;
+def : Pat<(V32 (G_AMDGPU_SMED3 $a, $b, $c)), (V_MED3_I32_e64 $a, $b, $c)>;
+def : Pat<(V32 (G_AMDGPU_UMED3 $a, $b, $c)), (V_MED3_U32_e64 $a, $b, $c)>;
+
+//===-- Bits ---------------------------------------------------------------===//
+
+foreach op = [and, or, xor] in {
+  defvar inst = Named<"V_" # !toupper(!cast<string>(op)) # "_B32_e64">.I;
+  def : Pat<(ValueOn<[i1, i32, v2i16], [VGPR]> (op $a, $b)), (inst $a, $b)>;
+  def : Pat<(VBits64 (op $a, $b)),
+            (VectorPair (inst (Low $a), (Low $b)), (inst (High $a), (High $b)))>;
+}
+def : Pat<(V32 (not $a)), (V_NOT_B32_e32 $a)>;
+
+multiclass VectorShift<SDNode op, string name, string type> {
+  def : Pat<(V32 (op $a, (i32 (Amount32 $n)))),
+            (Named<"V_" # name # "REV_" # type # "32_e64">.I $n, $a)>;
+  def : Pat<(V64 (op $a, (i32 (Amount64 $n)))),
+            (Named<"V_" # name # "_" # type # "64_e64">.I $a, $n)>, Requires<[IsSI]>;
+  def : Pat<(V64 (op $a, (i32 (Amount64 $n)))),
+            (Named<"V_" # name # "REV_" # type # "64_e64">.I $n, $a)>, Requires<[IsGFX9Plus]>;
+}
+defm : VectorShift<shl, "LSHL", "B">;
+defm : VectorShift<srl, "LSHR", "B">;
+defm : VectorShift<sra, "ASHR", "I">;
+
+multiclass Align<SDPatternOperator op, string name> {
+  def : VectorTernary<op, Named<name # "_e64">.I>, Requires<[IsSI]>;
+  def : VectorTernary<op, Named<name # "_opsel_e64">.I>, Requires<[IsGFX9Or10]>;
+  def : VectorTernary<op, Named<name # "_fake16_e64">.I>, Requires<[HasFake16]>;
+  def : Pat<(V32 (op $a, $b, V32:$n)), (Named<name # "_t16_e64">.I $a, $b, (WholeToHalf $n))>,
+        Requires<[HasTrue16]>;
+}
+defm : Align<fshr, "V_ALIGNBIT_B32">;
+defm : Align<int_amdgcn_alignbyte, "V_ALIGNBYTE_B32">;
+
+def ubfx : PatFrag<(ops node:$a, node:$first, node:$width), (G_UBFX $a, $first, $width)>;
+def sbfx : PatFrag<(ops node:$a, node:$first, node:$width), (G_SBFX $a, $first, $width)>;
+foreach op = [ubfx, int_amdgcn_ubfe] in
+  def : VectorTernary<op, V_BFE_U32_e64>;
+foreach op = [sbfx, int_amdgcn_sbfe] in
+  def : VectorTernary<op, V_BFE_I32_e64>;
+
+def : Pat<(V32 (ctpop i32:$a)), (V_BCNT_U32_B32_e64 $a, 0)>;
+def : VectorUnary<bitreverse, V_BFREV_B32_e64>;
+def : VectorUnary<int_amdgcn_sffbh, V_FFBH_I32_e64>;
+foreach op = [ffbh, ctlz_zero_undef] in
+  def : VectorUnary<op, V_FFBH_U32_e64>;
+foreach op = [ffbl, cttz_zero_undef] in
+  def : VectorUnary<op, V_FFBL_B32_e64>;
+
+// Each byte of a selector names the byte to take; 12 gives zero.
+let Predicates = [IsGFX9Plus] in {
+  def : Pat<(V32 (bswap $a)), (V_PERM_B32_e64 0, $a, (S_MOV_B32 0x00010203))>;
+  def : Pat<(VPair (bswap $a)), (V_PERM_B32_e64 0, $a, (S_MOV_B32 0x02030001))>;
+}
+def : Pat<(V32 (bswap $a)),
+          (V_BFI_B32_e64 (S_MOV_B32 0x00ff00ff), (V_ALIGNBIT_B32_e64 $a, $a, 24),
+                         (V_ALIGNBIT_B32_e64 $a, $a, 8))>, Requires<[IsSI]>;
+
+def : VectorTernary<int_amdgcn_lerp, V_LERP_U8_e64>;
+foreach name = ["sad_u8", "sad_hi_u8", "sad_u16", "msad_u8"] in
+  def : VectorTernary<!cast<Intrinsic>("int_amdgcn_" # name),
+                      Named<"V_" # !toupper(name) # "_e64">.I>;
