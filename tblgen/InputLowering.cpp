@@ -398,9 +398,11 @@ void InputLowering::lowerLiteral(const PatternNode &Node, const Place &At) {
     require(Constant);
     Holder = Exprs.getOperand(Constant, 1);
   }
-  // Constants are kept sign-extended; plain immediates, as they were written.
-  require(Exprs.ask(Query::Value, Holder),
-          {SignExtend64(Value, Bits), At.IsImmediate ? Value : SignExtend64(Value, Bits)});
+  // Constants are kept sign-extended, but a plain immediate may be extended either way.
+  Value = SignExtend64(Value, Bits);
+  require(
+      Exprs.ask(Query::Value, Holder),
+      {Value, At.IsImmediate ? bytecode::applyOperator(ExprOp::ZeroExtend, Value, Bits) : Value});
 }
 
 Binding InputLowering::lowerLeaf(const PatternNode &Node, const Place &At) {

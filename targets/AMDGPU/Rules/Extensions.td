@@ -14,6 +14,7 @@ foreach bank = [SGPR, VGPR] in {
           GuardedBy<"numElements($x) == 1 && sizeInBits($part) == " # !mul(count, 32)>;
   def : Pat<(narrow (G_ANYEXT narrow:$x)), (COPY $x)>;
 }
+def : Pat<(ValueOn<[i16, i32], [VGPR]> (G_ANYEXT ValueOn<[i1, i16], [SGPR]>:$x)), (COPY $x)>;
 let Predicates = [HasTrue16], AddedComplexity = 2 in {
   def : Pat<(V16 (G_TRUNC VGPR:$x)), (WholeToHalf $x)>;
   def : Pat<(V32 (G_ANYEXT V16:$x)), (HalfToWhole $x)>;

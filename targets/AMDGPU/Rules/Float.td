@@ -71,7 +71,8 @@ defm : FloatBinary<any_fadd, "ADD", WithPacked>;
 defm : FloatBinary<any_fmul, "MUL", WithPacked>;
 defm : FloatBinary<any_fsub, "SUB", UpTo32>;
 defm : FloatTernary<any_fma, "FMA", WithPacked, [], "_gfx9">;
-defm : FloatTernary<fmad, "MAD", [F32], [HasMadMac]>;
+foreach op = [fmad, int_amdgcn_fmad_ftz] in
+  defm : FloatTernary<op, "MAD", [F32], [HasMadMac]>;
 defm : FloatTernary<fmad, "MAD", [F16s[0]], [IsGFX9], "_gfx9">;
 
 // Without modifiers, the form that accumulates in place has a shorter encoding.
@@ -80,7 +81,8 @@ class Accumulate<SDPatternOperator op, Instruction inst, Predicate predicate>
       Requires<[predicate]> {
   let AddedComplexity = 1;
 }
-def : Accumulate<fmad, V_MAC_F32_e64, HasMadMac>;
+foreach op = [fmad, int_amdgcn_fmad_ftz] in
+  def : Accumulate<op, V_MAC_F32_e64, HasMadMac>;
 def : Accumulate<fma, V_FMAC_F32_e64, HasDL>;
 
 // A mixed source is a float, or a half that the instruction extends.

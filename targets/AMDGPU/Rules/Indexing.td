@@ -16,7 +16,7 @@ multiclass Indexed<RegisterBank bank, list<ValueType> elements> {
   foreach matcher = [SplitIndex, WholeIndex] in {
     defvar index = (matcher $index, $first, $hasMode);
     def : IndexedPat<(element (G_EXTRACT_VECTOR_ELT bank:$vector, index)), "selectExtractElement">;
-    def : IndexedPat<(bank (G_INSERT_VECTOR_ELT $vector, element:$x, index)), "selectInsertElement">;
+    def : IndexedPat<(bank (G_INSERT_VECTOR_ELT $vector, ValueOn<elements>:$x, index)), "selectInsertElement">;
   }
 }
 defm : Indexed<SGPR, [i32, i64]>;

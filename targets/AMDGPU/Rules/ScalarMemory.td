@@ -1,8 +1,9 @@
 // Uniform loads through SMEM instructions. Bank selection has made sure that they may be used.
 
-// Southern Islands counts the offset in dwords, in 8 bits; later ones in bytes, in 20. A negative
-// offset is allowed only with a register that makes the sum positive.
-def isScalarOffset : GuardFunction<["k"], "IsSI ? isShiftedUInt<8, 2>($k) : isUInt<20>($k)">;
+// Southern Islands counts the offset in dwords, in 8 bits; later ones in bytes, in 20, which are
+// signed except for a buffer. A negative offset is allowed only with a register that makes the sum positive.
+def isScalarOffset : GuardFunction<["k"], "IsSI ? isShiftedUInt<8, 2>($k) : isUInt<19>($k)">;
+def isScalarBufferOffset : GuardFunction<["k"], "IsSI ? isScalarOffset($k) : isUInt<20>($k)">;
 def encodeScalarOffset : GuardFunction<["k"], "IsSI ? $k / 4 : $k">;
 
 def ScalarImmAddress : OperandMatcher<2, [
@@ -18,7 +19,7 @@ def ScalarRegisterAddress : OperandMatcher<2, [
 def ScalarBothAddress : OperandMatcher<3, [
   MatchCase<(ptradd (ptradd SGPR:$base, (zext32 SGPR:$index)), imm:$offset),
             (ops $base, $index, $offset),
-            "isInt<21>($offset) && ($offset >= 0 || $offset + knownOnes($index) >= 0)">], 15>;
+            "isInt<20>($offset) && ($offset >= 0 || $offset + knownOnes($index) >= 0)">], 15>;
 
 // The offset into a buffer is a 32-bit integer, which the hardware adds without wrapping.
 def BufferBothOffset : OperandMatcher<2, [
@@ -52,7 +53,7 @@ foreach w = ScalarWidths in {
   defvar hasSize = "sizeInBits(MI.getOperand(0)) == " # w.Type.Size;
   defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc, imm:$offset, timm:$policy)),
                        (ops $rsrc, "encodeScalarOffset($offset)", $policy), "S_BUFFER_LOAD_", "_IMM",
-                       [], hasSize # " && isScalarOffset($offset)">;
+                       [], hasSize # " && isScalarBufferOffset($offset)">;
   defvar byOffset = (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc, SGPR:$index, timm:$policy));
   def : Pat<byOffset, (Named<"S_BUFFER_LOAD_" # w.Name # "_SGPR">.I $rsrc, $index, $policy)>,
         Requires<[IsSI]>, GuardedBy<hasSize>;
