@@ -1,6 +1,7 @@
 #include "BodyReader.h"
 
 #include "InstrReader.h"
+#include "TextSearch.h"
 #include "YamlNode.h"
 
 #include "tessel/MIR/ControlFlow.h"
@@ -41,18 +42,22 @@ private:
 
 /// Branches name blocks that come later, so all labels are found first.
 void BodyReader::defineBlocks() {
-  for (StringRef Rest = Text; !Rest.empty(); Rest = Rest.split('\n').second) {
-    Scanner Line(Rest.data());
-    Line.skipBlanks();
-    const char *Label = Line.At;
-    if (Line.consume("bb."))
-      Names.defineBlock(Line.takeNumber("a block number", FunctionNames::MaxNumber), Label);
+  const auto IsDoubleB = [](auto First, auto Second) { return (First == 'b') & (Second == 'b'); };
+  for (size_t At = 0; (At += findPair(Text.substr(At), IsDoubleB)) < Text.size(); ++At) {
+    size_t Margin = At;
+    while (Margin != 0 && (Text[Margin - 1] == ' ' || Text[Margin - 1] == '\t'))
+      --Margin;
+    Scanner Label(Text.data() + At);
+    if ((Margin == 0 || Text[Margin - 1] == '\n') && Label.consume("bb."))
+      Names.defineBlock(Label.takeNumber("a block number", FunctionNames::MaxNumber),
+                        Text.data() + At);
   }
 }
 
 void BodyReader::read(const char *Fallback) {
   defineBlocks();
   for (; In.At < Text.end(); ++In.At) {
+    In.consume("    "); // The usual indentation, at one step.
     In.skipSpace();
     if (!In.atEndOfStatement() && In.peek() != '#') {
       readStatement(Fallback);
@@ -67,21 +72,21 @@ void BodyReader::read(const char *Fallback) {
 }
 
 void BodyReader::readStatement(const char *Fallback) {
-  if (In.consume("bb."))
-    return readLabel();
-  if (Block == MachineInstr::NoBlock)
+  if (In.consume("bb.")) {
+    readLabel();
+  } else if (Block == MachineInstr::NoBlock) {
     In.fail("expected a label such as 'bb.0:' ahead of the first instruction");
-  if (In.consume("successors:"))
-    return readSuccessors();
-  if (In.consume("liveins:"))
-    return readLiveIns();
-  if (InBundle && In.consume('}')) {
+  } else if (In.consume("successors:")) {
+    readSuccessors();
+  } else if (In.consume("liveins:")) {
+    readLiveIns();
+  } else if (InBundle && In.consume('}')) {
     MachineInstr &Last = *MF.getBlock(Block).Last;
     MF.setFlags(Last, Last.getFlags() & ~MachineInstr::BundledWithNext);
     InBundle = false;
-    return;
+  } else {
+    readInstr(Fallback ? Fallback : In.At);
   }
-  readInstr(Fallback ? Fallback : In.At);
 }
 
 void BodyReader::readLabel() {
@@ -94,7 +99,7 @@ void BodyReader::readLabel() {
     In.skipGroup();
   if (++Block == MF.blocks().size())
     failAt(Start, "a label must be first on its line");
-  MF.getBlock(Block).Label = In.since(Start).rtrim();
+  MF.getBlock(Block).Label = In.since(Start).rtrim(' ');
   In.expectMark(':');
   SuccessorsAreStated = false;
 }
@@ -135,6 +140,8 @@ void BodyReader::readLiveIns() {
 void BodyReader::readInstr(const char *Location) {
   MachineInstr &MI = Instrs.read();
   MI.SourceOffset = Location - MF.Source->Text.data();
+  if (InBundle && In.peek() == '{')
+    In.fail("a bundle cannot hold another");
   InBundle |= In.consume('{');
   if (InBundle)
     MF.setFlags(MI, MI.getFlags() | MachineInstr::BundledWithNext);
@@ -165,7 +172,8 @@ void BodyReader::finishBlock() {
     for (const BlockId Successor : guessSuccessors(MF, Block))
       MBB.Successors.push_back({Successor, 0});
     const MachineInstr *Last = getLastRealInstr(MF, Block);
-    MBB.SuccessorsAreUncertain = Last && Last->getOpcode() == TargetOpcode::Undescribed;
+    MBB.SuccessorsAreUncertain =
+        Block + 1 != MF.blocks().size() && Last && Last->getOpcode() == TargetOpcode::Undescribed;
   }
   normalize(MBB.Successors);
 }

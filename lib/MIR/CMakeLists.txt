@@ -1,6 +1,7 @@
 tessel_add_library(TesselMIR
   SOURCES
     BodyReader.cpp
+    ConstantReader.cpp
     ControlFlow.cpp
     FunctionNames.cpp
     GenericVerifier.cpp
@@ -15,6 +16,7 @@ tessel_add_library(TesselMIR
     MachineOperand.cpp
     MemOperandReader.cpp
     ModuleInfo.cpp
+    PlainYaml.cpp
     Scanner.cpp
     TargetDescription.cpp
     UseIndex.cpp

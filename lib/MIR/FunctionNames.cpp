@@ -6,11 +6,7 @@ namespace tessel {
 
 using table::NameKind;
 
-VReg FunctionNames::getNumberedRegSlow(uint64_t Number) {
-  if (Number == NumInOrder && NumInOrder == MF.getNumVRegs()) {
-    ++NumInOrder;
-    return MF.createVReg();
-  }
+VReg FunctionNames::getRenumberedReg(uint64_t Number) {
   const auto [Entry, IsNew] = OtherNumbers.try_emplace(Number);
   if (IsNew)
     Entry->second = MF.createVReg();
@@ -37,7 +33,7 @@ PhysReg FunctionNames::readPhysicalReg(Scanner &In) const {
   return *Reg;
 }
 
-void FunctionNames::assignClassOrBank(VReg Reg, StringRef Name, const char *Location) {
+void FunctionNames::assignClassOrBankSlow(VReg Reg, StringRef Name, const char *Location) {
   const TargetDescription &Target = MF.getTarget();
   const VRegInfo &Info = MF.getInfo(Reg);
   if (Info.Class || Info.Bank) {
@@ -53,8 +49,10 @@ void FunctionNames::assignClassOrBank(VReg Reg, StringRef Name, const char *Loca
     if (Target.Classes[*Class].Allocatable != *Class)
       failAt(Location, "a virtual register cannot be in the unallocatable class '" + Name + "'");
     MF.setRegClass(Reg, *Class);
+    ClassesAndBanks.remember(Target.getName(NameKind::Class, *Class), {.Class = Info.Class});
   } else if (const std::optional<unsigned> Bank = Target.find(NameKind::Bank, Name)) {
     MF.setRegBank(Reg, *Bank);
+    ClassesAndBanks.remember(Target.getName(NameKind::Bank, *Bank), {.Bank = Info.Bank});
   } else if (MF.IsSelected && !Name.empty()) {
     // LLVM derives classes of its own, which only turn up after its selector has run.
     MF.editDetails(Reg).UndescribedClass = MF.saveText(Name);
@@ -108,7 +106,7 @@ static LLT readScalarType(Scanner &In, const Subtarget &STI) {
   return LLT::pointer(AddressSpace, STI.getPointerSize(AddressSpace));
 }
 
-LLT readType(Scanner &In, const Subtarget &STI) {
+LLT readPointerOrVectorType(Scanner &In, const Subtarget &STI) {
   const char *Start = In.At;
   if (!In.consume('<'))
     return readScalarType(In, STI);

@@ -187,7 +187,7 @@ static Fault checkInstr(const MachineFunction &MF, const MachineInstr &MI) {
     if (!Operand.isVirtualReg())
       continue;
     const VRegInfo &Info = MF.getInfo(Operand.getReg());
-    if (!Info.Class && !Info.Type && MF.getDetails(Operand.getReg()).UndescribedClass.empty() &&
+    if (!Info.Type && !Info.Class && MF.getDetails(Operand.getReg()).UndescribedClass.empty() &&
         !MF.getDesc(MI).is(table::IsDebug))
       return describeReg(MF, Operand.getReg()) +
              (Info.Def ? " has neither a class nor a type" : " is never defined");

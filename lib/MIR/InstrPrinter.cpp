@@ -4,23 +4,25 @@
 
 #include "tessel/MIR/MIRPrinter.h"
 
-#include <charconv>
-
 using namespace llvm;
 
 namespace tessel {
 
-static void printFlags(raw_ostream &OS, ArrayRef<Spelling> Spellings, uint32_t Flags) {
+static void printFlags(TextWriter &OS, ArrayRef<Spelling> Spellings, uint32_t Flags) {
   for (const Spelling &Each : Spellings)
     if (Flags & Each.Flag)
       OS << Each.Text << ' ';
 }
 
-void InstrPrinter::printNumber(int64_t Value) {
-  std::array<char, 24> Digits;
-  const char *End = std::to_chars(Digits.begin(), Digits.end(), Value).ptr;
-  for (const char *Digit = Digits.data(); Digit != End; ++Digit)
-    OS << *Digit;
+/// The text that Print writes.
+template <typename Action> static std::string spell(Action Print) {
+  std::string Text;
+  {
+    raw_string_ostream Stream(Text);
+    TextWriter OS(Stream);
+    Print(OS);
+  }
+  return Text;
 }
 
 void InstrPrinter::printInstr(const MachineInstr &MI) {
@@ -32,14 +34,18 @@ void InstrPrinter::printInstr(const MachineInstr &MI) {
   }
   if (MI.getNumDefs())
     OS << " = ";
-  if (MI.getFlag(MachineInstr::SpelledFlags))
-    printFlags(OS, InstrFlagSpellings, MI.getFlags());
+  for (uint32_t Flags = MI.getFlags() & MachineInstr::SpelledFlags; Flags; Flags &= Flags - 1)
+    OS << InstrFlagSpellings[std::countr_zero(Flags)].Text << ' ';
   OS << MF.getOpcodeName(MI);
   for (unsigned Index = MI.getNumDefs(); Index != MI.getNumOperands(); ++Index) {
     if (Index != MI.getNumDefs())
-      OS << ',';
-    OS << ' ';
-    printOperand(MI, Index);
+      OS << ", ";
+    else
+      OS << ' ';
+    if (MI.getOperand(Index).isReg())
+      printRegister(MI, Index);
+    else
+      printOperand(MI.getOperand(Index));
   }
   if (MI.Extras)
     printExtras(MI, MI.getNumOperands() != MI.getNumDefs());
@@ -69,7 +75,7 @@ void InstrPrinter::printMemOperand(const MachineMemOperand &Access) {
   if (Access.isAtomic())
     OS << toIRString(Access.Ordering) << ' ';
   if (Access.MemoryType.isValid())
-    printType(Access.MemoryType);
+    printType(OS, Access.MemoryType);
   else
     OS << "unknown-size";
   const uint64_t Alignment = uint64_t{1} << Access.LogAlign;
@@ -80,39 +86,26 @@ void InstrPrinter::printMemOperand(const MachineMemOperand &Access) {
   OS << ')';
 }
 
-void InstrPrinter::printType(LLT Type) {
-  OS << '(';
-  if (Type.isVector()) {
-    OS << Type.str();
-  } else {
-    OS << (Type.isPointer() ? 'p' : 's');
-    printNumber(Type.isPointer() ? Type.getAddressSpace() : Type.getSizeInBits());
-  }
-  OS << ')';
+void InstrPrinter::printTypeOf(VReg Reg) {
+  const TypeId Id = MF.getInfo(Reg).Type;
+  if (Id >= TypeSpellings.size() || TypeSpellings[Id].empty())
+    spellTypeOf(Reg);
+  OS << TypeSpellings[Id];
+}
+
+[[gnu::noinline]] void InstrPrinter::spellTypeOf(VReg Reg) {
+  const size_t Id = MF.getInfo(Reg).Type;
+  TypeSpellings.resize(std::max(TypeSpellings.size(), Id + 1));
+  TypeSpellings[Id] = spell([&](TextWriter &Out) { printType(Out, MF.getType(Reg)); });
 }
 
 void InstrPrinter::printRegName(const MachineOperand &Reg) {
-  if (Reg.isPhysicalReg()) {
+  if (Reg.isPhysicalReg())
     OS << '$' << Target.str(Target.Registers[Reg.Id]);
-    return;
-  }
-  OS << '%';
-  if (const StringRef Name = MF.getDetails(Reg.getReg()).Name; !Name.empty())
-    OS << Name;
+  else if (MF.getInfo(Reg.getReg()).Details && !MF.getDetails(Reg.getReg()).Name.empty())
+    OS << '%' << MF.getDetails(Reg.getReg()).Name;
   else
-    printNumber(Reg.Id);
-}
-
-void InstrPrinter::printClassOrBank(VReg Reg) {
-  const VRegInfo &Info = MF.getInfo(Reg);
-  if (Info.Class)
-    OS << Target.str(Target.Classes[Info.Class].Name);
-  else if (Info.Bank)
-    OS << Target.str(Target.Banks[Info.Bank].Name);
-  else if (const StringRef Class = MF.getDetails(Reg).UndescribedClass; !Class.empty())
-    OS << Class;
-  else
-    OS << '_';
+    OS << '%' << Reg.Id;
 }
 
 /// Operands that must have one type show it once.
@@ -130,8 +123,10 @@ bool InstrPrinter::shouldPrintType(const MachineInstr &MI, unsigned Index) {
 void InstrPrinter::printRegister(const MachineInstr &MI, unsigned Index) {
   const MachineOperand &Reg = MI.getOperand(Index);
   const bool IsLeading = Index < MI.getNumDefs();
-  if (Reg.isImplicit())
-    OS << (Reg.isDef() ? StringRef("implicit-def ") : StringRef("implicit "));
+  if (Reg.isImplicit() && Reg.isDef())
+    OS << "implicit-def ";
+  else if (Reg.isImplicit())
+    OS << "implicit ";
   else if (Reg.isDef() && !IsLeading)
     OS << "def ";
   if (Reg.Flags & ~(RegState::Define | RegState::Implicit))
@@ -139,25 +134,20 @@ void InstrPrinter::printRegister(const MachineInstr &MI, unsigned Index) {
   printRegName(Reg);
   if (Reg.getSubReg())
     OS << '.' << Target.str(Target.SubRegIndices[Reg.getSubReg()].Name);
-  if (Reg.isVirtualReg() && (IsLeading || Verbose || !MF.getVRegDef(Reg.getReg()))) {
-    OS << ':';
-    printClassOrBank(Reg.getReg());
-  }
+  if (Reg.isVirtualReg() && (IsLeading || Verbose || !MF.getVRegDef(Reg.getReg())))
+    OS << ':' << getClassOrBank(Reg.getReg());
   if (Reg.Flags & RegState::Tied)
     OS << "(tied-def " << unsigned{Reg.Tag} << ')';
   if (Reg.isVirtualReg() && MF.getInfo(Reg.getReg()).Type && shouldPrintType(MI, Index))
-    printType(MF.getType(Reg.getReg()));
+    printTypeOf(Reg.getReg());
 }
 
-void InstrPrinter::printOperand(const MachineInstr &MI, unsigned Index) {
-  const MachineOperand &Operand = MI.getOperand(Index);
-  if (Operand.isReg())
-    return printRegister(MI, Index);
+void InstrPrinter::printOperand(const MachineOperand &Operand) {
   if (Operand.Tag)
     OS << "target-flags(" << MF.getTargetFlags(Operand.Tag) << ") ";
   switch (Operand.Kind) {
   case OperandKind::Imm:
-    printNumber(Operand.Value);
+    OS << Operand.Value;
     if (Operand.Id)
       OS << ' ' << MF.getText(Operand.Id);
     break;
@@ -166,7 +156,7 @@ void InstrPrinter::printOperand(const MachineInstr &MI, unsigned Index) {
     if (Operand.Id == 1)
       OS << (Operand.Value ? "true" : "false");
     else
-      printNumber(Operand.Value);
+      OS << Operand.Value;
     break;
   case OperandKind::Predicate:
     OS << (isIntPredicate(Operand.getPredicate()) ? "intpred(" : "floatpred(")
@@ -181,8 +171,7 @@ void InstrPrinter::printOperand(const MachineInstr &MI, unsigned Index) {
     OS << "%subreg." << Target.str(Target.SubRegIndices[Operand.Value].Name);
     break;
   case OperandKind::Block:
-    OS << "%bb.";
-    printNumber(Operand.Id);
+    OS << "%bb." << Operand.Id;
     break;
   case OperandKind::Global:
   case OperandKind::ExternalSymbol:
@@ -200,17 +189,12 @@ void InstrPrinter::printOperand(const MachineInstr &MI, unsigned Index) {
 }
 
 std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  InstrPrinter(OS, MF, /*Verbose=*/true).printInstr(MI);
-  return Text;
+  return spell([&](TextWriter &OS) { InstrPrinter(OS, MF, /*Verbose=*/true).printInstr(MI); });
 }
 
 std::string describeReg(const MachineFunction &MF, VReg Reg) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  InstrPrinter(OS, MF).printRegName(MachineOperand::use(Reg));
-  return Text;
+  return spell(
+      [&](TextWriter &OS) { InstrPrinter(OS, MF).printRegName(MachineOperand::use(Reg)); });
 }
 
 } // namespace tessel

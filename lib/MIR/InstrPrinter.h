@@ -1,37 +1,47 @@
 // Prints instructions and the names in them.
 #pragma once
 
-#include "tessel/MIR/MachineFunction.h"
+#include "TextWriter.h"
 
-#include "llvm/Support/raw_ostream.h"
+#include "tessel/MIR/MachineFunction.h"
 
 namespace tessel {
 
 class InstrPrinter {
 public:
   /// Verbose shows the bank or class and the type at every mention of a register.
-  InstrPrinter(llvm::raw_ostream &OS, const MachineFunction &MF, bool Verbose = false)
+  InstrPrinter(TextWriter &OS, const MachineFunction &MF, bool Verbose = false)
       : OS(OS), MF(MF), Target(MF.getTarget()), Verbose(Verbose) {}
 
   void printInstr(const MachineInstr &MI);
   void printRegName(const MachineOperand &Reg);
-  void printClassOrBank(VReg Reg);
-  void printNumber(int64_t Value);
+  llvm::StringRef getClassOrBank(VReg Reg) const {
+    const VRegInfo &Info = MF.getInfo(Reg);
+    if (Info.Class)
+      return Target.str(Target.Classes[Info.Class].Name);
+    if (Info.Bank)
+      return Target.str(Target.Banks[Info.Bank].Name);
+    const llvm::StringRef Undescribed = MF.getDetails(Reg).UndescribedClass;
+    return Undescribed.empty() ? "_" : Undescribed;
+  }
 
 private:
-  void printOperand(const MachineInstr &MI, unsigned Index);
+  void printOperand(const MachineOperand &Operand);
   void printRegister(const MachineInstr &MI, unsigned Index);
   bool shouldPrintType(const MachineInstr &MI, unsigned Index);
-  void printType(LLT Type);
+  void printTypeOf(VReg Reg);
+  void spellTypeOf(VReg Reg);
   void printExtras(const MachineInstr &MI, bool NeedsComma);
   void printMemOperand(const MachineMemOperand &Access);
 
-  llvm::raw_ostream &OS;
+  TextWriter &OS;
   const MachineFunction &MF;
   const TargetDescription &Target;
   bool Verbose;
   /// A bit for each type index of the current instruction that has been shown.
   uint32_t PrintedTypes = 0;
+  /// By type id; empty until first printed.
+  llvm::SmallVector<std::string, 16> TypeSpellings;
 };
 
 } // namespace tessel

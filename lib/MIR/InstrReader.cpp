@@ -2,7 +2,6 @@
 
 #include "Spellings.h"
 
-#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -43,14 +42,24 @@ MachineInstr &InstrReader::read() {
       })) > MaxDefsOrImplicitOperands)
     failAt(Start, "an instruction may have at most " + Twine(MaxDefsOrImplicitOperands) +
                       " definitions and implicit operands");
+  if (std::exchange(HasTies, false))
+    checkTies(Start);
   MachineInstr &MI = MF.createInstr(Opc, Operands, Flags);
   if (In.consume("::"))
-    MI.Memory = readMemOperands(In, File.getModule(), MF);
+    readMemOperands(In, File.getModule(), MF, MI);
   if (!In.atEndOfStatement() && In.peek() != '{')
     In.fail("expected ',' or the end of the instruction");
   if (Extras)
     MF.editExtras(MI) = *Extras;
   return MI;
+}
+
+void InstrReader::checkTies(const char *Start) const {
+  for (const MO &Operand : Operands)
+    if (Operand.isReg() && Operand.Flags & RegState::Tied &&
+        (Operand.isDef() || Operand.Tag >= Operands.size() || !Operands[Operand.Tag].isDef()))
+      failAt(Start,
+             "'tied-def " + Twine(unsigned{Operand.Tag}) + "' must tie a use to a definition");
 }
 
 void InstrReader::readDefs() {
@@ -75,8 +84,13 @@ Opcode InstrReader::readFlagsAndOpcode(uint32_t &Flags) {
     Word = In.takeWord();
     In.skipSpace();
   }
-  if (const std::optional<unsigned> Opc = MF.getTarget().find(NameKind::Instr, Word))
+  if (const Opcode *Known = Opcodes.find(Word))
+    return *Known;
+  if (const std::optional<unsigned> Opc = MF.getTarget().find(NameKind::Instr, Word);
+      Opc && *Opc != TargetOpcode::Undescribed && *Opc != TargetOpcode::UndescribedGeneric) {
+    Opcodes.remember(Word, *Opc);
     return *Opc;
+  }
   if (Word.empty() || !isAlpha(Word.front()))
     failAt(Word.data(), "expected an instruction");
   if (none_of(Word, isUpper))
@@ -86,7 +100,7 @@ Opcode InstrReader::readFlagsAndOpcode(uint32_t &Flags) {
 }
 
 /// A flag that changes nothing, such as `debug-use`, still gives a result that is not zero.
-unsigned InstrReader::readRegisterFlags() {
+unsigned InstrReader::readSomeRegisterFlags() {
   constexpr unsigned Ignored = 1U << 16;
   unsigned Flags = 0;
   while (isLower(In.peek())) {
@@ -117,14 +131,10 @@ MachineOperand InstrReader::readRegister(unsigned Flags) {
   } else if (!In.consume('_')) {
     In.fail("expected a register");
   }
-  if (In.consume('.')) {
-    const StringRef Name = In.takeWord();
-    const std::optional<unsigned> SubReg = MF.getTarget().find(NameKind::SubRegIndex, Name);
-    if (!SubReg || !Reg.isVirtualReg())
-      failAt(Name.data(), SubReg ? Twine("only a virtual register takes a subregister index")
-                                 : "unknown subregister index '" + Name + "'");
-    Reg.Value = *SubReg;
-  }
+  if (In.peek() == ',' || In.peek() == '\n')
+    return Reg;
+  if (In.consume('.'))
+    readSubRegIndex(Reg);
   In.skipBlanks();
   if (In.peek() == ':' && In.At[1] != ':') {
     if (!Reg.isVirtualReg())
@@ -139,11 +149,22 @@ MachineOperand InstrReader::readRegister(unsigned Flags) {
   return Reg;
 }
 
+void InstrReader::readSubRegIndex(MachineOperand &Reg) {
+  const StringRef Name = In.takeWord();
+  const std::optional<unsigned> SubReg = MF.getTarget().find(NameKind::SubRegIndex, Name);
+  if (!SubReg)
+    failAt(Name.data(), "unknown subregister index '" + Name + "'");
+  if (!Reg.isVirtualReg())
+    failAt(Name.data(), "only a virtual register takes a subregister index");
+  Reg.Value = *SubReg;
+}
+
 void InstrReader::readTypeOrTie(MachineOperand &Reg) {
   In.skipBlanks();
   const char *Start = In.At;
   if (In.consume("tied-def")) {
     In.skipSpace();
+    HasTies = true;
     Reg.Flags |= RegState::Tied;
     Reg.Tag = In.takeNumber("an operand number", std::numeric_limits<uint8_t>::max());
   } else {
@@ -160,10 +181,17 @@ void InstrReader::readTypeOrTie(MachineOperand &Reg) {
 }
 
 void InstrReader::readOperand() {
+  if (In.peek() == '%' && Scanner::isDigit(In.At[1]))
+    Operands.push_back(readRegister(0));
+  else
+    readOtherOperand();
+}
+
+void InstrReader::readOtherOperand() {
   const char First = In.peek();
   const char *Start = In.At;
   if (First == '%') {
-    Operands.push_back(Scanner::isDigit(In.At[1]) ? readRegister(0) : readPercentOperand());
+    Operands.push_back(readPercentOperand());
   } else if (First == '$' || (First == '_' && !Scanner::isWordChar(In.At[1]))) {
     Operands.push_back(readRegister(0));
   } else if (Scanner::isDigit(First) || First == '-') {
@@ -175,6 +203,8 @@ void InstrReader::readOperand() {
     Operands.push_back(finishSymbol(OperandKind::ExternalSymbol, Start));
   } else if (First == '!' || First == '<') {
     Operands.push_back(makeText(OperandKind::Opaque, In.takeBalanced()));
+  } else if (First == 'i' && Scanner::isDigit(In.At[1])) {
+    Operands.push_back(readTypedInteger(In.takeWord()));
   } else if (const unsigned Flags = readRegisterFlags()) {
     Operands.push_back(readRegister(Flags));
   } else if (!readExtra()) {
@@ -230,6 +260,26 @@ MachineOperand InstrReader::readGlobal() {
   return Global;
 }
 
+void InstrReader::readListedId(const char *Start, const DenseSet<uint64_t> &Ids) {
+  if (!Ids.contains(In.takeNumber("an id", FunctionNames::MaxNumber)))
+    failAt(Start, "use of undefined '" + In.since(Start) + "'");
+}
+
+MachineOperand InstrReader::readShuffleMask() {
+  In.expectMark('(');
+  std::string Spelled = "shufflemask(";
+  ListSeparator Comma;
+  do {
+    In.skipSpace();
+    Spelled += StringRef(Comma);
+    Spelled += In.consume("undef") || In.consume("-1")
+                   ? "undef"
+                   : utostr(In.takeNumber("an element's index", FunctionNames::MaxNumber));
+  } while (In.consumeMark(','));
+  In.expectMark(')');
+  return makeText(OperandKind::Opaque, MF.saveText(Spelled + ')'));
+}
+
 MachineOperand InstrReader::readPercentOperand() {
   const char *Start = In.At;
   if (In.consume("%bb."))
@@ -241,11 +291,11 @@ MachineOperand InstrReader::readPercentOperand() {
                     Names.getStackObject(IsFixed, Number, Start));
   }
   if (In.consume("%const.")) {
-    In.takeNumber("a constant's id", FunctionNames::MaxNumber);
+    readListedId(Start, Names.Constants);
     return finishSymbol(OperandKind::ConstantPool, Start);
   }
   if (In.consume("%jump-table.")) {
-    In.takeNumber("a jump table's id", FunctionNames::MaxNumber);
+    readListedId(Start, Names.JumpTables);
     return makeText(OperandKind::JumpTable, In.since(Start));
   }
   if (In.consume("%subreg.")) {
@@ -279,8 +329,6 @@ MachineOperand InstrReader::readTargetFlags() {
 MachineOperand InstrReader::readWordOperand() {
   const char *Start = In.At;
   const StringRef Word = In.takeWord();
-  if (Word.size() > 1 && Word.front() == 'i' && Scanner::isDigit(Word[1]))
-    return readTypedInteger(Word);
   if (Word == "intpred" || Word == "floatpred") {
     In.expectMark('(');
     In.skipSpace();
@@ -303,80 +351,19 @@ MachineOperand InstrReader::readWordOperand() {
     return readTargetFlags();
   if (is_contained({"half", "bfloat", "float", "double", "fp128", "x86_fp80", "ppc_fp128"}, Word))
     return readFloat(Word);
+  if (Word == "shufflemask")
+    return readShuffleMask();
   if (Word == "blockaddress") {
     In.skipGroup();
     return finishSymbol(OperandKind::BlockAddress, Start);
   }
   const bool IsMask = Word.starts_with("csr_") || Word == "CustomRegMask";
-  if (!IsMask && !is_contained({"shufflemask", "liveout", "target-index", "dbg-instr-ref",
-                                "lanemask", "distinct", "amdgpu_allvgprs"},
+  if (!IsMask && !is_contained({"liveout", "target-index", "dbg-instr-ref", "lanemask", "distinct",
+                                "amdgpu_allvgprs"},
                                Word))
     failAt(Start, "expected an operand");
   In.At = Start;
   return makeText(IsMask ? OperandKind::RegMask : OperandKind::Opaque, In.takeBalanced());
-}
-
-MachineOperand InstrReader::readTypedInteger(StringRef Type) {
-  unsigned Bits = 0;
-  if (Type.drop_front().getAsInteger(10, Bits) || Bits == 0 || Bits > LLT::MaxScalarBits)
-    failAt(Type.data(), "expected an integer type of 1 to " + Twine(LLT::MaxScalarBits) + " bits");
-  In.skipSpace();
-  const StringRef Literal = In.takeWord();
-  if (Bits == 1 && (Literal == "true" || Literal == "false"))
-    return MO::cimm(1, Literal == "true" ? -1 : 0);
-  if (int64_t Value = 0; !Literal.getAsInteger(10, Value))
-    return MO::cimm(Bits, SignExtend64(Value, std::min(Bits, 64U)));
-  StringRef Digits = Literal;
-  const bool IsNegative = Digits.consume_front("-");
-  APInt Value;
-  if (Digits.size() > LLT::MaxScalarBits / 3 || Digits.getAsInteger(10, Value))
-    failAt(Literal.data(), "expected an integer");
-  Value = Value.zextOrTrunc(Bits);
-  if (IsNegative)
-    Value.negate();
-  if (Value.isSignedIntN(64))
-    return MO::cimm(Bits, Value.getSExtValue());
-  return makeText(OperandKind::WideImm, In.since(Type.data()), Bits);
-}
-
-MachineOperand InstrReader::readFloat(StringRef Type) {
-  In.skipSpace();
-  const StringRef Literal = In.takeBalanced();
-  const StringRef Text(Type.data(), Literal.end() - Type.data());
-  const fltSemantics *Semantics = findFloatType(Type);
-  if (!Semantics)
-    return makeText(OperandKind::WideImm, Text, Type == "x86_fp80" ? 80 : 128);
-  const auto Fail = [&] {
-    failAt(Literal.data(), "expected a constant that is exactly a " + Type);
-  };
-  uint64_t Bits = 0;
-  StringRef Digits = Literal;
-  if (Digits.consume_front(Type == "half" ? "0xH" : "0xR")) {
-    if (Digits.getAsInteger(16, Bits) || !isUInt<16>(Bits) ||
-        APFloat::getSizeInBits(*Semantics) != 16)
-      Fail();
-    return makeText(OperandKind::FPImm, Text, static_cast<int64_t>(Bits));
-  }
-  // Every other literal is a double, whatever its type.
-  APFloat Value(0.0);
-  if (Digits.consume_front("0x")) {
-    if (Digits.getAsInteger(16, Bits))
-      Fail();
-    Value = APFloat(APFloat::IEEEdouble(), APInt(64, Bits));
-  } else if (errorToBool(
-                 Value.convertFromString(Literal, RoundingMode::NearestTiesToEven).takeError())) {
-    Fail();
-  }
-  const bool IsSignaling = Value.isSignaling();
-  bool LosesInfo = false;
-  Value.convert(*Semantics, RoundingMode::NearestTiesToEven, &LosesInfo);
-  if (LosesInfo)
-    Fail();
-  APInt Image = Value.bitcastToAPInt();
-  // Converting quiets a NaN, but the constant keeps its bits.
-  if (IsSignaling)
-    Image.clearBit(APFloat::semanticsPrecision(*Semantics) - 2);
-  return makeText(OperandKind::FPImm, Text, static_cast<int64_t>(Image.getZExtValue()));
 }
 
 } // namespace tessel

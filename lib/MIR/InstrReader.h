@@ -5,6 +5,8 @@
 
 #include "tessel/MIR/MIRFile.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace tessel {
 
 class InstrReader {
@@ -20,10 +22,16 @@ private:
   void readDefs();
   Opcode readFlagsAndOpcode(uint32_t &Flags);
   void readOperand();
+  void readOtherOperand();
   bool readExtra();
-  unsigned readRegisterFlags();
+  unsigned readRegisterFlags() { return llvm::isLower(In.peek()) ? readSomeRegisterFlags() : 0; }
+  unsigned readSomeRegisterFlags();
   MachineOperand readRegister(unsigned Flags);
+  void readSubRegIndex(MachineOperand &Reg);
   void readTypeOrTie(MachineOperand &Reg);
+  void checkTies(const char *Start) const;
+  MachineOperand readShuffleMask();
+  void readListedId(const char *Start, const llvm::DenseSet<uint64_t> &Ids);
   MachineOperand readPercentOperand();
   MachineOperand readWordOperand();
   MachineOperand readImmediate();
@@ -41,9 +49,11 @@ private:
   Scanner &In;
   llvm::SmallVector<MachineOperand, 16> Operands;
   std::optional<InstrExtras> Extras;
+  bool HasTies = false;
+  NameCache<Opcode, 7> Opcodes;
 };
 
 /// Reads the memory operands that follow `::`.
-MachineInstr::MemRefs readMemOperands(Scanner &In, const ModuleInfo &Module, MachineFunction &MF);
+void readMemOperands(Scanner &In, const ModuleInfo &Module, MachineFunction &MF, MachineInstr &MI);
 
 } // namespace tessel

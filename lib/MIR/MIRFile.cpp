@@ -1,6 +1,7 @@
 #include "tessel/MIR/MIRFile.h"
 
 #include "SyntaxError.h"
+#include "TextSearch.h"
 #include "YamlNode.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -53,7 +54,7 @@ static StringRef takeLine(StringRef &Text) {
 }
 
 static bool isBlankOrComment(StringRef Text) {
-  Text = Text.ltrim(" \t");
+  Text = Text.drop_while(isSpace);
   return Text.empty() || Text.front() == '#';
 }
 
@@ -62,12 +63,14 @@ static bool isMarker(StringRef Line, StringRef Marker) {
 }
 
 static void addEntry(FunctionDocument &Document, StringRef Line) {
-  const auto [Spelling, Value] = Line.split(':');
-  const StringRef Key = Spelling.trim(" \t'\"");
-  const char *Location = Line.ltrim(' ').data();
-  if (Line.ltrim(' ').starts_with('{'))
+  const StringRef Spelling = Line.take_front(Line.find(':'));
+  StringRef Key = trimSpace(Spelling);
+  if (Key.size() > 2 && Key.front() == Key.back() && (Key.front() == '"' || Key.front() == '\''))
+    Key = Key.drop_front().drop_back();
+  const char *Location = Line.drop_while([](char C) { return C == ' '; }).data();
+  if (*Location == '{')
     failAt(Location, "write a function as 'key: value' lines, not inside braces");
-  if (Line.ltrim(' ').starts_with('\t'))
+  if (*Location == '\t')
     failAt(Location, "YAML does not allow a tab as indentation");
   if (Spelling.size() == Line.size())
     failAt(Location, "expected 'key: value'");
@@ -88,9 +91,11 @@ static void splitEntries(FunctionDocument &Document, StringRef Text) {
   };
   const char *End = Text.end();
   while (!Text.empty()) {
-    const StringRef Line = takeLine(Text);
     const bool IsFirst = Document.Entries.empty();
-    if ((!IsFirst && Document.Indent == 0 && Line.starts_with(' ')) || isBlankOrComment(Line))
+    if (!IsFirst && Document.Indent == 0)
+      Text = dropIndentedLines(Text);
+    const StringRef Line = takeLine(Text);
+    if (isBlankOrComment(Line))
       continue;
     const size_t Indent = Line.find_first_not_of(' ');
     if (IsFirst)
@@ -107,7 +112,7 @@ static void splitEntries(FunctionDocument &Document, StringRef Text) {
 void MIRFile::addDocument(StringRef Text, bool IsFirst) {
   StringRef Content = Text;
   if (StringRef Rest = Text; isMarker(takeLine(Rest), "---")) {
-    const StringRef AfterMarker = Text.split('\n').first.drop_front(3).ltrim(" \t");
+    const StringRef AfterMarker = Text.take_front(Text.find('\n')).drop_front(3).ltrim(" \t");
     if (AfterMarker.starts_with('|')) {
       if (!IsFirst)
         failAt(Text.data(), "only the first document may be an IR module");
@@ -132,8 +137,8 @@ void MIRFile::addDocument(StringRef Text, bool IsFirst) {
   if (!ModuleText.empty() && !Module.hasGlobal(Document.Name))
     failAt(Name->Text.data(), "function '" + Document.Name + "' is not in the IR module");
   // Checked here, so that isSet cannot fail later.
-  Document.isSet("selected");
-  Document.isSet("failedISel");
+  for (const StringRef Key : {"selected", "failedISel", "isSSA", "failsVerification"})
+    Document.isSet(Key);
   Functions.push_back(std::move(Document));
 }
 
@@ -152,6 +157,8 @@ Error MIRFile::split() {
       Start = nullptr;
     };
     while (!Text.empty()) {
+      if (Start)
+        Text = dropIndentedLines(Text);
       const StringRef Line = takeLine(Text);
       if (isMarker(Line, "---")) {
         Close(Line.data());

@@ -1,12 +1,12 @@
 #include "tessel/MIR/MIRPrinter.h"
 
 #include "InstrPrinter.h"
+#include "TextSearch.h"
 #include "YamlNode.h"
 
 #include "tessel/MIR/ControlFlow.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/YAMLTraits.h"
 
 using namespace llvm;
@@ -16,12 +16,12 @@ namespace tessel {
 using Entry = FunctionDocument::Entry;
 
 /// llc lines up the values of short keys.
-static raw_ostream &printKey(raw_ostream &OS, StringRef Key) {
-  constexpr size_t Column = 16;
-  return (OS << Key << ':').indent(Key.size() < Column ? Column - Key.size() : 1);
+static TextWriter &printKey(TextWriter &OS, StringRef Key) {
+  constexpr StringLiteral Padding = "                ";
+  return OS << Key << ':' << Padding.drop_front(std::min(Key.size(), Padding.size() - 1));
 }
 
-static void printLines(raw_ostream &OS, StringRef Text) {
+static void printLines(TextWriter &OS, StringRef Text) {
   OS << Text;
   if (!Text.ends_with('\n'))
     OS << '\n';
@@ -29,11 +29,13 @@ static void printLines(raw_ostream &OS, StringRef Text) {
 
 /// Copies a key without the comments around it, which may be CHECK lines that would match
 /// themselves.
-static void copyEntry(raw_ostream &OS, const FunctionDocument &Document, const Entry &Copied) {
+static void copyEntry(TextWriter &OS, const FunctionDocument &Document, const Entry &Copied) {
   const bool IsBody = Copied.Key == "body";
-  if (Document.Indent == 0 && !Copied.Text.contains(IsBody ? ';' : '#') &&
-      !Copied.Text.contains("\n#"))
-    return printLines(OS, Copied.Text);
+  if (Document.Indent == 0 && !Copied.Text.contains('#') &&
+      !(IsBody && Copied.Text.contains(';'))) {
+    printLines(OS, Copied.Text);
+    return;
+  }
   for (StringRef Line : split(Copied.Text.rtrim(), '\n')) {
     const StringRef Content = Line.ltrim();
     if (!Content.starts_with('#') && !(IsBody && Content.starts_with(';')))
@@ -45,8 +47,8 @@ namespace {
 
 class FunctionPrinter {
 public:
-  FunctionPrinter(raw_ostream &OS, const MachineFunction &MF, bool Simplify)
-      : OS(OS), MF(MF), Simplify(Simplify), Instrs(OS, MF) {}
+  FunctionPrinter(raw_ostream &Stream, const MachineFunction &MF, bool Simplify)
+      : OS(Stream), MF(MF), Simplify(Simplify), Instrs(OS, MF) {}
 
   void print();
 
@@ -54,6 +56,7 @@ private:
   bool printHeldKey(StringRef Key, const Entry *Read);
   void printName();
   void printRegisters();
+  void printRegisterFields(VReg Reg);
   void printLiveIns();
   bool printFrameInfo(const Entry *Read);
   void printStack();
@@ -62,7 +65,7 @@ private:
   void printBlock(BlockId Block);
   bool printSuccessors(BlockId Block);
 
-  raw_ostream &OS;
+  TextWriter OS;
   const MachineFunction &MF;
   bool Simplify;
   InstrPrinter Instrs;
@@ -100,7 +103,7 @@ bool FunctionPrinter::printHeldKey(StringRef Key, const Entry *Read) {
   } else if (Key == "jumpTable" && !MF.JumpTables.empty()) {
     printJumpTables();
   } else if (Key == "body") {
-    printKey(OS, Key) << "|\n";
+    printKey(OS, Key) << " |\n";
     for (BlockId Block = 0; Block != MF.blocks().size(); ++Block)
       printBlock(Block);
   } else {
@@ -124,22 +127,40 @@ void FunctionPrinter::printRegisters() {
       continue;
     if (std::exchange(IsEmpty, false))
       OS << "registers:\n";
-    OS << "  - { id: ";
-    Instrs.printNumber(Index);
-    OS << ", class: ";
-    Instrs.printClassOrBank(VReg{Index});
-    if (!Simplify || Details.Preferred) {
-      OS << ", preferred-register: '";
-      if (Details.Preferred)
-        Instrs.printRegName(*Details.Preferred);
-      OS << '\'';
-    }
-    if (!Simplify || !Details.Flags.empty())
-      OS << ", flags: [ " << Details.Flags << " ]";
-    OS << " }\n";
+    const StringRef Class = Instrs.getClassOrBank(VReg{Index});
+    OS << "  - { id: " << Index << ", class: " << Class;
+    constexpr size_t LongestClassOnOneLine = 16;
+    if (Details.Preferred || !Details.Flags.empty() || Class.size() > LongestClassOnOneLine)
+      printRegisterFields(VReg{Index});
+    else if (Simplify)
+      OS << " }\n";
+    else
+      OS << ", preferred-register: '', flags: [  ] }\n";
   }
   if (IsEmpty && !Simplify)
     printKey(OS, "registers") << "[]\n";
+}
+
+/// Prints what follows the class. llc breaks the line ahead of a key that would start too far
+/// right.
+void FunctionPrinter::printRegisterFields(VReg Reg) {
+  constexpr size_t LastColumn = 70;
+  const VRegDetails &Details = MF.getDetails(Reg);
+  std::string Preference;
+  if (Details.Preferred)
+    Preference =
+        Details.Preferred->isVirtualReg()
+            ? describeReg(MF, Details.Preferred->getReg())
+            : ("$" + MF.getTarget().getName(table::NameKind::Register, Details.Preferred->Id))
+                  .str();
+  const std::string Field =
+      Simplify && Preference.empty() ? "" : ", preferred-register: '" + Preference + "'";
+  OS << Field;
+  const size_t Column = StringRef("  - { id: , class: , ").size() + utostr(indexOf(Reg)).size() +
+                        Instrs.getClassOrBank(Reg).size() + Field.size();
+  if (!Simplify || !Details.Flags.empty())
+    OS << (Column > LastColumn ? ", \n      " : ", ") << "flags: [ " << Details.Flags << " ]";
+  OS << " }\n";
 }
 
 void FunctionPrinter::printLiveIns() {
@@ -177,7 +198,7 @@ void FunctionPrinter::printStack() {
 
 void FunctionPrinter::printCallSites(const Entry &Read) {
   YamlNode Sites = YamlNode::parse(Read);
-  OS << "callSites:\n";
+  bool IsEmpty = true;
   for (const auto &[Block, MBB] : enumerate(MF.blocks())) {
     unsigned Offset = 0;
     for (const MachineInstr &MI : MBB) {
@@ -186,12 +207,14 @@ void FunctionPrinter::printCallSites(const Entry &Read) {
         YamlNode &Site = Sites.Children[Number - 1];
         Site.set("bb", utostr(Block));
         Site.set("offset", utostr(Offset));
-        Site.printFlow(OS << "  - ");
+        Site.printFlow(OS << (std::exchange(IsEmpty, false) ? "callSites:\n  - " : "  - "));
         OS << '\n';
       }
       ++Offset;
     }
   }
+  if (IsEmpty)
+    printKey(OS, "callSites") << "[]\n";
 }
 
 void FunctionPrinter::printJumpTables() {
@@ -214,7 +237,8 @@ bool FunctionPrinter::printSuccessors(BlockId Block) {
   });
   if (MBB.Successors.empty() || !ShowsProbabilities) {
     const MachineInstr *Last = getLastRealInstr(MF, Block);
-    const bool CanGuess = !Last || Last->getOpcode() != TargetOpcode::Undescribed;
+    const bool CanGuess =
+        Block + 1 == MF.blocks().size() || !Last || Last->getOpcode() != TargetOpcode::Undescribed;
     if (CanGuess && equal(guessSuccessors(MF, Block),
                           map_range(MBB.Successors, [](const auto &Edge) { return Edge.Block; })))
       return false;
@@ -222,10 +246,9 @@ bool FunctionPrinter::printSuccessors(BlockId Block) {
   OS << "    successors:";
   StringRef Separator = " ";
   for (const MachineBasicBlock::Successor &Edge : MBB.Successors) {
-    OS << std::exchange(Separator, ", ") << "%bb.";
-    Instrs.printNumber(Edge.Block);
+    OS << std::exchange(Separator, ", ") << "%bb." << Edge.Block;
     if (ShowsProbabilities)
-      OS << '(' << format_hex(Edge.Probability, 10) << ')';
+      OS << "(0x" << utohexstr(Edge.Probability, /*LowerCase=*/true, /*Width=*/8) << ')';
   }
   OS << '\n';
   return true;
@@ -233,9 +256,7 @@ bool FunctionPrinter::printSuccessors(BlockId Block) {
 
 void FunctionPrinter::printBlock(BlockId Block) {
   const MachineBasicBlock &MBB = MF.getBlock(Block);
-  OS << (Block ? "  \n  bb." : "  bb.");
-  Instrs.printNumber(Block);
-  OS << MBB.Label << ":\n";
+  OS << (Block ? "  \n  bb." : "  bb.") << Block << MBB.Label << ":\n";
   const bool HasSuccessorLine = printSuccessors(Block);
   if (!MBB.LiveIns.empty()) {
     OS << "    liveins: ";
@@ -263,12 +284,15 @@ void FunctionPrinter::printBlock(BlockId Block) {
 }
 
 void printModule(raw_ostream &OS, const MIRFile &File) {
-  StringRef Text = File.getModuleText();
+  const StringRef Text = File.getModuleText();
   if (Text.empty())
     return;
   // A comment at the margin ends the module.
-  printLines(OS, Text.take_front(Text.find("\n#")));
-  OS << "...\n";
+  const size_t End =
+      findPair(Text, [](auto First, auto Second) { return (First == '\n') & (Second == '#'); });
+  TextWriter Out(OS);
+  printLines(Out, Text.take_front(End));
+  Out << "...\n";
 }
 
 void printFunction(raw_ostream &OS, const MachineFunction &MF, bool Simplify) {
@@ -276,14 +300,15 @@ void printFunction(raw_ostream &OS, const MachineFunction &MF, bool Simplify) {
 }
 
 void printFailedFunction(raw_ostream &OS, const FunctionDocument &Document) {
-  OS << "---\n";
+  TextWriter Out(OS);
+  Out << "---\n";
   for (const StringRef Key : getFunctionKeys()) {
     if (Key == "failedISel")
-      printKey(OS, Key) << "true\n";
+      printKey(Out, Key) << "true\n";
     else if (const Entry *Read = Document.find(Key))
-      copyEntry(OS, Document, *Read);
+      copyEntry(Out, Document, *Read);
   }
-  OS << "...\n";
+  Out << "...\n";
 }
 
 } // namespace tessel

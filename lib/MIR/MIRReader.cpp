@@ -32,7 +32,7 @@ private:
   void readStack(bool IsFixed);
   void readSettings(const YamlNode &Node, std::string &Path);
   void readAttributes();
-  void readJumpTables();
+  void readJumpTables(const YamlNode &Tables);
   void readCallSites();
   void deriveBanks();
 
@@ -57,9 +57,19 @@ template <typename Action> static auto scan(const YamlNode &Node, StringRef Text
   }
 }
 
+static void readIds(const YamlNode &List, DenseSet<uint64_t> &Ids) {
+  for (const YamlNode &Node : List.asSequence()) {
+    const YamlNode &Id = Node.get("id");
+    if (!isUInt<32>(Id.asInteger()))
+      failAt(Id.Location, "an id may be at most " + Twine(FunctionNames::MaxNumber));
+    if (!Ids.insert(Id.asInteger()).second)
+      failAt(Id.Location, "redefinition of id " + Id.Text);
+  }
+}
+
 YamlNode FunctionReader::parse(StringRef Key) const {
   const Entry *Found = Document.find(Key);
-  return !Found || Found->Value.trim() == "[]" ? YamlNode() : YamlNode::parse(*Found);
+  return !Found || trimSpace(Found->Value) == "[]" ? YamlNode() : YamlNode::parse(*Found);
 }
 
 void FunctionReader::read() {
@@ -77,9 +87,13 @@ void FunctionReader::read() {
   std::string Path = "machineFunctionInfo";
   readSettings(parse(Path), Path);
   readAttributes();
+  readIds(parse("constants"), Names.Constants);
+  const YamlNode JumpTables = parse("jumpTable");
+  if (const YamlNode *Entries = JumpTables.find("entries"))
+    readIds(*Entries, Names.JumpTables);
   if (const Entry *Body = Document.find("body"))
     readBody(File, *Body, MF, Names);
-  readJumpTables();
+  readJumpTables(JumpTables);
   readCallSites();
   deriveBanks();
 }
@@ -96,16 +110,21 @@ VReg FunctionReader::declareRegister(uint64_t Number, StringRef Class, const cha
 /// Scans the lines that are just as llc prints them, and leaves any rest to the YAML parser.
 void FunctionReader::readRegisters(const Entry &Registers) {
   size_t Scanned = 0;
-  Scanner In(Registers.Value.data());
-  for (; In.consume("\n  - { id: ") && Scanner::isDigit(In.peek()); ++Scanned) {
+  for (StringRef Rest = Registers.Value; Rest.consume_front("\n  - { id: "); ++Scanned) {
+    Scanner In(Rest.data());
+    if (!Scanner::isDigit(In.peek()) || (In.peek() == '0' && In.At[1] != ','))
+      break;
     const uint64_t Number = In.takeNumber("a register number", FunctionNames::MaxNumber);
     if (!In.consume(", class: "))
       break;
     const StringRef Class = In.takeWord();
-    if (!In.consume(", preferred-register: '', flags: [  ] }") && !In.consume(" }"))
+    Rest = Rest.drop_front(In.At - Rest.data());
+    if (!Rest.consume_front(", preferred-register: '', flags: [  ] }") &&
+        !Rest.consume_front(" }") &&
+        !Rest.consume_front(", preferred-register: '', \n      flags: [  ] }"))
       break;
     declareRegister(Number, Class, Class.data());
-    if (In.At + 1 == Registers.Value.end())
+    if (Rest == "\n")
       return;
   }
   const YamlNode List = YamlNode::parse(Registers);
@@ -198,8 +217,7 @@ void FunctionReader::readAttributes() {
       failAt(Name.data(), "'" + Value + "' is no value for the attribute " + Name);
 }
 
-void FunctionReader::readJumpTables() {
-  const YamlNode Tables = parse("jumpTable");
+void FunctionReader::readJumpTables(const YamlNode &Tables) {
   const YamlNode *Entries = Tables.find("entries");
   if (!Entries)
     return;

@@ -43,8 +43,9 @@ static StringRef skipGroup(StringRef Text) {
 static uint16_t readTraits(StringRef Keywords) {
   uint16_t Traits = 0;
   while (!Keywords.empty()) {
-    StringRef Word;
-    std::tie(Word, Keywords) = getToken(Keywords, " \t(");
+    const StringRef Word =
+        Keywords.take_until([](char C) { return C == ' ' || C == '\t' || C == '('; });
+    Keywords = Keywords.substr(Word.size() + 1);
     if (Word == "global" || Word == "constant" || Word == "alias")
       break;
     Traits |= StringSwitch<uint16_t>(Word)
@@ -78,8 +79,8 @@ std::string ModuleInfo::unquote(StringRef Name) {
 ModuleInfo::ModuleInfo(StringRef Text) {
   while (!Text.empty()) {
     const StringRef Rest = Text.drop_while([](char C) { return C == ' ' || C == '\t'; });
-    StringRef Line;
-    std::tie(Line, Text) = Rest.split('\n');
+    StringRef Line = Rest.take_front(Rest.find('\n'));
+    Text = Rest.substr(Line.size() + 1);
     if (Line.empty() || Line.front() == '%')
       continue;
     if (Line.consume_front("@")) {
@@ -155,7 +156,7 @@ SmallVector<ModuleInfo::Attribute, 32> ModuleInfo::getAttributes(StringRef Funct
         Attributes.push_back({Key.trim('"'), Value.trim('"')});
       else if (Next == 0)
         Lists.push_back(AttributeGroups.lookup(Key));
-      Text = Text.ltrim();
+      Text = Text.drop_while(isSpace);
     }
   }
   return Attributes;

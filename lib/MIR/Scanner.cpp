@@ -1,8 +1,20 @@
 #include "Scanner.h"
 
+#include <charconv>
+
 using namespace llvm;
 
 namespace tessel {
+
+void Scanner::failNumber(const char *What, uint64_t Limit) const {
+  fail(isDigit(*At) ? What + Twine(" may be at most ") + Twine(Limit) : Twine("expected ") + What);
+}
+
+void Scanner::skipSpaceUpTo(char Expected) {
+  skipSpace();
+  if (*At != Expected)
+    fail("expected '" + Twine(Expected) + "'");
+}
 
 void Scanner::skipComment() {
   while (startsWith("/*")) {
@@ -35,8 +47,11 @@ int64_t Scanner::takeInteger() {
   const char *Start = At;
   const bool IsNegative = consume('-');
   const bool IsHex = consume("0x");
+  const StringRef Digits = takeWord();
   uint64_t Magnitude = 0;
-  if (takeWord().getAsInteger(IsHex ? 16 : 10, Magnitude) ||
+  const auto [End, Failure] =
+      std::from_chars(Digits.begin(), Digits.end(), Magnitude, IsHex ? 16 : 10);
+  if (Failure != std::errc() || End != Digits.end() ||
       (IsNegative && Magnitude > uint64_t{1} << 63))
     failAt(Start, "expected an integer of at most 64 bits");
   return static_cast<int64_t>(IsNegative ? -Magnitude : Magnitude);
@@ -52,7 +67,7 @@ int64_t Scanner::takeOffset() {
 StringRef Scanner::takeBalanced() {
   const char *Start = At;
   unsigned Depth = 0;
-  while (!atEndOfStatement()) {
+  for (takeWord(); !atEndOfStatement(); takeWord()) {
     if (*At == '"' || *At == '`') {
       skipString();
       continue;
@@ -65,7 +80,10 @@ StringRef Scanner::takeBalanced() {
   }
   if (Depth != 0)
     fail("expected a closing bracket");
-  return since(Start).rtrim();
+  const char *End = At;
+  while (End != Start && (End[-1] == ' ' || End[-1] == '\t'))
+    --End;
+  return {Start, static_cast<size_t>(End - Start)};
 }
 
 void Scanner::skipGroup() {

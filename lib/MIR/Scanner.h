@@ -18,25 +18,23 @@ public:
 
   /// Skips blanks and `/* */` comments.
   void skipSpace() {
-    while (*At == ' ' || *At == '\t')
-      ++At;
+    skipBlanks();
     if (*At == '/' && At[1] == '*')
       skipComment();
   }
   void skipBlanks() {
-    while (*At == ' ' || *At == '\t')
-      ++At;
+    skipWhile([](char C) { return C == ' ' || C == '\t'; });
   }
   void skipRestOfLine() {
-    while (!isLineEnd(*At))
-      ++At;
+    skipWhile([](char C) { return !isLineEnd(C); });
   }
   bool atEndOfStatement() const { return isLineEnd(*At) || *At == ';'; }
 
   bool consume(char Expected) {
-    const bool Found = *At == Expected;
-    At += Found;
-    return Found;
+    if (*At != Expected)
+      return false;
+    ++At;
+    return true;
   }
   bool startsWith(llvm::StringRef Expected) const {
     for (size_t Index = 0; Index != Expected.size(); ++Index)
@@ -58,42 +56,32 @@ public:
     return true;
   }
   void expectMark(char Expected) {
-    skipSpace();
-    if (!consume(Expected))
-      fail("expected '" + llvm::Twine(Expected) + "'");
+    if (*At != Expected)
+      skipSpaceUpTo(Expected);
+    ++At;
   }
 
   static bool isDigit(char C) { return C >= '0' && C <= '9'; }
   static bool isWordChar(char C) { return WordChars[static_cast<uint8_t>(C)]; }
 
   /// A run of letters, digits and `_-.$`.
-  llvm::StringRef takeWord() {
-    const char *Start = At;
-    while (isWordChar(*At))
-      ++At;
-    return since(Start);
-  }
+  llvm::StringRef takeWord() { return skipWhile(isWordChar); }
   /// Like takeWord, but stops at the dot that starts a subregister index.
   llvm::StringRef takeRegisterName() {
-    const char *Start = At;
-    while (isWordChar(*At) && *At != '.')
-      ++At;
-    return since(Start);
+    return skipWhile([](char C) { return isWordChar(C) && C != '.'; });
   }
   /// A word, or a string with its quotes.
   llvm::StringRef takeName();
 
   /// A decimal number that must not exceed Limit, which is below 2^60.
-  uint64_t takeNumber(llvm::StringRef What, uint64_t Limit) {
-    const char *Start = At;
-    if (!isDigit(*At))
-      fail("expected " + What);
+  uint64_t takeNumber(const char *What, uint64_t Limit) {
+    const char *Next = At;
     uint64_t Value = 0;
-    while (isDigit(*At)) {
-      Value = Value * 10 + (*At++ - '0');
-      if (Value > Limit)
-        failAt(Start, What + " may be at most " + llvm::Twine(Limit));
-    }
+    while (isDigit(*Next) && Value <= Limit)
+      Value = Value * 10 + (*Next++ - '0');
+    if (Next == At || Value > Limit)
+      failNumber(What, Limit);
+    At = Next;
     return Value;
   }
   /// Decimal or hexadecimal, from -2^63 to 2^64 - 1.
@@ -111,6 +99,17 @@ public:
 
 private:
   static bool isLineEnd(char C) { return C == '\n' || C == '\0'; }
+  /// The cursor is stored once, since a load of a character could otherwise be a load of it.
+  template <typename Test> llvm::StringRef skipWhile(Test Holds) {
+    const char *Start = At;
+    const char *Next = Start;
+    while (Holds(*Next))
+      ++Next;
+    At = Next;
+    return since(Start);
+  }
+  [[noreturn]] void failNumber(const char *What, uint64_t Limit) const;
+  void skipSpaceUpTo(char Expected);
   void skipComment();
   void skipString();
 

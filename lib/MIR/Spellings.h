@@ -1,6 +1,8 @@
 // Keywords that the reader and the printer share.
 #pragma once
 
+#include "TextWriter.h"
+
 #include "tessel/MIR/MachineInstr.h"
 #include "tessel/MIR/MachineMemOperand.h"
 
@@ -49,6 +51,18 @@ inline uint32_t findFlag(llvm::ArrayRef<Spelling> Spellings, llvm::StringRef Wor
     if (Each.Text == Word)
       return Each.Flag;
   return 0;
+}
+
+/// Prints a type between parentheses.
+inline void printType(TextWriter &Out, LLT Type) {
+  Out << '(';
+  if (Type.isVector())
+    Out << (Type.isScalable() ? "<vscale x " : "<") << Type.getNumElements() << " x ";
+  Out << (Type.hasPointers() ? 'p' : 's')
+      << (Type.hasPointers() ? Type.getAddressSpace() : Type.getScalarSizeInBits());
+  if (Type.isVector())
+    Out << '>';
+  Out << ')';
 }
 
 /// Null unless Type is a floating-point type of at most 64 bits.

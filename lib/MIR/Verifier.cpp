@@ -19,7 +19,11 @@ using table::OperandRole;
 class Verifier {
 public:
   explicit Verifier(const MachineFunction &MF)
-      : MF(MF), Target(MF.getTarget()), Dominators(MF), IsDefined(MF.getNumVRegs()) {}
+      : MF(MF), Target(MF.getTarget()), Dominators(MF), IsDefined(MF.getNumVRegs()),
+        EdgesAreKnown(
+            none_of(MF.blocks(), std::mem_fn(&MachineBasicBlock::SuccessorsAreUncertain))),
+        IsSSA(!MF.IsSelected || !MF.Source || !MF.Source->find("isSSA") ||
+              MF.Source->isSet("isSSA")) {}
 
   std::string check(const MachineInstr &MI);
 
@@ -36,6 +40,9 @@ private:
   DominatorTree Dominators;
   /// By register: whether the walk in layout order has passed its definition.
   std::vector<bool> IsDefined;
+  /// An edge that was only guessed could make a sound definition seem not to dominate.
+  bool EdgesAreKnown;
+  bool IsSSA;
 };
 
 } // namespace
@@ -63,8 +70,9 @@ std::string Verifier::checkUse(const MachineInstr &MI, unsigned Index) const {
     return describeReg(MF, Reg) + " is never defined";
   // A phi reads each operand at the end of the block that it comes from.
   const BlockId Block = isPhi(MI) ? MI.getOperand(Index + 1).Id : MI.getBlock();
-  const bool Dominates = Def->getBlock() == Block ? isPhi(MI) || IsDefined[indexOf(Reg)]
-                                                  : Dominators.dominates(Def->getBlock(), Block);
+  const bool Dominates = Def->getBlock() == Block
+                             ? isPhi(MI) || IsDefined[indexOf(Reg)]
+                             : !EdgesAreKnown || Dominators.dominates(Def->getBlock(), Block);
   return Dominates ? ""
                    : "the definition of " + describeReg(MF, Reg) + " does not dominate this use";
 }
@@ -143,10 +151,13 @@ std::string Verifier::check(const MachineInstr &MI) {
        {&Verifier::checkPlace, &Verifier::checkSelected, &Verifier::checkDescription})
     if (std::string Fault = (this->*Check)(MI); !Fault.empty())
       return Fault;
-  return checkSSA(MI);
+  return IsSSA ? checkSSA(MI) : "";
 }
 
 Error verifyFunction(const MachineFunction &MF) {
+  // A selector that gave up may have left the function half selected.
+  if (MF.Source && (MF.Source->isSet("failedISel") || MF.Source->isSet("failsVerification")))
+    return Error::success();
   if (Error Fault = verifyGenericInstrs(MF))
     return Fault;
   Verifier Checks(MF);

@@ -13,8 +13,32 @@ namespace tessel {
 
 static constexpr unsigned MaxDepth = 32;
 
-static void convert(yaml::Node *From, YamlNode &To, const char *ParentLocation, unsigned Depth) {
-  const char *Start = From ? From->getSourceRange().Start.getPointer() : nullptr;
+namespace {
+
+/// Turns llvm::yaml's nodes, parsed from a copy of some text, into ones located in the original.
+struct Converter {
+  void convert(yaml::Node *From, YamlNode &To, const char *ParentLocation, unsigned Depth) const;
+  /// Null for a place outside the copy.
+  const char *locate(SMLoc Place) const {
+    const char *At = Place.getPointer();
+    return At >= Copy.begin() && At <= Copy.end() ? Original.data() + (At - Copy.data()) : nullptr;
+  }
+  void checkSyntax() const {
+    if (Fault)
+      failAt(locate(Fault->getLoc()), "invalid YAML: " + Fault->getMessage());
+  }
+
+  StringRef Copy;
+  StringRef Original;
+  const std::optional<SMDiagnostic> &Fault;
+};
+
+} // namespace
+
+void Converter::convert(yaml::Node *From, YamlNode &To, const char *ParentLocation,
+                        unsigned Depth) const {
+  checkSyntax();
+  const char *Start = From ? locate(From->getSourceRange().Start) : nullptr;
   To.Location = Start ? Start : ParentLocation;
   if (Depth > MaxDepth)
     failAt(To.Location, "YAML is nested more than " + Twine(MaxDepth) + " deep");
@@ -35,11 +59,12 @@ static void convert(yaml::Node *From, YamlNode &To, const char *ParentLocation, 
     To.NodeKind = YamlNode::Kind::Mapping;
     for (yaml::KeyValueNode &Pair : *Mapping) {
       auto *Key = dyn_cast_or_null<yaml::ScalarNode>(Pair.getKey());
+      checkSyntax();
       if (!Key)
         failAt(To.Location, "expected a plain YAML key");
       YamlNode &Child = To.Children.emplace_back();
       Child.Key = Key->getValue(Storage);
-      convert(Pair.getValue(), Child, Key->getSourceRange().Start.getPointer(), Depth + 1);
+      convert(Pair.getValue(), Child, locate(Key->getSourceRange().Start), Depth + 1);
     }
   } else if (isa_and_nonnull<yaml::AliasNode>(From)) {
     failAt(To.Location, "YAML aliases are not supported");
@@ -47,6 +72,8 @@ static void convert(yaml::Node *From, YamlNode &To, const char *ParentLocation, 
 }
 
 YamlNode YamlNode::parse(const FunctionDocument::Entry &Entry) {
+  if (std::optional<YamlNode> Plain = parsePlain(Entry.Text))
+    return std::move(*Plain);
   std::optional<SMDiagnostic> Fault;
   SourceMgr Sources;
   Sources.setDiagHandler(
@@ -56,11 +83,13 @@ YamlNode YamlNode::parse(const FunctionDocument::Entry &Entry) {
           First = Reported;
       },
       &Fault);
-  yaml::Stream Stream(Entry.Text, Sources);
+  // The parser reads past the end of what it is given, so it gets a copy that ends in a null byte.
+  const std::string Copy = Entry.Text.str();
+  yaml::Stream Stream(Copy, Sources);
   YamlNode Root;
-  convert(Stream.begin()->getRoot(), Root, Entry.Text.data(), 0);
-  if (Fault)
-    failAt(Fault->getLoc().getPointer(), "invalid YAML: " + Fault->getMessage());
+  const Converter Tree = {Copy, Entry.Text, Fault};
+  Tree.convert(Stream.begin()->getRoot(), Root, Entry.Text.data(), 0);
+  Tree.checkSyntax();
   if (Root.NodeKind != Kind::Mapping || Root.Children.size() != 1)
     failAt(Entry.Text.data(), "expected 'key: value'");
   return std::move(Root.Children.front());
@@ -126,7 +155,7 @@ void YamlNode::set(StringRef ChildKey, StringRef NewText) {
   (Old == Children.end() ? Children.emplace_back() : *Old) = makeScalar(ChildKey, NewText);
 }
 
-void YamlNode::printFlow(raw_ostream &OS) const {
+void YamlNode::printFlow(TextWriter &OS) const {
   if (NodeKind == Kind::Null || NodeKind == Kind::Scalar) {
     if (!IsQuoted)
       OS << Text;
@@ -148,14 +177,23 @@ void YamlNode::printFlow(raw_ostream &OS) const {
   OS << (IsMapping ? " }" : " ]");
 }
 
+StringRef trimSpace(StringRef Text) {
+  Text = Text.drop_while(isSpace);
+  while (!Text.empty() && isSpace(Text.back()))
+    Text = Text.drop_back();
+  return Text;
+}
+
 std::string readScalar(const FunctionDocument::Entry &Entry) {
-  const StringRef Word = Entry.Value.trim();
+  const StringRef Word = trimSpace(Entry.Value);
   if (all_of(Word, [](char C) { return isAlnum(C) || C == '_' || C == '.'; }))
     return Word.str();
   return YamlNode::parse(Entry).asString();
 }
 
 bool readBool(const FunctionDocument::Entry &Entry) {
+  if (const StringRef Word = trimSpace(Entry.Value); Word == "true" || Word == "false")
+    return Word == "true";
   YamlNode Node = YamlNode::makeScalar(Entry.Key, readScalar(Entry));
   Node.Location = Entry.Value.ltrim(' ').data();
   return Node.asBool();

@@ -1,9 +1,9 @@
-// The value of one top-level key, parsed by llvm::yaml into a tree that can be searched.
+// The value of one top-level key, parsed into a tree that can be searched.
 #pragma once
 
-#include "tessel/MIR/MIRFile.h"
+#include "TextWriter.h"
 
-#include "llvm/Support/raw_ostream.h"
+#include "tessel/MIR/MIRFile.h"
 
 namespace tessel {
 
@@ -12,6 +12,8 @@ struct YamlNode {
   enum class Kind : uint8_t { Null, Scalar, Sequence, Mapping };
 
   static YamlNode parse(const FunctionDocument::Entry &Entry);
+  /// None unless Text is in the plain layout that llc prints. `parse` tries this first.
+  static std::optional<YamlNode> parsePlain(llvm::StringRef Text);
   static YamlNode makeScalar(llvm::StringRef Key, llvm::StringRef Text);
 
   const std::string &asString() const;
@@ -26,7 +28,7 @@ struct YamlNode {
   /// Replaces or adds a scalar in a mapping.
   void set(llvm::StringRef ChildKey, llvm::StringRef NewText);
 
-  void printFlow(llvm::raw_ostream &OS) const;
+  void printFlow(TextWriter &OS) const;
 
   Kind NodeKind = Kind::Null;
   const char *Location = nullptr;
@@ -35,6 +37,9 @@ struct YamlNode {
   bool IsQuoted = false;
   std::vector<YamlNode> Children;
 };
+
+/// Like StringRef::trim, which builds a set of characters on each call.
+llvm::StringRef trimSpace(llvm::StringRef Text);
 
 /// The value of a key such as `name` or `selected`. Plain words skip the YAML parser.
 std::string readScalar(const FunctionDocument::Entry &Entry);
