@@ -18,7 +18,7 @@ public:
   explicit FunctionNames(MachineFunction &MF) : MF(MF) {}
 
   /// Makes the register when it is first named.
-  VReg getNumberedReg(uint64_t Number) {
+  [[gnu::always_inline]] VReg getNumberedReg(uint64_t Number) {
     if (Number < NumInOrder)
       return VReg{static_cast<uint32_t>(Number)};
     if (Number != NumInOrder || Number != MF.getNumVRegs())
@@ -34,7 +34,8 @@ public:
   }
   PhysReg readPhysicalReg(Scanner &In) const;
   /// Gives Reg the class or bank of this name, or nothing for `_`.
-  void assignClassOrBank(VReg Reg, llvm::StringRef Name, const char *Location) {
+  [[gnu::always_inline]] void assignClassOrBank(VReg Reg, llvm::StringRef Name,
+                                                const char *Location) {
     const VRegInfo &Info = MF.getInfo(Reg);
     const ClassOrBank *Known = ClassesAndBanks.find(Name);
     if (Known && !Info.Class && !Info.Bank) {

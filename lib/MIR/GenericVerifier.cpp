@@ -30,13 +30,11 @@ static Fault checkCounts(const table::Instr &Desc, const MachineInstr &MI) {
   return {};
 }
 
-/// The description of an operand; those past the end of a variadic list repeat the last one.
-static table::Operand describeOperand(const MachineFunction &MF, const MachineInstr &MI,
-                                      unsigned Index) {
+/// An operand of a variadic instruction; those past the end of the list repeat the last one.
+static table::Operand describeVariadic(const MachineFunction &MF, const MachineInstr &MI,
+                                       unsigned Index) {
   const table::Instr &Desc = MF.getDesc(MI);
   const ArrayRef<table::Operand> Operands = MF.getTarget().getOperands(Desc);
-  if (!Desc.is(table::IsVariadic))
-    return Operands[Index];
   if (Index < MI.getNumDefs())
     return Desc.NumDefs ? Operands[std::min<unsigned>(Index, Desc.NumDefs - 1)] : table::Operand();
   const unsigned Described = Index - MI.getNumDefs() + Desc.NumDefs;
@@ -49,9 +47,11 @@ static table::Operand describeOperand(const MachineFunction &MF, const MachineIn
 }
 
 static Fault checkOperands(const MachineFunction &MF, const MachineInstr &MI) {
+  const bool IsVariadic = MF.getDesc(MI).is(table::IsVariadic);
+  const ArrayRef<table::Operand> Described = MF.getTarget().getOperands(MF.getDesc(MI));
   std::array<TypeId, 8> Types = {};
   for (unsigned Index = 0; Index != MI.getNumExplicitOperands(); ++Index) {
-    const table::Operand Desc = describeOperand(MF, MI, Index);
+    const table::Operand Desc = IsVariadic ? describeVariadic(MF, MI, Index) : Described[Index];
     const MachineOperand &Operand = MI.getOperand(Index);
     if (Desc.Role == table::OperandRole::Immediate && !Operand.isImm())
       return ("operand " + Twine(Index) + " must be an immediate").str();

@@ -86,7 +86,7 @@ void InstrPrinter::printMemOperand(const MachineMemOperand &Access) {
   OS << ')';
 }
 
-void InstrPrinter::printTypeOf(VReg Reg) {
+inline void InstrPrinter::printTypeOf(VReg Reg) {
   const TypeId Id = MF.getInfo(Reg).Type;
   if (Id >= TypeSpellings.size() || TypeSpellings[Id].empty())
     spellTypeOf(Reg);
@@ -97,15 +97,6 @@ void InstrPrinter::printTypeOf(VReg Reg) {
   const size_t Id = MF.getInfo(Reg).Type;
   TypeSpellings.resize(std::max(TypeSpellings.size(), Id + 1));
   TypeSpellings[Id] = spell([&](TextWriter &Out) { printType(Out, MF.getType(Reg)); });
-}
-
-void InstrPrinter::printRegName(const MachineOperand &Reg) {
-  if (Reg.isPhysicalReg())
-    OS << '$' << Target.str(Target.Registers[Reg.Id]);
-  else if (MF.getInfo(Reg.getReg()).Details && !MF.getDetails(Reg.getReg()).Name.empty())
-    OS << '%' << MF.getDetails(Reg.getReg()).Name;
-  else
-    OS << '%' << Reg.Id;
 }
 
 /// Operands that must have one type show it once.

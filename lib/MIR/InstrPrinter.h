@@ -14,7 +14,14 @@ public:
       : OS(OS), MF(MF), Target(MF.getTarget()), Verbose(Verbose) {}
 
   void printInstr(const MachineInstr &MI);
-  void printRegName(const MachineOperand &Reg);
+  [[gnu::always_inline]] void printRegName(const MachineOperand &Reg) {
+    if (Reg.isPhysicalReg())
+      OS << '$' << Target.str(Target.Registers[Reg.Id]);
+    else if (MF.getInfo(Reg.getReg()).Details && !MF.getDetails(Reg.getReg()).Name.empty())
+      OS << '%' << MF.getDetails(Reg.getReg()).Name;
+    else
+      OS << '%' << Reg.Id;
+  }
   llvm::StringRef getClassOrBank(VReg Reg) const {
     const VRegInfo &Info = MF.getInfo(Reg);
     if (Info.Class)

@@ -121,7 +121,7 @@ unsigned InstrReader::readSomeRegisterFlags() {
   return Flags;
 }
 
-MachineOperand InstrReader::readRegister(unsigned Flags) {
+[[gnu::always_inline]] inline MachineOperand InstrReader::readRegister(unsigned Flags) {
   MO Reg = MO::physical(0, Flags);
   if (In.consume('%')) {
     Reg.Kind = OperandKind::VirtualReg;
@@ -131,8 +131,11 @@ MachineOperand InstrReader::readRegister(unsigned Flags) {
   } else if (!In.consume('_')) {
     In.fail("expected a register");
   }
-  if (In.peek() == ',' || In.peek() == '\n')
-    return Reg;
+  return In.peek() == ',' || In.peek() == '\n' ? Reg : readRegisterSuffixes(Reg);
+}
+
+/// Reads `.sub0:vgpr_32(s32)`, or any part of it.
+MachineOperand InstrReader::readRegisterSuffixes(MachineOperand Reg) {
   if (In.consume('.'))
     readSubRegIndex(Reg);
   In.skipBlanks();
@@ -144,8 +147,14 @@ MachineOperand InstrReader::readRegister(unsigned Flags) {
     Names.assignClassOrBank(Reg.getReg(), Name, Name.data());
     In.skipBlanks();
   }
-  while (In.consume('('))
-    readTypeOrTie(Reg);
+  while (In.consume('(')) {
+    In.skipBlanks();
+    if (In.peek() == 't')
+      readTie(Reg);
+    else
+      readTypeOf(Reg);
+    In.expectMark(')');
+  }
   return Reg;
 }
 
@@ -159,25 +168,27 @@ void InstrReader::readSubRegIndex(MachineOperand &Reg) {
   Reg.Value = *SubReg;
 }
 
-void InstrReader::readTypeOrTie(MachineOperand &Reg) {
-  In.skipBlanks();
+void InstrReader::readTie(MachineOperand &Reg) {
+  if (!In.consume("tied-def"))
+    In.fail("expected a type or 'tied-def'");
+  In.skipSpace();
+  HasTies = true;
+  Reg.Flags |= RegState::Tied;
+  Reg.Tag = In.takeNumber("an operand number", std::numeric_limits<uint8_t>::max());
+}
+
+[[gnu::always_inline]] inline void InstrReader::readTypeOf(const MachineOperand &Reg) {
   const char *Start = In.At;
-  if (In.consume("tied-def")) {
-    In.skipSpace();
-    HasTies = true;
-    Reg.Flags |= RegState::Tied;
-    Reg.Tag = In.takeNumber("an operand number", std::numeric_limits<uint8_t>::max());
-  } else {
-    const LLT Type = readType(In, MF.getSubtarget());
-    if (!Reg.isVirtualReg())
-      failAt(Start, "only a virtual register takes a type");
-    const LLT Earlier = MF.getType(Reg.getReg());
-    if (Earlier.isValid() && Earlier != Type)
-      failAt(Start, "the register already has type " + Earlier.str());
-    if (!Earlier.isValid() && !MF.setType(Reg.getReg(), Type))
-      failAt(Start, "the function has too many distinct types");
-  }
-  In.expectMark(')');
+  const LLT Type = readType(In, MF.getSubtarget());
+  if (!Reg.isVirtualReg())
+    failAt(Start, "only a virtual register takes a type");
+  const LLT Earlier = MF.getType(Reg.getReg());
+  if (Earlier == Type)
+    return;
+  if (Earlier.isValid())
+    failAt(Start, "the register already has type " + Earlier.str());
+  if (!MF.setType(Reg.getReg(), Type))
+    failAt(Start, "the function has too many distinct types");
 }
 
 void InstrReader::readOperand() {

@@ -27,8 +27,10 @@ private:
   unsigned readRegisterFlags() { return llvm::isLower(In.peek()) ? readSomeRegisterFlags() : 0; }
   unsigned readSomeRegisterFlags();
   MachineOperand readRegister(unsigned Flags);
+  MachineOperand readRegisterSuffixes(MachineOperand Reg);
   void readSubRegIndex(MachineOperand &Reg);
-  void readTypeOrTie(MachineOperand &Reg);
+  void readTypeOf(const MachineOperand &Reg);
+  void readTie(MachineOperand &Reg);
   void checkTies(const char *Start) const;
   MachineOperand readShuffleMask();
   void readListedId(const char *Start, const llvm::DenseSet<uint64_t> &Ids);

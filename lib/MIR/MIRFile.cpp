@@ -62,7 +62,8 @@ static bool isMarker(StringRef Line, StringRef Marker) {
   return Line.consume_front(Marker) && (Line.empty() || Line[0] == ' ' || Line[0] == '\t');
 }
 
-static void addEntry(FunctionDocument &Document, StringRef Line) {
+/// SeenKeys has a bit for each of FunctionKeys.
+static void addEntry(FunctionDocument &Document, StringRef Line, uint64_t &SeenKeys) {
   const StringRef Spelling = Line.take_front(Line.find(':'));
   StringRef Key = trimSpace(Spelling);
   if (Key.size() > 2 && Key.front() == Key.back() && (Key.front() == '"' || Key.front() == '\''))
@@ -74,9 +75,13 @@ static void addEntry(FunctionDocument &Document, StringRef Line) {
     failAt(Location, "YAML does not allow a tab as indentation");
   if (Spelling.size() == Line.size())
     failAt(Location, "expected 'key: value'");
-  if (!is_contained(FunctionKeys, Key))
+  // In llc's output, each key is the first that has not been seen.
+  size_t Place = std::countr_one(SeenKeys);
+  if (Place == FunctionKeys.size() || FunctionKeys[Place] != Key)
+    Place = find(FunctionKeys, Key) - FunctionKeys.begin();
+  if (Place == FunctionKeys.size())
     failAt(Location, "unknown key '" + Key.take_front(80) + "'");
-  if (Document.find(Key))
+  if (std::exchange(SeenKeys, SeenKeys | uint64_t{1} << Place) >> Place & 1)
     failAt(Location, "duplicate key '" + Key + "'; is a '---' missing between two functions?");
   Document.Entries.push_back({Key, Line, Line.substr(Spelling.size() + 1)});
 }
@@ -90,6 +95,8 @@ static void splitEntries(FunctionDocument &Document, StringRef Text) {
     Last.Value = StringRef(Last.Value.data(), End - Last.Value.data());
   };
   const char *End = Text.end();
+  uint64_t SeenKeys = 0;
+  Document.Entries.reserve(FunctionKeys.size());
   while (!Text.empty()) {
     const bool IsFirst = Document.Entries.empty();
     if (!IsFirst && Document.Indent == 0)
@@ -104,7 +111,7 @@ static void splitEntries(FunctionDocument &Document, StringRef Text) {
     else if (Indent > Document.Indent || StringRef("-]}").contains(Line[Indent]))
       continue;
     Close(Line.data());
-    addEntry(Document, Line);
+    addEntry(Document, Line, SeenKeys);
   }
   Close(End);
 }

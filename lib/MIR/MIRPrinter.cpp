@@ -75,8 +75,14 @@ private:
 
 void FunctionPrinter::print() {
   OS << "---\n";
+  // Keys mostly come in the order that they are printed in, which spares the search.
+  ArrayRef<Entry> Next = MF.Source ? ArrayRef(MF.Source->Entries) : ArrayRef<Entry>();
   for (const StringRef Key : getFunctionKeys()) {
-    const Entry *Read = MF.Source ? MF.Source->find(Key) : nullptr;
+    const Entry *Read = nullptr;
+    if (!Next.empty() && Next.front().Key == Key)
+      Read = &Next.consume_front();
+    else if (MF.Source)
+      Read = MF.Source->find(Key);
     if (!printHeldKey(Key, Read) && Read)
       copyEntry(OS, *MF.Source, *Read);
   }
@@ -98,7 +104,7 @@ bool FunctionPrinter::printHeldKey(StringRef Key, const Entry *Read) {
     return printFrameInfo(Read);
   } else if (Key == "stack" && !MF.Source && !MF.StackObjects.empty()) {
     printStack();
-  } else if (Key == "callSites" && Read && Read->Value.trim() != "[]") {
+  } else if (Key == "callSites" && Read && trimSpace(Read->Value) != "[]") {
     printCallSites(*Read);
   } else if (Key == "jumpTable" && !MF.JumpTables.empty()) {
     printJumpTables();

@@ -6,6 +6,7 @@
 
 #include "tessel/MIR/Verifier.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -30,7 +31,7 @@ private:
   MachineOperand readRegisterName(const YamlNode &Name);
   void readLiveIns();
   void readStack(bool IsFixed);
-  void readSettings(const YamlNode &Node, std::string &Path);
+  void readSettings(const YamlNode &Node, SmallString<128> &Path);
   void readAttributes();
   void readJumpTables(const YamlNode &Tables);
   void readCallSites();
@@ -84,7 +85,7 @@ void FunctionReader::read() {
   const YamlNode FrameInfo = parse("frameInfo");
   if (const YamlNode *HasCalls = FrameInfo.find("hasCalls"))
     MF.HasCalls = HasCalls->asBool();
-  std::string Path = "machineFunctionInfo";
+  SmallString<128> Path("machineFunctionInfo");
   readSettings(parse(Path), Path);
   readAttributes();
   readIds(parse("constants"), Names.Constants);
@@ -98,7 +99,8 @@ void FunctionReader::read() {
   deriveBanks();
 }
 
-VReg FunctionReader::declareRegister(uint64_t Number, StringRef Class, const char *Location) {
+inline VReg FunctionReader::declareRegister(uint64_t Number, StringRef Class,
+                                            const char *Location) {
   const unsigned Known = MF.getNumVRegs();
   const VReg Reg = Names.getNumberedReg(Number);
   if (MF.getNumVRegs() == Known)
@@ -198,23 +200,29 @@ void FunctionReader::readStack(bool IsFixed) {
   }
 }
 
-void FunctionReader::readSettings(const YamlNode &Node, std::string &Path) {
+void FunctionReader::readSettings(const YamlNode &Node, SmallString<128> &Path) {
   if (Node.NodeKind == YamlNode::Kind::Scalar && !MF.setSetting(Path, Node.Text))
     failAt(Node.Location, "'" + Node.Text + "' is no value for " + Path);
   if (Node.NodeKind != YamlNode::Kind::Mapping)
     return;
   const size_t Length = Path.size();
   for (const YamlNode &Child : Node.Children) {
-    readSettings(Child, Path.append(".").append(Child.Key));
-    Path.resize(Length);
+    Path += '.';
+    Path += Child.Key;
+    readSettings(Child, Path);
+    Path.truncate(Length);
   }
 }
 
 void FunctionReader::readAttributes() {
-  std::string Key;
-  for (const auto &[Name, Value] : File.getModule().getAttributes(Document.Name))
-    if (!MF.setSetting(Key.assign("attribute.").append(Name), Value))
+  constexpr StringLiteral Prefix = "attribute.";
+  SmallString<128> Key(Prefix);
+  for (const auto &[Name, Value] : File.getModule().getAttributes(Document.Name)) {
+    Key.truncate(Prefix.size());
+    Key += Name;
+    if (!MF.setSetting(Key, Value))
       failAt(Name.data(), "'" + Value + "' is no value for the attribute " + Name);
+  }
 }
 
 void FunctionReader::readJumpTables(const YamlNode &Tables) {
@@ -226,7 +234,7 @@ void FunctionReader::readJumpTables(const YamlNode &Tables) {
     MachineFunction::JumpTable &Table = MF.JumpTables.emplace_back();
     Table.Id = Node.get("id").asInteger();
     for (const YamlNode &Block : Node.get("blocks").asSequence())
-      Table.Blocks.push_back(scan(Block, Block.asString(), [&](Scanner &In) {
+      Table.Blocks.push_back(scan(Block, MF.saveText(Block.asString()), [&](Scanner &In) {
         if (!In.consume("%bb."))
           In.fail("expected a block such as %bb.1");
         return Names.readBlock(In);

@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace tessel {
 
-static constexpr size_t SlabSize = size_t{256} << 10;
+static constexpr size_t SlabSize = size_t{120} << 10; // Below the size at which malloc maps pages.
 
 void MachineFunction::reset(const Subtarget &NewSubtarget) {
   // Types outlast a function, since the next one will have much the same.

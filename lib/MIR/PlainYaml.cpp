@@ -32,7 +32,9 @@ private:
 } // namespace
 
 bool PlainYamlParser::consumeIndent(size_t Indent) {
-  return !atEnd() && In.consume(StringRef("        ", Indent));
+  if (static_cast<size_t>(End - In.At) <= Indent)
+    return false;
+  return In.consume(StringRef("        ", Indent));
 }
 
 bool PlainYamlParser::readKey(YamlNode &Node) {
@@ -85,7 +87,7 @@ bool PlainYamlParser::readEntry(YamlNode &Node, size_t Indent) {
     if (Node.Children.empty()) {
       Node.NodeKind = Kind;
       Node.Location = Start;
-      Node.Children.reserve(32);
+      Node.Children.reserve(Indent == 0 ? 40 : 12);
     }
     YamlNode &Child = Node.Children.emplace_back();
     if (Kind != Node.NodeKind ||

@@ -32,9 +32,7 @@ public:
     return advanceTo(To + Text.size());
   }
   template <std::integral Integer> TextWriter &operator<<(Integer Value) {
-    if (static_cast<uint64_t>(Value) < 100'000'000)
-      return writeEightDigits(static_cast<uint32_t>(Value));
-    return advanceTo(std::to_chars(At, At + MaxPiece, Value).ptr);
+    return static_cast<uint64_t>(Value) < 100'000'000 ? writeEightDigits(Value) : writeLong(Value);
   }
 
 private:
@@ -57,11 +55,18 @@ private:
     return *this;
   }
 
+  template <std::integral Integer> [[gnu::noinline]] TextWriter &writeLong(Integer Value) {
+    return advanceTo(std::to_chars(At, At + MaxPiece, Value).ptr);
+  }
+
   /// Two moves that overlap copy most names without a call.
   [[gnu::always_inline]] static void copyShort(char *To, const char *From, size_t Size) {
     if (Size >= 4 && Size <= 8) {
       std::memcpy(To, From, 4);
       std::memcpy(To + Size - 4, From + Size - 4, 4);
+    } else if (Size > 8 && Size <= 16) {
+      std::memcpy(To, From, 8);
+      std::memcpy(To + Size - 8, From + Size - 8, 8);
     } else if (Size != 0) {
       std::memcpy(To, From, Size);
     }

@@ -45,11 +45,11 @@ void Converter::convert(yaml::Node *From, YamlNode &To, const char *ParentLocati
   SmallString<64> Storage;
   if (auto *Scalar = dyn_cast_or_null<yaml::ScalarNode>(From)) {
     To.NodeKind = YamlNode::Kind::Scalar;
-    To.Text = Scalar->getValue(Storage);
+    To.ownText(Scalar->getValue(Storage));
     To.IsQuoted = Scalar->getRawValue().starts_with('\'') || Scalar->getRawValue().starts_with('"');
   } else if (auto *Block = dyn_cast_or_null<yaml::BlockScalarNode>(From)) {
     To.NodeKind = YamlNode::Kind::Scalar;
-    To.Text = Block->getValue();
+    To.ownText(Block->getValue());
     To.IsQuoted = true;
   } else if (auto *Sequence = dyn_cast_or_null<yaml::SequenceNode>(From)) {
     To.NodeKind = YamlNode::Kind::Sequence;
@@ -63,7 +63,8 @@ void Converter::convert(yaml::Node *From, YamlNode &To, const char *ParentLocati
       if (!Key)
         failAt(To.Location, "expected a plain YAML key");
       YamlNode &Child = To.Children.emplace_back();
-      Child.Key = Key->getValue(Storage);
+      const StringRef Spelling = Key->getRawValue().trim(" '\"");
+      Child.Key = StringRef(locate(SMLoc::getFromPointer(Spelling.data())), Spelling.size());
       convert(Pair.getValue(), Child, locate(Key->getSourceRange().Start), Depth + 1);
     }
   } else if (isa_and_nonnull<yaml::AliasNode>(From)) {
@@ -95,15 +96,20 @@ YamlNode YamlNode::parse(const FunctionDocument::Entry &Entry) {
   return std::move(Root.Children.front());
 }
 
+void YamlNode::ownText(StringRef NewText) {
+  OwnedText = std::make_unique<std::string>(NewText);
+  Text = *OwnedText;
+}
+
 YamlNode YamlNode::makeScalar(StringRef Key, StringRef Text) {
   YamlNode Node;
   Node.NodeKind = Kind::Scalar;
   Node.Key = Key;
-  Node.Text = Text;
+  Node.ownText(Text);
   return Node;
 }
 
-const std::string &YamlNode::asString() const {
+StringRef YamlNode::asString() const {
   if (NodeKind != Kind::Scalar && NodeKind != Kind::Null)
     failAt(Location, "expected a single value");
   return Text;
@@ -118,7 +124,7 @@ bool YamlNode::asBool() const {
 
 int64_t YamlNode::asInteger() const {
   int64_t Value = 0;
-  if (StringRef(asString()).getAsInteger(0, Value))
+  if (asString().getAsInteger(0, Value))
     failAt(Location, "expected an integer, not '" + Text + "'");
   return Value;
 }
@@ -188,7 +194,7 @@ std::string readScalar(const FunctionDocument::Entry &Entry) {
   const StringRef Word = trimSpace(Entry.Value);
   if (all_of(Word, [](char C) { return isAlnum(C) || C == '_' || C == '.'; }))
     return Word.str();
-  return YamlNode::parse(Entry).asString();
+  return YamlNode::parse(Entry).asString().str();
 }
 
 bool readBool(const FunctionDocument::Entry &Entry) {

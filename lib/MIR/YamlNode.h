@@ -16,7 +16,7 @@ struct YamlNode {
   static std::optional<YamlNode> parsePlain(llvm::StringRef Text);
   static YamlNode makeScalar(llvm::StringRef Key, llvm::StringRef Text);
 
-  const std::string &asString() const;
+  llvm::StringRef asString() const;
   bool asBool() const;
   int64_t asInteger() const;
   /// A null node counts as empty.
@@ -28,13 +28,17 @@ struct YamlNode {
   /// Replaces or adds a scalar in a mapping.
   void set(llvm::StringRef ChildKey, llvm::StringRef NewText);
 
+  /// For a text that is not a slice of the file.
+  void ownText(llvm::StringRef NewText);
+
   void printFlow(TextWriter &OS) const;
 
   Kind NodeKind = Kind::Null;
-  const char *Location = nullptr;
-  std::string Key; ///< In its parent, if that is a mapping.
-  std::string Text;
   bool IsQuoted = false;
+  const char *Location = nullptr;
+  llvm::StringRef Key; ///< In its parent, if that is a mapping.
+  llvm::StringRef Text;
+  std::unique_ptr<std::string> OwnedText;
   std::vector<YamlNode> Children;
 };
 

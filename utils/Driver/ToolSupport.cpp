@@ -5,6 +5,8 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <cstdio>
+#include <fcntl.h>
 
 using namespace llvm;
 
@@ -38,6 +40,16 @@ static Error finish(raw_fd_ostream &OS, StringRef Path) {
   return Failure ? createFileError(Path, Failure) : Error::success();
 }
 
+static Error replace(const std::string &Path, sys::fs::TempFile &New) {
+#ifdef RENAME_EXCHANGE
+  // Renaming over a file makes ext4 start writing the new one to disk, which takes longer than
+  // printing it did. Swapping the two and removing the old one is as atomic.
+  if (renameat2(AT_FDCWD, New.TmpName.c_str(), AT_FDCWD, Path.c_str(), RENAME_EXCHANGE) == 0)
+    return New.discard();
+#endif
+  return New.keep(Path);
+}
+
 Error writeWholeOutput(StringRef Path, function_ref<Error(raw_ostream &)> Write) {
   constexpr size_t BufferSize = size_t{128} << 10;
   // A pipe or a device cannot be replaced, so nothing goes to it until all is there.
@@ -69,7 +81,7 @@ Error writeWholeOutput(StringRef Path, function_ref<Error(raw_ostream &)> Write)
   Fault = joinErrors(std::move(Fault), finish(OS, Path));
   if (Fault)
     return joinErrors(std::move(Fault), Temporary->discard());
-  return Temporary->keep(Destination);
+  return replace(std::string(Destination), *Temporary);
 }
 
 } // namespace tessel
