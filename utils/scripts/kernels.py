@@ -1,0 +1,128 @@
+"""Fetches darktable's OpenCL kernels, and runs the parts of LLVM on either side of selection."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TESSEL_LLC = ROOT / "build/bin/tessel-llc"
+WORK = ROOT / "build/kernels"
+TRIPLE = "amdgcn-amd-amdhsa"
+
+# What is kept of each Debian package. They are unpacked, not installed.
+SOURCES = Path("usr/share/darktable/kernels")
+BUILTINS = Path(f"usr/lib/clc/{TRIPLE}.bc")
+PACKAGES = {"darktable": SOURCES, "libclc-22": BUILTINS}
+
+
+class Failure(Exception):
+    """A step failed; the text says which, and why."""
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> str:
+    """Runs a command and returns its standard output."""
+    name = Path(command[0]).name
+    try:
+        done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True,
+                              encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise Failure(f"cannot run {name}: {error.strerror}") from error
+    if done.returncode != 0:
+        raise Failure(f"{name} failed:\n" + "\n".join(done.stderr.splitlines()[:20]))
+    return done.stdout
+
+
+def fetch(work: Path = WORK) -> Path:
+    """Returns the folder that holds the kernels and libclc, which it fills on first use."""
+    folder = work / "packages"
+    if folder.is_dir():
+        return folder
+    if not shutil.which("apt-get"):
+        raise Failure(f"there is no apt-get; unpack Debian's {' and '.join(PACKAGES)} in {folder}")
+    work.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=work) as name:
+        scratch = Path(name)
+        run("apt-get", "download", *PACKAGES, cwd=scratch)
+        for package in scratch.glob("*.deb"):
+            run("dpkg-deb", "--extract", package, scratch / "all")
+        for path in PACKAGES.values():
+            source, kept = scratch / "all" / path, scratch / "kept" / path
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            if source.is_dir():
+                shutil.copytree(source, kept)
+            else:
+                shutil.copy(source, kept)
+        # Last, so that an interrupted download is not mistaken for a whole one.
+        (scratch / "kept").rename(folder)
+    return folder
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """One of darktable's source files, compiled for one processor. Each step writes a file."""
+
+    name: str
+    cpu: str = "gfx900"
+    work: Path = WORK
+
+    @property
+    def target_flags(self) -> list[str]:
+        return [f"-mtriple={TRIPLE}", f"-mcpu={self.cpu}"]
+
+    def file(self, suffix: str) -> Path:
+        return self.work / f"{self.name}.{self.cpu}.{suffix}"
+
+    def source(self) -> Path:
+        folder = fetch(self.work) / SOURCES
+        path = folder / f"{self.name}.cl"
+        if not path.is_file():
+            known = ", ".join(sorted(each.stem for each in folder.glob("*.cl")))
+            raise Failure(f"darktable has no kernel '{self.name}'; it has {known}")
+        return path
+
+    def compile(self) -> Path:
+        """From OpenCL to LLVM IR."""
+        text = run("clang-22", "-x", "cl", "-cl-std=CL1.2", "-O2", "-w", "-nogpulib",
+                   f"--target={TRIPLE}", f"-mcpu={self.cpu}", "-Xclang", "-mlink-builtin-bitcode",
+                   "-Xclang", fetch(self.work) / BUILTINS, "-S", "-emit-llvm", self.source(),
+                   "-o", "-")
+        # llc prints this metadata on machine instructions, but cannot read it back.
+        text = re.sub(r", !mmra !\d+", "", text)
+        output = self.file("ll")
+        output.write_text(text, encoding="utf-8")
+        # clang adds a callable copy of each kernel, which nothing calls once it is inlined.
+        entries = re.findall(r"^define [^@]*amdgpu_kernel [^@]*@([\w.]+)", text, re.MULTILINE)
+        output.write_text(run("opt-22", "-S", "-passes=always-inline,internalize,globaldce",
+                              "-internalize-public-api-list=" + ",".join(entries), output),
+                          encoding="utf-8")
+        return output
+
+    def lower(self, module: Path) -> Path:
+        """From LLVM IR to generic MIR: legalized, with register banks chosen."""
+        output = self.file("mir")
+        run("llc-22", *self.target_flags, "-global-isel", "-global-isel-abort=1",
+            "-stop-before=instruction-select", module, "-o", output)
+        return output
+
+    def select(self, generic: Path, selector: str | Path = TESSEL_LLC) -> Path:
+        """From generic to selected MIR, with tessel-llc or with llc."""
+        output = self.file("selected.mir")
+        run(selector, *self.target_flags, "-run-pass=instruction-select", generic, "-o", output)
+        return output
+
+    def finish(self, selected: Path) -> Path:
+        """From selected MIR to assembly, verified after every pass."""
+        output = self.file("s")
+        # In wave32, llc prints an implicit $vcc_lo but demands $vcc when it reads one.
+        readable = self.file("readable.mir")
+        readable.write_text(re.sub(r"(implicit[a-z -]*) \$vcc_lo", r"\1 $vcc",
+                                   selected.read_text(encoding="utf-8")), encoding="utf-8")
+        # Stack colouring crashes on MIR whose allocas have no names.
+        run("llc-22", *self.target_flags, "-global-isel", "-start-after=instruction-select",
+            "-verify-machineinstrs", "-no-stack-coloring", readable, "-o", output)
+        return output

@@ -1,0 +1,66 @@
+# Sourced by the scripts: the Debian packages that each step needs, and how to get them.
+
+# LLVM's CMake files name zlib and zstd, though Tessel calls neither.
+BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
+                libzstd-dev zlib1g-dev libgtest-dev python3)
+LINT_PACKAGES=(clang-format-22 clang-tidy-22 flake8 mypy git)
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+has_header() {
+  [[ -f /usr/include/$1 || -f /usr/local/include/$1 ]] ||
+    echo "#include <$1>" | clang++-22 -x c++ -E -
+}
+
+# Whether a package is there or, on another system, what Tessel uses of it.
+has_package() {
+  if is_debian_12; then
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1") == installed ]]
+    return
+  fi
+  case $1 in
+    ninja-build) command -v ninja ;;
+    llvm-22) command -v llc-22 ;;
+    llvm-22-dev) [[ -f $(llvm-config-22 --cmakedir)/LLVMConfig.cmake ]] ;;
+    llvm-22-tools) [[ -x $(llvm-config-22 --bindir)/FileCheck ]] ;;
+    librange-v3-dev) has_header range/v3/version.hpp ;;
+    libzstd-dev) has_header zstd.h ;;
+    zlib1g-dev) has_header zlib.h ;;
+    libgtest-dev) has_header gtest/gtest.h ;;
+    *) command -v "$1" ;;
+  esac
+}
+
+apt_get() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+}
+
+# Installs those of its arguments that are missing. Elsewhere than Debian 12 it names them.
+require_packages() {
+  local package missing=()
+  for package in "$@"; do
+    has_package "$package" &>/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! is_debian_12; then
+    echo "error: install these, as Debian 12 names them, and try again: ${missing[*]}" >&2
+    exit 1
+  fi
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "error: as root, run: apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+  echo "Installing ${missing[*]}"
+  apt_get update
+  apt_get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# Builds the targets given, or everything, in build/.
+build_release() {
+  cmake --preset release --log-level=WARNING >/dev/null
+  cmake --build --preset release --parallel "$(nproc)" ${1:+--target "$@"}
+}
