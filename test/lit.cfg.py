@@ -1,6 +1,7 @@
 """Configures lit. Tests call Tessel's tools, and LLVM's as oracles, by their plain names."""
 
 import os
+import sys
 
 import lit.formats
 
@@ -14,3 +15,4 @@ config.test_source_root = os.path.dirname(__file__)
 config.environment["PATH"] = os.pathsep.join(
     [config.tessel_tools_dir, config.llvm_tools_dir, config.environment["PATH"]])
 config.substitutions.append(("%root", os.path.dirname(config.test_source_root)))
+config.substitutions.append(("%python", sys.executable))

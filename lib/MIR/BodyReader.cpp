@@ -23,6 +23,7 @@ private:
   void defineBlocks();
   void readStatement(const char *Fallback);
   void readLabel();
+  StringRef readOddLabel(const char *Start);
   void readSuccessors();
   void readLiveIns();
   void readInstr(const char *Location);
@@ -92,16 +93,35 @@ void BodyReader::readStatement(const char *Fallback) {
 void BodyReader::readLabel() {
   finishBlock();
   In.takeNumber("a block number", FunctionNames::MaxNumber);
+  if (++Block == MF.blocks().size())
+    In.fail("a label must be first on its line");
+  SuccessorsAreStated = false;
   const char *Start = In.At;
   In.takeWord();
   In.skipBlanks();
   if (In.peek() == '(')
     In.skipGroup();
-  if (++Block == MF.blocks().size())
-    failAt(Start, "a label must be first on its line");
-  MF.getBlock(Block).Label = In.since(Start).rtrim(' ');
+  const StringRef Label = In.since(Start).rtrim(' ');
+  In.skipSpace();
+  MF.getBlock(Block).Label = *Start == '.' && In.peek() != ':' ? readOddLabel(Start) : Label;
   In.expectMark(':');
-  SuccessorsAreStated = false;
+}
+
+/// llc prints a block's name without quotes whatever is in it, and then cannot read it. This gives
+/// the label in a form that it can.
+StringRef BodyReader::readOddLabel(const char *Start) {
+  In.skipRestOfLine();
+  StringRef Label = In.since(Start + 1).rtrim(' ');
+  if (!Label.consume_back(":"))
+    In.fail("expected ':'");
+  In.At = Label.end();
+  const auto [Name, Attributes] =
+      Label.ends_with(')') ? Label.rsplit(" (") : std::pair(Label, StringRef());
+  std::string Quoted = " (%ir-block.\"";
+  raw_string_ostream OS(Quoted);
+  printEscapedString(Name, OS);
+  OS << (Attributes.empty() ? "\")" : "\", ") << Attributes;
+  return MF.saveText(Quoted);
 }
 
 void BodyReader::readSuccessors() {

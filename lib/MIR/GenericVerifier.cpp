@@ -1,6 +1,8 @@
 // The checks that every function gets before anything relies on its generic instructions.
 #include "tessel/MIR/Verifier.h"
 
+#include "Spellings.h"
+
 #include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 
@@ -18,13 +20,12 @@ static Fault checkCounts(const table::Instr &Desc, const MachineInstr &MI) {
       MI.getOpcode() >= G_INTRINSIC && MI.getOpcode() <= G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS;
   const bool HasOpenDefs = IsIntrinsic || Desc.is(table::HasVariadicDefs);
   if (HasOpenDefs ? MI.getNumDefs() < Desc.NumDefs : MI.getNumDefs() != Desc.NumDefs)
-    return ("expected " + Twine(unsigned{Desc.NumDefs}) + " results, not " + Twine(MI.getNumDefs()))
-        .str();
+    return describeCount("result", Desc.NumDefs, MI.getNumDefs());
   const size_t Expected = Desc.NumOperands - Desc.NumDefs;
   const size_t Found = MI.explicitUses().size();
   const bool HasOpenUses = Desc.is(table::IsVariadic) && !Desc.is(table::HasVariadicDefs);
   if (HasOpenUses ? Found < Expected : Found != Expected)
-    return ("expected " + Twine(Expected) + " operands, not " + Twine(Found)).str();
+    return describeCount("operand", Expected, Found);
   if (IsIntrinsic && MI.explicitUses().front().Kind != OperandKind::Intrinsic)
     return "expected an intrinsic as the first operand";
   return {};

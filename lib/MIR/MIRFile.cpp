@@ -123,8 +123,15 @@ void MIRFile::addDocument(StringRef Text, bool IsFirst) {
     if (AfterMarker.starts_with('|')) {
       if (!IsFirst)
         failAt(Text.data(), "only the first document may be an IR module");
-      ModuleText = Text;
-      Module = ModuleInfo(Rest);
+      // Anything at the margin ends the module, and only comments may follow.
+      StringRef Tail = dropIndentedLines(Rest);
+      while (Tail.starts_with('\n'))
+        Tail = dropIndentedLines(Tail.drop_front());
+      ModuleText = Text.drop_back(Tail.size());
+      Module = ModuleInfo(Rest.drop_back(Tail.size()));
+      while (!Tail.empty())
+        if (const StringRef Line = takeLine(Tail); !isBlankOrComment(Line))
+          failAt(Line.data(), "indent the lines of the IR module, and end it with '...' or '---'");
       return;
     }
     if (!isBlankOrComment(AfterMarker))

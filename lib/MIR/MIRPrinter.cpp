@@ -1,7 +1,6 @@
 #include "tessel/MIR/MIRPrinter.h"
 
 #include "InstrPrinter.h"
-#include "TextSearch.h"
 #include "YamlNode.h"
 
 #include "tessel/MIR/ControlFlow.h"
@@ -293,11 +292,8 @@ void printModule(raw_ostream &OS, const MIRFile &File) {
   const StringRef Text = File.getModuleText();
   if (Text.empty())
     return;
-  // A comment at the margin ends the module.
-  const size_t End =
-      findPair(Text, [](auto First, auto Second) { return (First == '\n') & (Second == '#'); });
   TextWriter Out(OS);
-  printLines(Out, Text.take_front(End));
+  printLines(Out, Text);
   Out << "...\n";
 }
 

@@ -146,7 +146,7 @@ void FunctionReader::readRegisters(const Entry &Registers) {
 void FunctionReader::readRegister(const YamlNode &Register) {
   for (const YamlNode &Field : Register.asMapping())
     if (!is_contained({"id", "class", "preferred-register", "flags"}, Field.Key))
-      failAt(Field.Location, "unknown key '" + Field.Key + "'");
+      failAt(Field.Key.data(), "unknown key '" + Field.Key + "'");
   const YamlNode &Id = Register.get("id");
   if (!isUInt<32>(Id.asInteger()))
     failAt(Id.Location, "a register number may be at most " + Twine(FunctionNames::MaxNumber));

@@ -58,9 +58,9 @@ bool PlainYamlParser::readScalar(YamlNode &Node) {
 
 /// A scalar, or scalars with keys between braces.
 bool PlainYamlParser::readValue(YamlNode &Node) {
-  Node.Location = In.At;
   if (!In.consume("{ "))
     return readScalar(Node);
+  Node.Location = In.At;
   Node.NodeKind = YamlNode::Kind::Mapping;
   Node.Children.reserve(2);
   for (;;) {

@@ -1,4 +1,4 @@
-// Keywords that the reader and the printer share.
+// Keywords and phrases that the reader, the verifier and the printer share.
 #pragma once
 
 #include "TextWriter.h"
@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/Twine.h"
 
 #include <array>
 
@@ -63,6 +64,13 @@ inline void printType(TextWriter &Out, LLT Type) {
   if (Type.isVector())
     Out << '>';
   Out << ')';
+}
+
+/// As in `expected 2 operands, not 1`.
+inline std::string describeCount(llvm::StringRef Noun, size_t Expected, size_t Found) {
+  return ("expected " + llvm::Twine(Expected) + " " + Noun + (Expected == 1 ? "" : "s") + ", not " +
+          llvm::Twine(Found))
+      .str();
 }
 
 /// Null unless Type is a floating-point type of at most 64 bits.

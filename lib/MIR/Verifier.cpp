@@ -1,6 +1,8 @@
 // The checks behind -verify-machineinstrs.
 #include "tessel/MIR/Verifier.h"
 
+#include "Spellings.h"
+
 #include "tessel/MIR/ControlFlow.h"
 #include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
@@ -137,9 +139,9 @@ std::string Verifier::checkDescription(const MachineInstr &MI) const {
   // A call's register mask is explicit, but no description lists it.
   const bool IsOpen = Desc.is(table::IsVariadic | table::IsCall);
   if (IsOpen ? Found < Desc.NumOperands : Found != Desc.NumOperands)
-    return ("expected " + Twine(Desc.NumOperands) + " operands, not " + Twine(Found)).str();
+    return describeCount("operand", Desc.NumOperands, Found);
   if (MI.getNumDefs() < Desc.NumDefs)
-    return ("expected " + Twine(unsigned{Desc.NumDefs}) + " results").str();
+    return describeCount("result", Desc.NumDefs, MI.getNumDefs());
   for (const auto &[Index, Operand] : enumerate(Target.getOperands(Desc)))
     if (const std::string Fault = checkOperand(MI.getOperand(Index), Operand); !Fault.empty())
       return ("operand " + Twine(Index) + " " + Fault).str();

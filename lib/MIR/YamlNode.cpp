@@ -68,7 +68,7 @@ void Converter::convert(yaml::Node *From, YamlNode &To, const char *ParentLocati
       convert(Pair.getValue(), Child, locate(Key->getSourceRange().Start), Depth + 1);
     }
   } else if (isa_and_nonnull<yaml::AliasNode>(From)) {
-    failAt(To.Location, "YAML aliases are not supported");
+    failAt(ParentLocation, "YAML aliases are not supported");
   }
 }
 
