@@ -41,9 +41,11 @@ MIRFile::MIRFile(std::unique_ptr<MemoryBuffer> Input) : Buffer(std::move(Input))
     return;
   std::string Clean;
   Clean.reserve(Text.size());
-  for (const StringRef Line : llvm::split(Text, "\r\n"))
-    Clean.append(Line).push_back('\n');
-  Clean.pop_back();
+  for (size_t At = 0; At != Text.size(); ++At)
+    if (Text[At] != '\r')
+      Clean.push_back(Text[At]);
+    else if (!Text.drop_front(At + 1).starts_with('\n'))
+      Clean.push_back('\n');
   Buffer = MemoryBuffer::getMemBufferCopy(Clean, Buffer->getBufferIdentifier());
 }
 

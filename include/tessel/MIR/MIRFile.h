@@ -39,7 +39,7 @@ class MIRFile {
 public:
   static constexpr size_t MaxSize = size_t{1} << 31;
 
-  /// Takes a buffer that ends in a null byte. Drops a byte-order mark and the CR of each CRLF.
+  /// Takes a buffer that ends in a null byte. Drops a byte-order mark; CRLF and CR become LF.
   explicit MIRFile(std::unique_ptr<llvm::MemoryBuffer> Input);
 
   /// Finds the module and the functions. Call it once, ahead of the accessors below.
