@@ -101,16 +101,19 @@ Opcode InstrReader::readFlagsAndOpcode(uint32_t &Flags) {
 
 /// A flag that changes nothing, such as `debug-use`, still gives a result that is not zero.
 unsigned InstrReader::readSomeRegisterFlags() {
-  constexpr unsigned Ignored = 1U << 16;
+  static constexpr auto Roles = std::to_array<Spelling>({
+      {"implicit", RegState::Implicit},
+      {"implicit-def", RegState::Implicit | RegState::Define},
+      {"def", RegState::Define},
+      {"debug-use", 1U << 16},
+  });
   unsigned Flags = 0;
   while (isLower(In.peek())) {
     const char *Start = In.At;
     const StringRef Word = In.takeWord();
-    const unsigned Flag = Word == "implicit"       ? RegState::Implicit
-                          : Word == "implicit-def" ? RegState::Implicit | RegState::Define
-                          : Word == "def"          ? RegState::Define
-                          : Word == "debug-use"    ? Ignored
-                                                   : findFlag(RegFlagSpellings, Word);
+    unsigned Flag = findFlag(Roles, Word);
+    if (!Flag)
+      Flag = findFlag(RegFlagSpellings, Word);
     if (!Flag) {
       In.At = Start;
       break;
