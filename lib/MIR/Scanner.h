@@ -14,7 +14,9 @@ public:
 
   char peek() const { return *At; }
   [[noreturn]] void fail(const llvm::Twine &Message) const { failAt(At, Message); }
-  llvm::StringRef since(const char *Start) const { return {Start, static_cast<size_t>(At - Start)}; }
+  llvm::StringRef since(const char *Start) const {
+    return {Start, static_cast<size_t>(At - Start)};
+  }
 
   /// Skips blanks and `/* */` comments.
   void skipSpace() {
