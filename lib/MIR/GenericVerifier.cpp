@@ -1,6 +1,8 @@
 // The checks that every function gets before anything relies on its generic instructions.
 #include "tessel/MIR/Verifier.h"
 
+#include "Spellings.h"
+
 #include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 
@@ -18,25 +20,22 @@ static Fault checkCounts(const table::Instr &Desc, const MachineInstr &MI) {
       MI.getOpcode() >= G_INTRINSIC && MI.getOpcode() <= G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS;
   const bool HasOpenDefs = IsIntrinsic || Desc.is(table::HasVariadicDefs);
   if (HasOpenDefs ? MI.getNumDefs() < Desc.NumDefs : MI.getNumDefs() != Desc.NumDefs)
-    return ("expected " + Twine(unsigned{Desc.NumDefs}) + " results, not " + Twine(MI.getNumDefs()))
-        .str();
+    return describeCount("result", Desc.NumDefs, MI.getNumDefs());
   const size_t Expected = Desc.NumOperands - Desc.NumDefs;
   const size_t Found = MI.explicitUses().size();
   const bool HasOpenUses = Desc.is(table::IsVariadic) && !Desc.is(table::HasVariadicDefs);
   if (HasOpenUses ? Found < Expected : Found != Expected)
-    return ("expected " + Twine(Expected) + " operands, not " + Twine(Found)).str();
+    return describeCount("operand", Expected, Found);
   if (IsIntrinsic && MI.explicitUses().front().Kind != OperandKind::Intrinsic)
     return "expected an intrinsic as the first operand";
   return {};
 }
 
-/// The description of an operand; those past the end of a variadic list repeat the last one.
-static table::Operand describeOperand(const MachineFunction &MF, const MachineInstr &MI,
-                                      unsigned Index) {
+/// An operand of a variadic instruction; those past the end of the list repeat the last one.
+static table::Operand describeVariadic(const MachineFunction &MF, const MachineInstr &MI,
+                                       unsigned Index) {
   const table::Instr &Desc = MF.getDesc(MI);
   const ArrayRef<table::Operand> Operands = MF.getTarget().getOperands(Desc);
-  if (!Desc.is(table::IsVariadic))
-    return Operands[Index];
   if (Index < MI.getNumDefs())
     return Desc.NumDefs ? Operands[std::min<unsigned>(Index, Desc.NumDefs - 1)] : table::Operand();
   const unsigned Described = Index - MI.getNumDefs() + Desc.NumDefs;
@@ -49,9 +48,11 @@ static table::Operand describeOperand(const MachineFunction &MF, const MachineIn
 }
 
 static Fault checkOperands(const MachineFunction &MF, const MachineInstr &MI) {
+  const bool IsVariadic = MF.getDesc(MI).is(table::IsVariadic);
+  const ArrayRef<table::Operand> Described = MF.getTarget().getOperands(MF.getDesc(MI));
   std::array<TypeId, 8> Types = {};
   for (unsigned Index = 0; Index != MI.getNumExplicitOperands(); ++Index) {
-    const table::Operand Desc = describeOperand(MF, MI, Index);
+    const table::Operand Desc = IsVariadic ? describeVariadic(MF, MI, Index) : Described[Index];
     const MachineOperand &Operand = MI.getOperand(Index);
     if (Desc.Role == table::OperandRole::Immediate && !Operand.isImm())
       return ("operand " + Twine(Index) + " must be an immediate").str();
@@ -187,7 +188,7 @@ static Fault checkInstr(const MachineFunction &MF, const MachineInstr &MI) {
     if (!Operand.isVirtualReg())
       continue;
     const VRegInfo &Info = MF.getInfo(Operand.getReg());
-    if (!Info.Class && !Info.Type && MF.getDetails(Operand.getReg()).UndescribedClass.empty() &&
+    if (!Info.Type && !Info.Class && MF.getDetails(Operand.getReg()).UndescribedClass.empty() &&
         !MF.getDesc(MI).is(table::IsDebug))
       return describeReg(MF, Operand.getReg()) +
              (Info.Def ? " has neither a class nor a type" : " is never defined");

@@ -1,6 +1,7 @@
 #include "tessel/MIR/MIRFile.h"
 
 #include "SyntaxError.h"
+#include "TextSearch.h"
 #include "YamlNode.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -40,9 +41,11 @@ MIRFile::MIRFile(std::unique_ptr<MemoryBuffer> Input) : Buffer(std::move(Input))
     return;
   std::string Clean;
   Clean.reserve(Text.size());
-  for (const StringRef Line : llvm::split(Text, "\r\n"))
-    Clean.append(Line).push_back('\n');
-  Clean.pop_back();
+  for (size_t At = 0; At != Text.size(); ++At)
+    if (Text[At] != '\r')
+      Clean.push_back(Text[At]);
+    else if (!Text.drop_front(At + 1).starts_with('\n'))
+      Clean.push_back('\n');
   Buffer = MemoryBuffer::getMemBufferCopy(Clean, Buffer->getBufferIdentifier());
 }
 
@@ -53,7 +56,7 @@ static StringRef takeLine(StringRef &Text) {
 }
 
 static bool isBlankOrComment(StringRef Text) {
-  Text = Text.ltrim(" \t");
+  Text = Text.drop_while(isSpace);
   return Text.empty() || Text.front() == '#';
 }
 
@@ -61,19 +64,26 @@ static bool isMarker(StringRef Line, StringRef Marker) {
   return Line.consume_front(Marker) && (Line.empty() || Line[0] == ' ' || Line[0] == '\t');
 }
 
-static void addEntry(FunctionDocument &Document, StringRef Line) {
-  const auto [Spelling, Value] = Line.split(':');
-  const StringRef Key = Spelling.trim(" \t'\"");
-  const char *Location = Line.ltrim(' ').data();
-  if (Line.ltrim(' ').starts_with('{'))
+/// SeenKeys has a bit for each of FunctionKeys.
+static void addEntry(FunctionDocument &Document, StringRef Line, uint64_t &SeenKeys) {
+  const StringRef Spelling = Line.take_front(Line.find(':'));
+  StringRef Key = trimSpace(Spelling);
+  if (Key.size() > 2 && Key.front() == Key.back() && (Key.front() == '"' || Key.front() == '\''))
+    Key = Key.drop_front().drop_back();
+  const char *Location = Line.drop_while([](char C) { return C == ' '; }).data();
+  if (*Location == '{')
     failAt(Location, "write a function as 'key: value' lines, not inside braces");
-  if (Line.ltrim(' ').starts_with('\t'))
+  if (*Location == '\t')
     failAt(Location, "YAML does not allow a tab as indentation");
   if (Spelling.size() == Line.size())
     failAt(Location, "expected 'key: value'");
-  if (!is_contained(FunctionKeys, Key))
+  // In llc's output, each key is the first that has not been seen.
+  size_t Place = std::countr_one(SeenKeys);
+  if (Place == FunctionKeys.size() || FunctionKeys[Place] != Key)
+    Place = find(FunctionKeys, Key) - FunctionKeys.begin();
+  if (Place == FunctionKeys.size())
     failAt(Location, "unknown key '" + Key.take_front(80) + "'");
-  if (Document.find(Key))
+  if (std::exchange(SeenKeys, SeenKeys | uint64_t{1} << Place) >> Place & 1)
     failAt(Location, "duplicate key '" + Key + "'; is a '---' missing between two functions?");
   Document.Entries.push_back({Key, Line, Line.substr(Spelling.size() + 1)});
 }
@@ -87,10 +97,14 @@ static void splitEntries(FunctionDocument &Document, StringRef Text) {
     Last.Value = StringRef(Last.Value.data(), End - Last.Value.data());
   };
   const char *End = Text.end();
+  uint64_t SeenKeys = 0;
+  Document.Entries.reserve(FunctionKeys.size());
   while (!Text.empty()) {
-    const StringRef Line = takeLine(Text);
     const bool IsFirst = Document.Entries.empty();
-    if ((!IsFirst && Document.Indent == 0 && Line.starts_with(' ')) || isBlankOrComment(Line))
+    if (!IsFirst && Document.Indent == 0)
+      Text = dropIndentedLines(Text);
+    const StringRef Line = takeLine(Text);
+    if (isBlankOrComment(Line))
       continue;
     const size_t Indent = Line.find_first_not_of(' ');
     if (IsFirst)
@@ -99,7 +113,7 @@ static void splitEntries(FunctionDocument &Document, StringRef Text) {
     else if (Indent > Document.Indent || StringRef("-]}").contains(Line[Indent]))
       continue;
     Close(Line.data());
-    addEntry(Document, Line);
+    addEntry(Document, Line, SeenKeys);
   }
   Close(End);
 }
@@ -107,12 +121,19 @@ static void splitEntries(FunctionDocument &Document, StringRef Text) {
 void MIRFile::addDocument(StringRef Text, bool IsFirst) {
   StringRef Content = Text;
   if (StringRef Rest = Text; isMarker(takeLine(Rest), "---")) {
-    const StringRef AfterMarker = Text.split('\n').first.drop_front(3).ltrim(" \t");
+    const StringRef AfterMarker = Text.take_front(Text.find('\n')).drop_front(3).ltrim(" \t");
     if (AfterMarker.starts_with('|')) {
       if (!IsFirst)
         failAt(Text.data(), "only the first document may be an IR module");
-      ModuleText = Text;
-      Module = ModuleInfo(Rest);
+      // Anything at the margin ends the module, and only comments may follow.
+      StringRef Tail = dropIndentedLines(Rest);
+      while (Tail.starts_with('\n'))
+        Tail = dropIndentedLines(Tail.drop_front());
+      ModuleText = Text.drop_back(Tail.size());
+      Module = ModuleInfo(Rest.drop_back(Tail.size()));
+      while (!Tail.empty())
+        if (const StringRef Line = takeLine(Tail); !isBlankOrComment(Line))
+          failAt(Line.data(), "indent the lines of the IR module, and end it with '...' or '---'");
       return;
     }
     if (!isBlankOrComment(AfterMarker))
@@ -132,8 +153,8 @@ void MIRFile::addDocument(StringRef Text, bool IsFirst) {
   if (!ModuleText.empty() && !Module.hasGlobal(Document.Name))
     failAt(Name->Text.data(), "function '" + Document.Name + "' is not in the IR module");
   // Checked here, so that isSet cannot fail later.
-  Document.isSet("selected");
-  Document.isSet("failedISel");
+  for (const StringRef Key : {"selected", "failedISel", "isSSA", "failsVerification"})
+    Document.isSet(Key);
   Functions.push_back(std::move(Document));
 }
 
@@ -152,6 +173,8 @@ Error MIRFile::split() {
       Start = nullptr;
     };
     while (!Text.empty()) {
+      if (Start)
+        Text = dropIndentedLines(Text);
       const StringRef Line = takeLine(Text);
       if (isMarker(Line, "---")) {
         Close(Line.data());

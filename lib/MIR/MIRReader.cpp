@@ -6,6 +6,7 @@
 
 #include "tessel/MIR/Verifier.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -30,9 +31,9 @@ private:
   MachineOperand readRegisterName(const YamlNode &Name);
   void readLiveIns();
   void readStack(bool IsFixed);
-  void readSettings(const YamlNode &Node, std::string &Path);
+  void readSettings(const YamlNode &Node, SmallString<128> &Path);
   void readAttributes();
-  void readJumpTables();
+  void readJumpTables(const YamlNode &Tables);
   void readCallSites();
   void deriveBanks();
 
@@ -57,9 +58,19 @@ template <typename Action> static auto scan(const YamlNode &Node, StringRef Text
   }
 }
 
+static void readIds(const YamlNode &List, DenseSet<uint64_t> &Ids) {
+  for (const YamlNode &Node : List.asSequence()) {
+    const YamlNode &Id = Node.get("id");
+    if (!isUInt<32>(Id.asInteger()))
+      failAt(Id.Location, "an id may be at most " + Twine(FunctionNames::MaxNumber));
+    if (!Ids.insert(Id.asInteger()).second)
+      failAt(Id.Location, "redefinition of id " + Id.Text);
+  }
+}
+
 YamlNode FunctionReader::parse(StringRef Key) const {
   const Entry *Found = Document.find(Key);
-  return !Found || Found->Value.trim() == "[]" ? YamlNode() : YamlNode::parse(*Found);
+  return !Found || trimSpace(Found->Value) == "[]" ? YamlNode() : YamlNode::parse(*Found);
 }
 
 void FunctionReader::read() {
@@ -74,17 +85,22 @@ void FunctionReader::read() {
   const YamlNode FrameInfo = parse("frameInfo");
   if (const YamlNode *HasCalls = FrameInfo.find("hasCalls"))
     MF.HasCalls = HasCalls->asBool();
-  std::string Path = "machineFunctionInfo";
+  SmallString<128> Path("machineFunctionInfo");
   readSettings(parse(Path), Path);
   readAttributes();
+  readIds(parse("constants"), Names.Constants);
+  const YamlNode JumpTables = parse("jumpTable");
+  if (const YamlNode *Entries = JumpTables.find("entries"))
+    readIds(*Entries, Names.JumpTables);
   if (const Entry *Body = Document.find("body"))
     readBody(File, *Body, MF, Names);
-  readJumpTables();
+  readJumpTables(JumpTables);
   readCallSites();
   deriveBanks();
 }
 
-VReg FunctionReader::declareRegister(uint64_t Number, StringRef Class, const char *Location) {
+inline VReg FunctionReader::declareRegister(uint64_t Number, StringRef Class,
+                                            const char *Location) {
   const unsigned Known = MF.getNumVRegs();
   const VReg Reg = Names.getNumberedReg(Number);
   if (MF.getNumVRegs() == Known)
@@ -96,16 +112,21 @@ VReg FunctionReader::declareRegister(uint64_t Number, StringRef Class, const cha
 /// Scans the lines that are just as llc prints them, and leaves any rest to the YAML parser.
 void FunctionReader::readRegisters(const Entry &Registers) {
   size_t Scanned = 0;
-  Scanner In(Registers.Value.data());
-  for (; In.consume("\n  - { id: ") && Scanner::isDigit(In.peek()); ++Scanned) {
+  for (StringRef Rest = Registers.Value; Rest.consume_front("\n  - { id: "); ++Scanned) {
+    Scanner In(Rest.data());
+    if (!Scanner::isDigit(In.peek()) || (In.peek() == '0' && In.At[1] != ','))
+      break;
     const uint64_t Number = In.takeNumber("a register number", FunctionNames::MaxNumber);
     if (!In.consume(", class: "))
       break;
     const StringRef Class = In.takeWord();
-    if (!In.consume(", preferred-register: '', flags: [  ] }") && !In.consume(" }"))
+    Rest = Rest.drop_front(In.At - Rest.data());
+    if (!Rest.consume_front(", preferred-register: '', flags: [  ] }") &&
+        !Rest.consume_front(" }") &&
+        !Rest.consume_front(", preferred-register: '', \n      flags: [  ] }"))
       break;
     declareRegister(Number, Class, Class.data());
-    if (In.At + 1 == Registers.Value.end())
+    if (Rest == "\n")
       return;
   }
   const YamlNode List = YamlNode::parse(Registers);
@@ -125,7 +146,7 @@ void FunctionReader::readRegisters(const Entry &Registers) {
 void FunctionReader::readRegister(const YamlNode &Register) {
   for (const YamlNode &Field : Register.asMapping())
     if (!is_contained({"id", "class", "preferred-register", "flags"}, Field.Key))
-      failAt(Field.Location, "unknown key '" + Field.Key + "'");
+      failAt(Field.Key.data(), "unknown key '" + Field.Key + "'");
   const YamlNode &Id = Register.get("id");
   if (!isUInt<32>(Id.asInteger()))
     failAt(Id.Location, "a register number may be at most " + Twine(FunctionNames::MaxNumber));
@@ -179,27 +200,32 @@ void FunctionReader::readStack(bool IsFixed) {
   }
 }
 
-void FunctionReader::readSettings(const YamlNode &Node, std::string &Path) {
+void FunctionReader::readSettings(const YamlNode &Node, SmallString<128> &Path) {
   if (Node.NodeKind == YamlNode::Kind::Scalar && !MF.setSetting(Path, Node.Text))
     failAt(Node.Location, "'" + Node.Text + "' is no value for " + Path);
   if (Node.NodeKind != YamlNode::Kind::Mapping)
     return;
   const size_t Length = Path.size();
   for (const YamlNode &Child : Node.Children) {
-    readSettings(Child, Path.append(".").append(Child.Key));
-    Path.resize(Length);
+    Path += '.';
+    Path += Child.Key;
+    readSettings(Child, Path);
+    Path.truncate(Length);
   }
 }
 
 void FunctionReader::readAttributes() {
-  std::string Key;
-  for (const auto &[Name, Value] : File.getModule().getAttributes(Document.Name))
-    if (!MF.setSetting(Key.assign("attribute.").append(Name), Value))
+  constexpr StringLiteral Prefix = "attribute.";
+  SmallString<128> Key(Prefix);
+  for (const auto &[Name, Value] : File.getModule().getAttributes(Document.Name)) {
+    Key.truncate(Prefix.size());
+    Key += Name;
+    if (!MF.setSetting(Key, Value))
       failAt(Name.data(), "'" + Value + "' is no value for the attribute " + Name);
+  }
 }
 
-void FunctionReader::readJumpTables() {
-  const YamlNode Tables = parse("jumpTable");
+void FunctionReader::readJumpTables(const YamlNode &Tables) {
   const YamlNode *Entries = Tables.find("entries");
   if (!Entries)
     return;
@@ -208,7 +234,7 @@ void FunctionReader::readJumpTables() {
     MachineFunction::JumpTable &Table = MF.JumpTables.emplace_back();
     Table.Id = Node.get("id").asInteger();
     for (const YamlNode &Block : Node.get("blocks").asSequence())
-      Table.Blocks.push_back(scan(Block, Block.asString(), [&](Scanner &In) {
+      Table.Blocks.push_back(scan(Block, MF.saveText(Block.asString()), [&](Scanner &In) {
         if (!In.consume("%bb."))
           In.fail("expected a block such as %bb.1");
         return Names.readBlock(In);

@@ -1,11 +1,14 @@
-// Keywords that the reader and the printer share.
+// Keywords and phrases that the reader, the verifier and the printer share.
 #pragma once
+
+#include "TextWriter.h"
 
 #include "tessel/MIR/MachineInstr.h"
 #include "tessel/MIR/MachineMemOperand.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/Twine.h"
 
 #include <array>
 
@@ -49,6 +52,25 @@ inline uint32_t findFlag(llvm::ArrayRef<Spelling> Spellings, llvm::StringRef Wor
     if (Each.Text == Word)
       return Each.Flag;
   return 0;
+}
+
+/// Prints a type between parentheses.
+inline void printType(TextWriter &Out, LLT Type) {
+  Out << '(';
+  if (Type.isVector())
+    Out << (Type.isScalable() ? "<vscale x " : "<") << Type.getNumElements() << " x ";
+  Out << (Type.hasPointers() ? 'p' : 's')
+      << (Type.hasPointers() ? Type.getAddressSpace() : Type.getScalarSizeInBits());
+  if (Type.isVector())
+    Out << '>';
+  Out << ')';
+}
+
+/// As in `expected 2 operands, not 1`.
+inline std::string describeCount(llvm::StringRef Noun, size_t Expected, size_t Found) {
+  return ("expected " + llvm::Twine(Expected) + " " + Noun + (Expected == 1 ? "" : "s") + ", not " +
+          llvm::Twine(Found))
+      .str();
 }
 
 /// Null unless Type is a floating-point type of at most 64 bits.
