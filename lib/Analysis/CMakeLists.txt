@@ -1,4 +1,14 @@
 tessel_add_library(TesselAnalysis
   SOURCES
+    CycleSolver.cpp
+    FactCache.cpp
+    FloatFacts.cpp
     GISelKnownBits.cpp
+    InstrFacts.cpp
+    KnownBitsPrinter.cpp
+    LayoutFacts.cpp
+    SourceFacts.cpp
+    TransferArithmetic.cpp
+    TransferBits.cpp
+    ValueFacts.cpp
   LINK TesselMIR)

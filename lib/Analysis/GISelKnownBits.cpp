@@ -1,81 +1,38 @@
 #include "tessel/Analysis/GISelKnownBits.h"
 
+#include "FactCache.h"
+
 using namespace llvm;
 
 namespace tessel {
 
-using namespace TargetOpcode;
-
-void GISelKnownBits::startFunction(MachineFunction &Function) {
-  MF = &Function;
-  Cache.clear();
+GISelKnownBits::GISelKnownBits(const TargetKnownBits *TargetHook) {
+  static const TargetKnownBits KnowsNothing;
+  Cache = std::make_unique<FactCache>(TargetHook ? *TargetHook : KnowsNothing);
 }
 
-bool GISelKnownBits::isKnownNeverNaN(VReg Reg) {
-  const MachineInstr *Def = MF->getVRegDef(Reg);
-  return Def && Def->getFlag(MachineInstr::FmNoNans);
+GISelKnownBits::~GISelKnownBits() = default;
+
+void GISelKnownBits::startFunction(MachineFunction &Function) { Cache->startFunction(Function); }
+
+const ValueFacts &GISelKnownBits::getFacts(VReg Reg) {
+  return Cache->get(Reg, FactQuery::AllLanes);
 }
 
-KnownBits GISelKnownBits::getKnownBits(VReg Reg) {
-  // Each register is visited twice: to queue its operands, then to compute it. Meanwhile it is
-  // cached as unknown, which ends cycles.
-  SmallVector<std::pair<VReg, bool>, 16> Work = {{Reg, false}};
-  while (!Work.empty()) {
-    const auto [Next, OperandsAreDone] = Work.pop_back_val();
-    const MachineInstr *Def = MF->getVRegDef(Next);
-    if (OperandsAreDone) {
-      KnownBits Known = transfer(*Def, Next);
-      Cache[indexOf(Next)] = std::move(Known);
+ValueFacts GISelKnownBits::getFacts(VReg Reg, const APInt &DemandedElts) {
+  const LLT Type = Cache->getType(Reg);
+  if (!hasTrackedLanes(Type) || DemandedElts.getBitWidth() != Type.getNumElements())
+    return getFacts(Reg);
+  std::optional<ValueFacts> Common;
+  for (unsigned Lane = 0; Lane != Type.getNumElements(); ++Lane) {
+    if (!DemandedElts[Lane])
       continue;
-    }
-    const unsigned Bits = MF->getType(Next).getScalarSizeInBits();
-    if (!Cache.try_emplace(indexOf(Next), std::max(Bits, 1U)).second || !Def || !Bits)
-      continue;
-    Work.emplace_back(Next, true);
-    for (const MachineOperand &Operand : Def->explicitUses())
-      if (Operand.isVirtualReg())
-        Work.emplace_back(Operand.getReg(), false);
+    const ValueFacts &OfLane = Cache->get(Reg, Lane);
+    Common = Common ? Common->either(OfLane) : OfLane;
   }
-  return Cache[indexOf(Reg)];
+  return Common ? *Common : getFacts(Reg);
 }
 
-KnownBits GISelKnownBits::transfer(const MachineInstr &MI, VReg Reg) {
-  const unsigned Bits = MF->getType(Reg).getScalarSizeInBits();
-  const auto Of = [&](unsigned Index) { return Cache[indexOf(MI.getReg(Index))]; };
-  switch (MI.getOpcode()) {
-  case G_CONSTANT:
-    if (MI.getOperand(1).Kind != OperandKind::CImm)
-      break;
-    return KnownBits::makeConstant(APInt(64, MI.getOperand(1).Value).sextOrTrunc(Bits));
-  case COPY:
-    if (!MI.getOperand(1).isVirtualReg() || MF->getType(MI.getReg(1)) != MF->getType(Reg))
-      break;
-    return Of(1);
-  case G_AND:
-    return Of(1) & Of(2);
-  case G_OR:
-    return Of(1) | Of(2);
-  case G_XOR:
-    return Of(1) ^ Of(2);
-  case G_ADD:
-  case G_PTR_ADD:
-    return KnownBits::add(Of(1), Of(2).sextOrTrunc(Bits));
-  case G_SHL:
-    return KnownBits::shl(Of(1), Of(2));
-  case G_LSHR:
-    return KnownBits::lshr(Of(1), Of(2));
-  case G_ZEXT:
-  case G_TRUNC:
-  case G_INTTOPTR:
-  case G_PTRTOINT:
-    return Of(1).zextOrTrunc(Bits);
-  case G_ASSERT_ZEXT:
-    return Of(1).trunc(MI.getOperand(2).Value).zext(Bits);
-  default:
-    if (TargetHook)
-      return TargetHook->compute(*MF, MI, Reg, *this);
-  }
-  return {Bits};
-}
+void GISelKnownBits::forgetResults(const MachineInstr &MI) { Cache->forgetResults(MI); }
 
 } // namespace tessel

@@ -1,11 +1,15 @@
 #include "AMDGPUTarget.h"
 
+#include "AMDGPUKnownBits.h"
+
 #include <array>
 
 namespace tessel {
 
 #include "AMDGPUGenTable.inc"
 
-TargetDefinition getAMDGPUTarget() { return {GeneratedTable, GeneratedHooks}; }
+TargetDefinition getAMDGPUTarget() {
+  return {GeneratedTable, GeneratedHooks, &getAMDGPUKnownBits()};
+}
 
 } // namespace tessel

@@ -1,1 +1,1 @@
-tessel_add_target(AMDGPU DESCRIPTION AMDGPU.td SOURCES AMDGPUTarget.cpp)
+tessel_add_target(AMDGPU DESCRIPTION AMDGPU.td SOURCES AMDGPUKnownBits.cpp AMDGPUTarget.cpp)

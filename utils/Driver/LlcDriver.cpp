@@ -4,6 +4,7 @@
 #include "PassTimer.h"
 #include "ToolSupport.h"
 
+#include "tessel/Analysis/KnownBitsPrinter.h"
 #include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
@@ -141,6 +142,17 @@ Error LlcDriver::processFunction(const FunctionDocument &Document, InstructionSe
     return Fault;
   if (Error Fault = verify(*MF))
     return Fault;
+  if (is_contained(Options.Passes, Pass::PrintKnownBits)) {
+    GISelKnownBits KB(TheTarget->getKnownBits());
+    KB.startFunction(*MF);
+    // Asking first keeps the cost of printing out of the analysis's time.
+    Timer.time("KnownBits", [&] {
+      for (uint32_t Index = 0; Index != MF->getNumVRegs(); ++Index)
+        KB.getFacts(VReg{Index});
+    });
+    printKnownBits(OS, *MF, KB);
+    return Error::success();
+  }
   if (is_contained(Options.Passes, Pass::InstructionSelect) && !MF->IsSelected &&
       !Document.isSet("failedISel")) {
     if (Error Fault = Timer.time("InstructionSelect", [&] { return Selector.run(*MF); })) {
@@ -182,7 +194,8 @@ Error LlcDriver::run(ArrayRef<TargetDefinition> Targets) {
   warnOfUnknownFeatures();
   InstructionSelect Selector(*TheTarget);
   if (Error Fault = writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) -> Error {
-        printModule(OS, File);
+        if (!is_contained(Options.Passes, Pass::PrintKnownBits))
+          printModule(OS, File);
         for (const FunctionDocument &Document : File.functions())
           if (Error Stopped = processFunction(Document, Selector, OS))
             return Stopped;

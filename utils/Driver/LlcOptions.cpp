@@ -40,6 +40,8 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   static cl::list<Pass> Passes(
       "run-pass", cl::desc("What to run"), cl::CommaSeparated, Ours,
       cl::values(clEnumValN(Pass::InstructionSelect, "instruction-select", "Select (the default)"),
+                 clEnumValN(Pass::PrintKnownBits, "print-known-bits",
+                            "Print what is known of each register, in place of MIR"),
                  clEnumValN(Pass::None, "none", "Only read and print")));
   static cl::opt<bool> GlobalISel("global-isel", cl::desc("Accepted, as for llc; it is always on"),
                                   Ours);
@@ -65,6 +67,9 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   requireOneOf(Relocation, {"static", "pic"});
   requireOneOf(CodeModel, {"tiny", "small", "kernel", "medium", "large"});
   requireOneOf(Level, {"0", "1", "2", "3"});
+  if (is_contained(Passes, Pass::PrintKnownBits) && is_contained(Passes, Pass::InstructionSelect))
+    std::exit(reportToolError(
+        "print-known-bits describes generic MIR, so it cannot run with instruction-select"));
 
   LlcOptions Options;
   Options.InputPath = Input;

@@ -1,49 +1,72 @@
-// Which bits of a virtual register are known.
+// What is known about the value of a virtual register.
 #pragma once
 
-#include "tessel/MIR/MachineFunction.h"
-
-#include "llvm/Support/KnownBits.h"
+#include "tessel/Analysis/TargetKnownBits.h"
 
 namespace tessel {
 
-class GISelKnownBits;
-
-/// What a target knows of its own opcodes and intrinsics.
-class TargetKnownBits {
+/// Answers are computed on demand, to any depth, and cached. They hold unless the value is poison.
+/// For a vector they have the width of an element and hold for every element, or for those with a
+/// bit in DemandedElts. A register with neither a type nor a class is one unknown bit.
+///
+/// Replacing an instruction by an equivalent one leaves the cache right. A client that makes other
+/// edits, such as dropping a flag, attaches this object with MachineFunction::addObserver.
+class GISelKnownBits final : public GISelChangeObserver {
 public:
-  virtual ~TargetKnownBits() = default;
+  explicit GISelKnownBits(const TargetKnownBits *TargetHook = nullptr);
+  ~GISelKnownBits() override;
 
-  /// The bits of Reg, which MI defines. The answers for MI's operands are already cached.
-  virtual llvm::KnownBits compute(const MachineFunction &MF, const MachineInstr &MI, VReg Reg,
-                                  GISelKnownBits &KB) const = 0;
-};
-
-/// Answers are computed on demand and cached. For a vector they hold for every element.
-class GISelKnownBits {
-public:
-  explicit GISelKnownBits(const TargetKnownBits *TargetHook = nullptr) : TargetHook(TargetHook) {}
-
-  /// Forgets the last function.
+  /// Forgets the last function, in constant time.
   void startFunction(MachineFunction &Function);
 
-  llvm::KnownBits getKnownBits(VReg Reg);
-  llvm::APInt getKnownZeroes(VReg Reg) { return getKnownBits(Reg).Zero; }
-  llvm::APInt getKnownOnes(VReg Reg) { return getKnownBits(Reg).One; }
-  bool signBitIsZero(VReg Reg) { return getKnownBits(Reg).isNonNegative(); }
+  /// The reference lasts until the next query.
+  const ValueFacts &getFacts(VReg Reg);
+  /// A mask that is empty, or that has not one bit for each element, demands them all.
+  ValueFacts getFacts(VReg Reg, const llvm::APInt &DemandedElts);
+
+  llvm::KnownBits getKnownBits(VReg Reg) { return getFacts(Reg).Bits; }
+  llvm::APInt getKnownZeroes(VReg Reg) { return getFacts(Reg).Bits.Zero; }
+  llvm::APInt getKnownOnes(VReg Reg) { return getFacts(Reg).Bits.One; }
+  bool signBitIsZero(VReg Reg) { return getFacts(Reg).Bits.isNonNegative(); }
+  /// False if Mask has another width than the register.
   bool maskedValueIsZero(VReg Reg, const llvm::APInt &Mask) {
-    return Mask.isSubsetOf(getKnownZeroes(Reg));
+    const llvm::APInt &Zeros = getFacts(Reg).Bits.Zero;
+    return Mask.getBitWidth() == Zeros.getBitWidth() && Mask.isSubsetOf(Zeros);
   }
-  unsigned computeNumSignBits(VReg Reg) { return getKnownBits(Reg).countMinSignBits(); }
-  bool isKnownNeverZero(VReg Reg) { return getKnownBits(Reg).isNonZero(); }
-  bool isKnownNeverNaN(VReg Reg);
+  unsigned computeNumSignBits(VReg Reg) { return getFacts(Reg).SignBits; }
+  bool isKnownNeverZero(VReg Reg) { return getFacts(Reg).NeverZero; }
+  bool isKnownNeverNaN(VReg Reg) { return getFacts(Reg).isNeverNaN(); }
+  bool isKnownNeverSNaN(VReg Reg) { return getFacts(Reg).isNeverSNaN(); }
+  /// In bytes, and at most 2^32.
+  uint64_t computeKnownAlignment(VReg Reg) {
+    return uint64_t{1} << std::min(getFacts(Reg).Bits.countMinTrailingZeros(), 32U);
+  }
+
+  llvm::KnownBits getKnownBits(VReg Reg, const llvm::APInt &DemandedElts) {
+    return getFacts(Reg, DemandedElts).Bits;
+  }
+  unsigned computeNumSignBits(VReg Reg, const llvm::APInt &DemandedElts) {
+    return getFacts(Reg, DemandedElts).SignBits;
+  }
+  bool isKnownNeverZero(VReg Reg, const llvm::APInt &DemandedElts) {
+    return getFacts(Reg, DemandedElts).NeverZero;
+  }
+  bool isKnownNeverNaN(VReg Reg, const llvm::APInt &DemandedElts) {
+    return getFacts(Reg, DemandedElts).isNeverNaN();
+  }
+  bool isKnownNeverSNaN(VReg Reg, const llvm::APInt &DemandedElts) {
+    return getFacts(Reg, DemandedElts).isNeverSNaN();
+  }
+
+  void createdInstr(MachineInstr &MI) override { forgetResults(MI); }
+  void erasingInstr(MachineInstr &MI) override { forgetResults(MI); }
+  void changingInstr(MachineInstr &MI) override { forgetResults(MI); }
+  void changedInstr(MachineInstr &MI) override { forgetResults(MI); }
 
 private:
-  llvm::KnownBits transfer(const MachineInstr &MI, VReg Reg);
+  void forgetResults(const MachineInstr &MI);
 
-  const TargetKnownBits *TargetHook;
-  MachineFunction *MF = nullptr;
-  llvm::DenseMap<uint32_t, llvm::KnownBits> Cache;
+  std::unique_ptr<FactCache> Cache;
 };
 
 } // namespace tessel

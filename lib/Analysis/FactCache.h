@@ -1,0 +1,104 @@
+// The facts of one function's registers, and the order in which they are worked out.
+//
+// A node stands for a register, or for one lane of it, and depends on the nodes that its query
+// reads. A depth-first walk on a stack of our own finds the strongly connected components of that
+// graph. A node on no cycle is settled by one answer. A cycle is solved as a whole, so that the
+// node by which the walk entered it makes no difference.
+#pragma once
+
+#include "tessel/Analysis/TargetKnownBits.h"
+
+namespace tessel {
+
+/// Whether each lane has facts of its own. If not, a lane has those of the whole register.
+inline bool hasTrackedLanes(LLT Type) {
+  constexpr unsigned MaxTrackedLanes = 256;
+  return Type.isVector() && !Type.isScalable() && Type.getNumElements() <= MaxTrackedLanes;
+}
+
+class FactCache {
+public:
+  explicit FactCache(const TargetKnownBits &Target) : Target(Target) {}
+
+  void startFunction(MachineFunction &Function) {
+    MF = &Function;
+    NumNodes = 0;
+  }
+
+  const ValueFacts &get(VReg Reg, unsigned Lane);
+  /// What is there now, for a query to use. It notes in Query whether that is final.
+  ValueFacts read(FactQuery &Query, VReg Reg, unsigned Lane);
+  /// Forgets the registers that MI defines, and all that was derived from them.
+  void forgetResults(const MachineInstr &MI);
+
+  LLT getType(VReg Reg) const {
+    const VRegInfo &Info = MF->getInfo(Reg);
+    if (Info.Type || !Info.Class)
+      return MF->getType(Reg);
+    return LLT::scalar(
+        std::min(MF->getTarget().Classes[Info.Class].SizeInBits, LLT::MaxScalarBits));
+  }
+
+private:
+  using NodeId = uint32_t;
+
+  enum class State : uint8_t {
+    Unvisited,
+    Open,    ///< On the walk's path or on a cycle through it, and without a value.
+    Ordered, ///< Likewise, and has its place in the order of the cycle being solved.
+    Assumed, ///< On the cycle being solved, with facts that may yet prove too bold.
+    Settled,
+  };
+
+  struct Node {
+    ValueFacts Facts;
+    LLT Type;
+    VReg Reg = {};
+    unsigned Lane = 0;
+    NodeId FirstLane = 0; ///< Zero until a lane is asked for.
+    uint32_t LowLink = 0; ///< The lowest position in Unsettled that it is known to reach.
+    State Progress = State::Unvisited;
+    uint8_t Changes = 0; ///< How often an assumption about this phi has been weakened.
+  };
+
+  struct Visit {
+    static constexpr uint32_t NotEntered = ~0U;
+    NodeId Id;
+    NodeId Reader;
+    uint32_t Position = NotEntered; ///< In Unsettled.
+  };
+
+  Node *findNode(VReg Reg);
+  NodeId getNode(VReg Reg, unsigned Lane);
+  NodeId addNode(VReg Reg, LLT Type, unsigned Lane);
+  bool forget(VReg Reg);
+
+  /// None if an operand has no value yet. Fills Missing and Cyclic.
+  std::optional<ValueFacts> evaluate(NodeId Id);
+  void walkFrom(NodeId Root);
+
+  // In CycleSolver.cpp.
+  bool isPhi(NodeId Id) const;
+  void orderCycle(llvm::MutableArrayRef<NodeId> Members);
+  bool weakenAssumptions();
+  void solveCycle(llvm::MutableArrayRef<NodeId> Members);
+
+  const TargetKnownBits &Target;
+  MachineFunction *MF = nullptr;
+
+  /// Only the first NumNodes belong to this function.
+  std::vector<Node> Nodes;
+  NodeId NumNodes = 0;
+  /// By register. It is never cleared: an entry counts only if its node names the register.
+  std::vector<NodeId> NodeOfReg;
+
+  /// The operands of the last evaluation that were unvisited, and those that were unsettled.
+  llvm::SmallVector<NodeId, 16> Missing, Cyclic;
+  llvm::SmallVector<Visit, 32> Walk;
+  llvm::SmallVector<NodeId, 32> Unsettled;
+  llvm::SmallVector<NodeId, 16> CycleOrder;
+  llvm::SmallVector<std::pair<NodeId, bool>, 16> OrderingWalk;
+  llvm::SmallVector<const MachineInstr *, 16> Stale;
+};
+
+} // namespace tessel
