@@ -75,14 +75,26 @@ static ValueFacts computeIntrinsic(FactQuery &Query, StringRef Name) {
   return Query.unknown();
 }
 
+static ValueFacts between(const ValueFacts &A, const ValueFacts &B, Sign Kind) {
+  if (Kind == Sign::Signed)
+    return ValueFacts::signedRange(APIntOps::smin(A.getSignedMin(), B.getSignedMin()),
+                                   APIntOps::smax(A.getSignedMax(), B.getSignedMax()));
+  return ValueFacts::unsignedRange(APIntOps::umin(A.Bits.getMinValue(), B.Bits.getMinValue()),
+                                   APIntOps::umax(A.Bits.getMaxValue(), B.Bits.getMaxValue()));
+}
+
 static ValueFacts computeMedian(FactQuery &Query, Sign Kind) {
   const ValueFacts A = Query.sameWidthOperand(1);
   const ValueFacts B = Query.sameWidthOperand(2);
   const ValueFacts C = Query.sameWidthOperand(3);
   if (!Query.isReady())
     return Query.unknown();
-  return transfer::max(transfer::min(A, B, Kind), transfer::min(transfer::max(A, B, Kind), C, Kind),
-                       Kind);
+  // The median is one of the three, and lies between any two.
+  return A.either(B)
+      .either(C)
+      .both(between(A, B, Kind))
+      .both(between(A, C, Kind))
+      .both(between(B, C, Kind));
 }
 
 static ValueFacts computeFloatMedian(FactQuery &Query) {

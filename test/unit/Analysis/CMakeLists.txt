@@ -1,0 +1,5 @@
+target_sources(tessel-unit-tests PRIVATE
+  ConcreteEvaluator.cpp
+  KnownBitsCacheTest.cpp
+  KnownBitsPropertyTest.cpp
+  RandomFunction.cpp)
