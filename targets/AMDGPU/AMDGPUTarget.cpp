@@ -1,6 +1,7 @@
 #include "AMDGPUTarget.h"
 
 #include "AMDGPUHooks.h"
+#include "AMDGPUKnownBits.h"
 
 #include <array>
 
@@ -8,6 +9,8 @@ namespace tessel {
 
 #include "AMDGPUGenTable.inc"
 
-TargetDefinition getAMDGPUTarget() { return {GeneratedTable, GeneratedHooks}; }
+TargetDefinition getAMDGPUTarget() {
+  return {GeneratedTable, GeneratedHooks, &getAMDGPUKnownBits()};
+}
 
 } // namespace tessel

@@ -1,1 +1,3 @@
-tessel_add_target(AMDGPU DESCRIPTION AMDGPU.td SOURCES AMDGPUHooks.cpp AMDGPUTarget.cpp)
+tessel_add_target(AMDGPU
+  DESCRIPTION AMDGPU.td
+  SOURCES AMDGPUHooks.cpp AMDGPUKnownBits.cpp AMDGPUTarget.cpp)
