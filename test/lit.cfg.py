@@ -16,3 +16,4 @@ config.environment["PATH"] = os.pathsep.join(
     [config.tessel_tools_dir, config.llvm_tools_dir, config.environment["PATH"]])
 config.substitutions.append(("%root", os.path.dirname(config.test_source_root)))
 config.substitutions.append(("%python", sys.executable))
+config.substitutions.append(("%llvm_include", config.llvm_include_dir))

@@ -1,8 +1,11 @@
-add_executable(tessel-unit-tests
-  Support/TestFunction.cpp)
+add_executable(tessel-unit-tests Support/TestFunction.cpp Support/TestTarget.cpp)
 add_subdirectory(MIR)
+add_subdirectory(Analysis)
+add_subdirectory(Select)
 target_include_directories(tessel-unit-tests PRIVATE Support)
-target_link_libraries(tessel-unit-tests PRIVATE TesselAMDGPU TesselTableGen GTest::gtest_main)
+target_compile_definitions(tessel-unit-tests PRIVATE TESSEL_TEST_DIR="${Tessel_SOURCE_DIR}/test")
+target_link_libraries(tessel-unit-tests PRIVATE TesselAMDGPU TesselTableGen GTest::gmock_main)
 tessel_set_warnings(tessel-unit-tests)
 add_test(NAME unit COMMAND tessel-unit-tests --gtest_brief=1)
-add_subdirectory(Analysis)
+
+add_subdirectory(Targets)

@@ -1,0 +1,50 @@
+#include "TestTarget.h"
+
+#include "Compile.h"
+#include "RuleImporter.h"
+#include "TestFunction.h"
+
+#include "tessel/MIR/Verifier.h"
+#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Select/InstructionSelect.h"
+
+using namespace llvm;
+
+namespace tessel::test {
+
+static std::unique_ptr<RecordKeeper> parse(StringRef MoreRules) {
+  auto Records = tblgen::parseDescription(
+      MemoryBuffer::getMemBufferCopy(("include \"Toy.td\"\n" + MoreRules).str(), "rules.td"),
+      {TESSEL_TEST_DIR "/TableGen/Inputs"});
+  if (!Records)
+    report_fatal_error("a test's rules do not parse");
+  return Records;
+}
+
+ToyDescription::ToyDescription(StringRef MoreRules) : Records(parse(MoreRules)), Model(*Records) {
+  tblgen::Reporter Report(errs(), /*WarningsAreErrors=*/true);
+  Rules = tblgen::importRules(Model, Report);
+  if (Report.hasErrors())
+    report_fatal_error("a test's rules do not import");
+}
+
+TestTarget::TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules, bool Optimize,
+                       StringRef Processor, ArrayRef<NamedHook> Hooks) {
+  // Random rules hide each other, which is worth a warning but is part of the test.
+  tblgen::Reporter Report(nulls(), /*WarningsAreErrors=*/false);
+  Table = tblgen::compileTable(Description.Model, Rules, Optimize, Report);
+  const ExitOnError Must("in a test's own target: ");
+  Loaded = Must(Target::create({Table, Hooks}));
+  STI = Must(createSubtarget(Loaded->getDescription(), "", Processor, ""));
+}
+
+std::string TestTarget::select(StringRef Body) const {
+  TestFunction Function(Body, "", STI);
+  if (Error Fault = InstructionSelect(*Loaded).run(Function.MF))
+    return toString(std::move(Fault));
+  if (Error Fault = verifyFunction(Function.MF))
+    return toString(std::move(Fault));
+  return Function.printBody();
+}
+
+} // namespace tessel::test

@@ -1,0 +1,35 @@
+// Targets that tests compile from a description.
+#pragma once
+
+#include "Rule.h"
+#include "TargetModel.h"
+
+#include "tessel/Select/Target.h"
+
+namespace tessel::test {
+
+/// Toy.td with more rules. A fault in them ends the test program. Only one may exist at a time.
+class ToyDescription {
+public:
+  explicit ToyDescription(llvm::StringRef MoreRules);
+
+  std::unique_ptr<llvm::RecordKeeper> Records;
+  tblgen::TargetModel Model;
+  tblgen::RuleSet Rules;
+};
+
+/// A table, loaded and resolved for one processor.
+class TestTarget {
+public:
+  TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules, bool Optimize = true,
+             llvm::StringRef Processor = "large", llvm::ArrayRef<NamedHook> Hooks = {});
+
+  /// The instructions that the lines of a body select to, or the error.
+  std::string select(llvm::StringRef Body) const;
+
+  std::string Table;
+  std::unique_ptr<Target> Loaded;
+  Subtarget STI;
+};
+
+} // namespace tessel::test
