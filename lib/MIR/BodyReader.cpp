@@ -117,6 +117,10 @@ StringRef BodyReader::readOddLabel(const char *Start) {
   In.At = Label.end();
   const auto [Name, Attributes] =
       Label.ends_with(')') ? Label.rsplit(" (") : std::pair(Label, StringRef());
+  if (!Attributes.empty()) {
+    In.At = Name.end();
+    In.skipGroup();
+  }
   std::string Quoted = " (%ir-block.\"";
   raw_string_ostream OS(Quoted);
   printEscapedString(Name, OS);
