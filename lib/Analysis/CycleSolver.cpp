@@ -84,24 +84,24 @@ void FactCache::orderCycle(MutableArrayRef<NodeId> Members) {
 bool FactCache::weakenAssumptions() {
   bool Changed = false;
   for (const NodeId Id : CycleOrder) {
-    std::optional<ValueFacts> Facts = evaluate(Id);
-    if (!Facts)
+    ValueFacts Facts = evaluate(Id);
+    if (LastWasUnreached)
       continue;
     Node &Member = Nodes[Id];
     if (Member.Progress == State::Assumed) {
-      if (*Facts == Member.Facts)
+      if (Facts == Member.Facts)
         continue;
       if (isPhi(Id)) {
-        Facts = Facts->either(Member.Facts);
-        if (*Facts == Member.Facts)
+        Facts = Facts.either(Member.Facts);
+        if (Facts == Member.Facts)
           continue;
         if (++Member.Changes > MaxChanges)
-          Facts = ValueFacts(Facts->getWidth());
+          Facts = ValueFacts(Facts.getWidth());
         else if (Member.Changes > 1)
-          Facts = extrapolate(Member.Facts, *Facts);
+          Facts = extrapolate(Member.Facts, Facts);
       }
     }
-    Member.Facts = std::move(*Facts);
+    Member.Facts = std::move(Facts);
     Member.Progress = State::Assumed;
     Changed = true;
   }
@@ -122,8 +122,7 @@ void FactCache::solveCycle(MutableArrayRef<NodeId> Members) {
   }
   // All facts are true by now, so one more trip can win back what extrapolation gave away.
   for (const NodeId Id : CycleOrder)
-    if (std::optional<ValueFacts> Facts = evaluate(Id))
-      Nodes[Id].Facts = std::move(*Facts);
+    Nodes[Id].Facts = evaluate(Id);
   for (const NodeId Id : Members)
     Nodes[Id].Progress = State::Settled;
 }

@@ -2,18 +2,13 @@
 
 #include "InstrFacts.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 
 namespace tessel {
 
 static unsigned getWidth(LLT Type) { return std::max(Type.getScalarSizeInBits(), 1U); }
-
-FactCache::Node *FactCache::findNode(VReg Reg) {
-  if (indexOf(Reg) >= NodeOfReg.size() || NodeOfReg[indexOf(Reg)] >= NumNodes)
-    return nullptr;
-  Node &Found = Nodes[NodeOfReg[indexOf(Reg)]];
-  return Found.Reg == Reg && Found.Lane == FactQuery::AllLanes ? &Found : nullptr;
-}
 
 FactCache::NodeId FactCache::addNode(VReg Reg, LLT Type, unsigned Lane) {
   if (NumNodes == Nodes.size())
@@ -27,49 +22,37 @@ FactCache::NodeId FactCache::addNode(VReg Reg, LLT Type, unsigned Lane) {
   return NumNodes++;
 }
 
-FactCache::NodeId FactCache::getNode(VReg Reg, unsigned Lane) {
-  const LLT Type = getType(Reg);
-  // No observer hears of a change of type.
-  if (const Node *Found = findNode(Reg); !Found || Found->Type != Type) {
-    if (indexOf(Reg) >= NodeOfReg.size())
-      NodeOfReg.resize(MF->getNumVRegs());
-    NodeOfReg[indexOf(Reg)] = addNode(Reg, Type, FactQuery::AllLanes);
-  }
-  const NodeId Whole = NodeOfReg[indexOf(Reg)];
-  if (Lane >= Type.getNumElements() || !hasTrackedLanes(Type))
-    return Whole;
+FactCache::NodeId FactCache::addRegister(VReg Reg, LLT Type) {
+  if (indexOf(Reg) >= NodeOfReg.size())
+    NodeOfReg.resize(MF->getNumVRegs());
+  return NodeOfReg[indexOf(Reg)] = addNode(Reg, Type, FactQuery::AllLanes);
+}
+
+FactCache::NodeId FactCache::getLaneNode(NodeId Whole, unsigned Lane) {
   if (!Nodes[Whole].FirstLane) {
     Nodes[Whole].FirstLane = NumNodes;
-    for (unsigned Each = 0; Each != Type.getNumElements(); ++Each)
-      addNode(Reg, Type, Each);
+    for (unsigned Each = 0; Each != Nodes[Whole].Type.getNumElements(); ++Each)
+      addNode(Nodes[Whole].Reg, Nodes[Whole].Type, Each);
   }
   return Nodes[Whole].FirstLane + Lane;
 }
 
-const ValueFacts &FactCache::get(VReg Reg, unsigned Lane) {
-  const NodeId Id = getNode(Reg, Lane);
-  if (Nodes[Id].Progress != State::Settled)
-    walkFrom(Id);
-  return Nodes[Id].Facts;
-}
-
 ValueFacts FactCache::read(FactQuery &Query, VReg Reg, unsigned Lane) {
   const NodeId Id = getNode(Reg, Lane);
-  Node &Read = Nodes[Id];
-  if (Read.Progress == State::Unvisited) {
-    // Settling a constant here saves most readers a second evaluation.
-    const MachineInstr *Def = MF->getVRegDef(Reg);
-    if (!Def || Def->getOpcode() != TargetOpcode::G_CONSTANT || Def->getReg(0) != Reg ||
-        MF->IsSelected) {
+  if (Nodes[Id].Progress == State::Unvisited) {
+    if (!MayRecurse) {
       Missing.push_back(Id);
       Query.Waits = true;
-      return ValueFacts(getWidth(Read.Type));
+      return ValueFacts(getWidth(Nodes[Id].Type));
     }
-    Read.Facts = getConstantFacts(*MF, Def->getOperand(1), getWidth(Read.Type));
-    Read.Progress = State::Settled;
-  } else if (Read.Progress != State::Settled) {
+    const SaveAndRestore Interrupted(Reader);
+    visit(Id);
+  }
+  const Node &Read = Nodes[Id];
+  if (Read.Progress != State::Settled) {
     Cyclic.push_back(Id);
-    Query.ReadCycle = true;
+    Nodes[Reader].LowLink = std::min(Nodes[Reader].LowLink, Read.LowLink);
+    Nodes[Reader].IsOnCycle = Query.ReadCycle = true;
     if (Read.Progress != State::Assumed) {
       Query.ReadUnreached = true;
       return ValueFacts(getWidth(Read.Type));
@@ -79,32 +62,65 @@ ValueFacts FactCache::read(FactQuery &Query, VReg Reg, unsigned Lane) {
   return Read.Facts;
 }
 
-std::optional<ValueFacts> FactCache::evaluate(NodeId Id) {
+/// Which of MI's results is the whole of Reg; their number if none is.
+static unsigned findResult(const MachineInstr &MI, VReg Reg) {
+  unsigned Index = 0;
+  while (Index != MI.getNumDefs() && !MI.getOperand(Index).isIdenticalTo(MachineOperand::def(Reg)))
+    ++Index;
+  return Index;
+}
+
+ValueFacts FactCache::evaluate(NodeId Id) {
   Missing.clear();
   Cyclic.clear();
-  const VReg Reg = Nodes[Id].Reg;
-  const LLT Type = Nodes[Id].Type;
-  const MachineInstr *Def = MF->getVRegDef(Reg);
+  Reader = Id;
+  const Node &Asked = Nodes[Id];
+  const MachineInstr *Def = MF->getVRegDef(Asked.Reg);
   // In a selected function, a register may have several definitions.
-  if (!Def || !Type.getScalarSizeInBits() || MF->IsSelected)
-    return ValueFacts(getWidth(Type));
-  const ArrayRef<MachineOperand> Results = Def->defs();
-  const auto *Result = find_if(Results, [&](const MachineOperand &Each) {
-    return Each.isVirtualReg() && Each.getReg() == Reg && !Each.getSubReg();
-  });
-  if (Result == Results.end())
-    return ValueFacts(getWidth(Type));
-  FactQuery Query(*this, *MF, *Def, Result - Results.begin(), Type, Nodes[Id].Lane);
-  ValueFacts Facts = computeFacts(Query, Target);
-  if (Query.ReadUnreached)
-    return std::nullopt;
-  // While a cycle is solved, nothing waits: a hook that reads a new operand then gets no answer.
-  if (Query.Waits)
+  if (!Def || !Asked.Type.getScalarSizeInBits() || MF->IsSelected)
+    return ValueFacts(getWidth(Asked.Type));
+  FactQuery Query(*this, *MF, *Def, findResult(*Def, Asked.Reg), Asked.Type, Asked.Lane);
+  if (Query.DefIndex == Def->getNumDefs())
     return Query.unknown();
+  ValueFacts Facts = computeFacts(Query, Target);
+  LastWasUnreached = Query.ReadUnreached;
   return Facts;
 }
 
-void FactCache::walkFrom(NodeId Root) {
+uint32_t FactCache::enter(NodeId Id) {
+  Node &Entered = Nodes[Id];
+  Entered.Progress = State::Open;
+  Entered.IsOnCycle = false;
+  Entered.LowLink = Unsettled.size();
+  Unsettled.push_back(Id);
+  return Entered.LowLink;
+}
+
+void FactCache::leave(NodeId Id, uint32_t Position, ValueFacts &&Facts) {
+  Node &Left = Nodes[Id];
+  if (Left.LowLink != Position)
+    return;
+  if (!Left.IsOnCycle && Unsettled.back() == Id) {
+    Left.Facts = std::move(Facts);
+    Left.Progress = State::Settled;
+  } else {
+    const SaveAndRestore AllVisited(MayRecurse, false);
+    solveCycle(MutableArrayRef<NodeId>(Unsettled).drop_front(Position));
+  }
+  Unsettled.truncate(Position);
+}
+
+void FactCache::visit(NodeId Id) {
+  constexpr unsigned MaxDepth = 48;
+  if (Depth == MaxDepth)
+    return visitWithoutRecursion(Id);
+  const SaveAndRestore Deeper(Depth, Depth + 1);
+  const uint32_t Position = enter(Id);
+  leave(Id, Position, evaluate(Id));
+}
+
+void FactCache::visitWithoutRecursion(NodeId Root) {
+  const SaveAndRestore TooDeep(MayRecurse, false);
   Walk.push_back({Root, Root});
   while (!Walk.empty()) {
     const NodeId Id = Walk.back().Id;
@@ -113,31 +129,18 @@ void FactCache::walkFrom(NodeId Root) {
         Walk.pop_back();
         continue;
       }
-      Walk.back().Position = Nodes[Id].LowLink = Unsettled.size();
-      Nodes[Id].Progress = State::Open;
-      Unsettled.push_back(Id);
+      Walk.back().Position = enter(Id);
     }
-    std::optional<ValueFacts> Facts = evaluate(Id);
+    ValueFacts Facts = evaluate(Id);
     if (!Missing.empty()) {
       for (const NodeId Operand : Missing)
         Walk.push_back({Operand, Id});
       continue;
     }
     const Visit Done = Walk.pop_back_val();
-    Node &Left = Nodes[Id];
-    for (const NodeId Operand : Cyclic)
-      Left.LowLink = std::min(Left.LowLink, Nodes[Operand].LowLink);
-    if (Left.LowLink != Done.Position) {
-      Nodes[Done.Reader].LowLink = std::min(Nodes[Done.Reader].LowLink, Left.LowLink);
-      continue;
-    }
-    if (Cyclic.empty() && Unsettled.back() == Id) {
-      Left.Facts = std::move(*Facts);
-      Left.Progress = State::Settled;
-    } else {
-      solveCycle(MutableArrayRef<NodeId>(Unsettled).drop_front(Done.Position));
-    }
-    Unsettled.truncate(Done.Position);
+    // A hook need not read the same operands again.
+    Nodes[Done.Reader].LowLink = std::min(Nodes[Done.Reader].LowLink, Nodes[Id].LowLink);
+    leave(Id, Done.Position, std::move(Facts));
   }
 }
 

@@ -1,9 +1,12 @@
 // The facts of one function's registers, and the order in which they are worked out.
 //
 // A node stands for a register, or for one lane of it, and depends on the nodes that its query
-// reads. A depth-first walk on a stack of our own finds the strongly connected components of that
-// graph. A node on no cycle is settled by one answer. A cycle is solved as a whole, so that the
-// node by which the walk entered it makes no difference.
+// reads. A depth-first walk finds the strongly connected components of that graph. A node on no
+// cycle is settled by one answer. A cycle is solved as a whole, so that the node by which the walk
+// entered it makes no difference.
+//
+// The walk recurses while it is shallow. Deeper down it goes on with a stack of its own, at the
+// price of asking each query twice: for its operands, then for its answer.
 #pragma once
 
 #include "tessel/Analysis/TargetKnownBits.h"
@@ -25,7 +28,12 @@ public:
     NumNodes = 0;
   }
 
-  const ValueFacts &get(VReg Reg, unsigned Lane);
+  const ValueFacts &get(VReg Reg, unsigned Lane) {
+    const NodeId Id = getNode(Reg, Lane);
+    if (Nodes[Id].Progress != State::Settled)
+      visit(Id);
+    return Nodes[Id].Facts;
+  }
   /// What is there now, for a query to use. It notes in Query whether that is final.
   ValueFacts read(FactQuery &Query, VReg Reg, unsigned Lane);
   /// Forgets the registers that MI defines, and all that was derived from them.
@@ -58,6 +66,7 @@ private:
     NodeId FirstLane = 0; ///< Zero until a lane is asked for.
     uint32_t LowLink = 0; ///< The lowest position in Unsettled that it is known to reach.
     State Progress = State::Unvisited;
+    bool IsOnCycle = false;
     uint8_t Changes = 0; ///< How often an assumption about this phi has been weakened.
   };
 
@@ -68,14 +77,33 @@ private:
     uint32_t Position = NotEntered; ///< In Unsettled.
   };
 
-  Node *findNode(VReg Reg);
-  NodeId getNode(VReg Reg, unsigned Lane);
+  Node *findNode(VReg Reg) {
+    if (indexOf(Reg) >= NodeOfReg.size() || NodeOfReg[indexOf(Reg)] >= NumNodes)
+      return nullptr;
+    Node &Found = Nodes[NodeOfReg[indexOf(Reg)]];
+    return Found.Reg == Reg && Found.Lane == FactQuery::AllLanes ? &Found : nullptr;
+  }
+  NodeId getNode(VReg Reg, unsigned Lane) {
+    const LLT Type = getType(Reg);
+    // No observer hears of a change of type.
+    const Node *Found = findNode(Reg);
+    const NodeId Whole =
+        Found && Found->Type == Type ? NodeOfReg[indexOf(Reg)] : addRegister(Reg, Type);
+    return hasTrackedLanes(Type) && Lane < Type.getNumElements() ? getLaneNode(Whole, Lane) : Whole;
+  }
+  NodeId getLaneNode(NodeId Whole, unsigned Lane);
+  NodeId addRegister(VReg Reg, LLT Type);
   NodeId addNode(VReg Reg, LLT Type, unsigned Lane);
   bool forget(VReg Reg);
 
-  /// None if an operand has no value yet. Fills Missing and Cyclic.
-  std::optional<ValueFacts> evaluate(NodeId Id);
-  void walkFrom(NodeId Root);
+  /// The answer is unknown if an operand was missing or has no value yet.
+  ValueFacts evaluate(NodeId Id);
+  /// Afterwards the node is settled, or open on a cycle through one of its readers.
+  void visit(NodeId Id);
+  void visitWithoutRecursion(NodeId Root);
+  /// Returns the node's position in Unsettled.
+  uint32_t enter(NodeId Id);
+  void leave(NodeId Id, uint32_t Position, ValueFacts &&Facts);
 
   // In CycleSolver.cpp.
   bool isPhi(NodeId Id) const;
@@ -92,7 +120,14 @@ private:
   /// By register. It is never cleared: an entry counts only if its node names the register.
   std::vector<NodeId> NodeOfReg;
 
-  /// The operands of the last evaluation that were unvisited, and those that were unsettled.
+  /// The node being evaluated.
+  NodeId Reader = 0;
+  unsigned Depth = 0;
+  bool MayRecurse = true;
+  /// The last query found that no value reaches its node yet.
+  bool LastWasUnreached = false;
+  /// The operands that a query found unvisited, and those that it found on a cycle. They are
+  /// complete only without recursion.
   llvm::SmallVector<NodeId, 16> Missing, Cyclic;
   llvm::SmallVector<Visit, 32> Walk;
   llvm::SmallVector<NodeId, 32> Unsettled;

@@ -301,9 +301,9 @@ static ValueFacts dispatch(FactQuery &Query, const TargetKnownBits &Target) {
 
 ValueFacts computeFacts(FactQuery &Query, const TargetKnownBits &Target) {
   ValueFacts Result = dispatch(Query, Target);
-  if (Result.getWidth() != Query.Width)
+  if (!Query.isReady() || Result.getWidth() != Query.Width)
     Result = Query.unknown();
-  Result.NeverPoison = !Query.ReadPoison && onlyPassesPoisonOn(Query.MI);
+  Result.NeverPoison = Query.isReady() && !Query.ReadPoison && onlyPassesPoisonOn(Query.MI);
   if (Query.MI.getFlag(MachineInstr::FmNoNans))
     Result.NeverNaN = Result.NeverSNaN = true;
   return Result;

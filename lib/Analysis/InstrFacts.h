@@ -16,10 +16,6 @@ ValueFacts computeSourceFacts(FactQuery &Query, const TargetKnownBits &Target);
 ValueFacts computeLayoutFacts(FactQuery &Query);
 ValueFacts computeFloatFacts(FactQuery &Query);
 
-/// Unknown unless Constant is an integer or a float of that width.
-ValueFacts getConstantFacts(const MachineFunction &MF, const MachineOperand &Constant,
-                            unsigned Width);
-
 /// Gathers the facts of a value that is one of several.
 class Alternatives {
 public:

@@ -23,8 +23,8 @@ static ValueFacts parseWideInteger(StringRef Text, unsigned Width) {
   return ValueFacts::constant(IsNegative ? -Value : Value);
 }
 
-ValueFacts getConstantFacts(const MachineFunction &MF, const MachineOperand &Constant,
-                            unsigned Width) {
+static ValueFacts getConstantFacts(const MachineFunction &MF, const MachineOperand &Constant,
+                                   unsigned Width) {
   if ((Constant.Kind == OperandKind::CImm && Constant.Id == Width) ||
       (Constant.Kind == OperandKind::FPImm && Width <= 64))
     return ValueFacts::constant(toWidth(Constant.Value, Width));

@@ -44,7 +44,7 @@ static ValueFacts computeBitField(FactQuery &Query, Sign Kind) {
   const ValueFacts Size = Query.operand(4);
   // The scalar and the vector instruction read a larger size differently.
   const uint64_t MaxSize = Size.Bits.getMaxValue().getLimitedValue();
-  if (!Query.isReady() || MaxSize >= Query.Width || !isPowerOf2_32(Query.Width))
+  if (!Query.isSettled() || MaxSize >= Query.Width || !isPowerOf2_32(Query.Width))
     return Query.unknown();
   // A signed field that runs past the top is filled with the sign, unlike that of G_SBFX.
   if (Kind == Sign::Signed)

@@ -10,9 +10,9 @@ class FactCache;
 
 /// A question about one result of an instruction, or about one element of that result.
 ///
-/// Reading an operand never recurses. If its facts are not there yet, they read as unknown, the
-/// answer is thrown away, and the question is asked again once they are. So read only what is
-/// needed, and learn about other registers in no other way.
+/// In a loop or far down a chain, an operand's facts may not be there yet. They then read as
+/// unknown, the answer is thrown away, and the question is asked again once they are. Read only
+/// what is needed, and learn about other registers in no other way.
 class FactQuery {
 public:
   /// In place of an element's index: what holds for every element.
