@@ -36,6 +36,7 @@ public:
 private:
   Error chooseTarget(ArrayRef<TargetDefinition> Targets);
   void warnOfUnknownFeatures() const;
+  bool hasSameFeatures(const Subtarget &STI, StringRef Processor, StringRef Features) const;
   Expected<const Subtarget &> getSubtarget(const FunctionDocument &Document);
   Error processFunction(const FunctionDocument &Document, InstructionSelect &Selector,
                         raw_ostream &OS);
@@ -96,6 +97,14 @@ void LlcDriver::warnOfUnknownFeatures() const {
              SourceMgr::DK_Warning);
 }
 
+/// A processor may have several names, such as tahiti and gfx600.
+bool LlcDriver::hasSameFeatures(const Subtarget &STI, StringRef Processor,
+                                StringRef Features) const {
+  const std::optional<Subtarget> Other =
+      expectedToOptional(createSubtarget(*STI.Target, Triple, Processor, Features));
+  return Other && Other->Features == STI.Features;
+}
+
 Expected<const Subtarget &> LlcDriver::getSubtarget(const FunctionDocument &Document) {
   StringRef Processor;
   StringRef Features;
@@ -108,12 +117,13 @@ Expected<const Subtarget &> LlcDriver::getSubtarget(const FunctionDocument &Docu
   if (const auto Found = Subtargets.find({Processor, Features}); Found != Subtargets.end())
     return Found->second;
   const bool IsOverridden = !Options.Processor.empty();
-  Expected<Subtarget> Made = createSubtarget(TheTarget->getDescription(), Triple,
-                                             IsOverridden ? Options.Processor : Processor,
-                                             (Features + "," + Options.Features).str());
+  const std::string AllFeatures = (Features + "," + Options.Features).str();
+  Expected<Subtarget> Made =
+      createSubtarget(TheTarget->getDescription(), Triple,
+                      IsOverridden ? Options.Processor : Processor, AllFeatures);
   if (!Made)
     return makeError(IsOverridden ? nullptr : Processor.data(), toString(Made.takeError()));
-  if (IsOverridden && !Processor.empty() && Processor != Options.Processor)
+  if (IsOverridden && !Processor.empty() && !hasSameFeatures(*Made, Processor, AllFeatures))
     report(makeError(Processor.data(), "selecting for -mcpu=" + Options.Processor +
                                            ", but llc will compile '" + Document.Name +
                                            "' for this processor"),

@@ -76,6 +76,7 @@ def V_CNDMASK_B16_t16_e64 : VALU<VGPR_16, [VSrc16, VSrc16], [Zero], [LaneMask_XE
 //===-- Integers of 16 bits, alone and in pairs ----------------------------===//
 
 defm V_ : Int32s<["ADD_U16", "SUB_U16"], 2, [Zero]>;
+defm V_ : Int32s<["MAD_U16"], 3, [Zero]>;
 foreach form = Forms16 in {
   defvar two = Sources<form.Source, 2>.List;
   defvar three = Sources<form.Source, 3>.List;

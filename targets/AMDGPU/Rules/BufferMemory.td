@@ -4,16 +4,16 @@
 def isBufferOffset : GuardFunction<["k"], "isUInt<12>($k)">;
 
 multiclass BufferAccesses<dag address, dag operands, string mode, Predicate predicate> {
-  defvar isEarly = !eq(predicate, IsSI);
-  foreach access = !filter(a, Loads, !not(a.W.IsTrue16)) in {
+  defvar isGlobal = !eq(predicate, IsSI);
+  foreach access = !filter(a, !if(isGlobal, Loads, SmallLoads), !not(a.W.IsTrue16)) in {
     defvar load = access.Fragment;
-    if !not(!and(isEarly, !eq(access.W, Dword3))) then
+    if !ne(access.W, Dword3) then
       def : Pat<(load address), !setdagop(operands, Named<"BUFFER_LOAD_" # access.W.Name # mode>.I)>,
             Requires<!listconcat(access.Predicates, [predicate])>;
   }
-  foreach access = !filter(a, Stores, !not(a.W.IsTrue16)) in {
+  foreach access = !filter(a, !if(isGlobal, Stores, SmallStores), !not(a.W.IsTrue16)) in {
     defvar store = access.Fragment;
-    if !not(!and(isEarly, !or(access.W.IsLate, !eq(access.W, Dword3)))) then
+    if !and(!ne(access.W, Dword3), !not(!and(isGlobal, access.W.IsLate))) then
       def : Pat<(store $x, address),
                 !setdagop(!con((ops $x), operands), Named<"BUFFER_STORE_" # access.W.Name # mode>.I)>,
             Requires<!listconcat(access.Predicates, [predicate])>;
@@ -49,20 +49,25 @@ def ScratchUniformAddress : OperandMatcher<2, [
   MatchCase<(plus (through_copies (G_AMDGPU_WAVE_ADDRESS $sp)), imm:$offset), (ops $sp, $offset),
             "isBufferOffset($offset)">]>;
 
-defm : BufferAccesses<(PrivatePointer (ScratchDescriptor (ScratchVectorAddress $base, $offset), $rsrc)),
-                      (ops $base, $rsrc, 0, $offset), "_OFFEN", LacksFlatScratch>;
+// Private memory is swizzled by dwords. Accesses through a virtual descriptor have to say so, or a
+// later pass merges neighbours into a wider one, which would read other lanes' memory.
+multiclass PrivateBuffer<dag address, dag operands, string mode> {
+  defm : BufferAccesses<(PrivatePointer (ScratchDescriptor address, $rsrc)),
+                        !con(operands, (ops $offset, 0, "ScratchResource == PRIVATE_RSRC_REG")),
+                        mode, LacksFlatScratch>;
+}
+defm : PrivateBuffer<(ScratchVectorAddress $base, $offset), (ops $base, $rsrc, 0), "_OFFEN">;
 let AddedComplexity = 1 in
-defm : BufferAccesses<(PrivatePointer (ScratchDescriptor (ScratchUniformAddress $sp, $offset), $rsrc)),
-                      (ops $rsrc, $sp, $offset), "_OFFSET", LacksFlatScratch>;
+defm : PrivateBuffer<(ScratchUniformAddress $sp, $offset), (ops $rsrc, $sp), "_OFFSET">;
 
 //===-- Global memory on Southern Islands ----------------------------------===//
 
 // A descriptor of all memory from a base. Its last word has the format, and under HSA the bit that
 // translates addresses. With 64-bit addresses its size is ignored.
 class Descriptor<int size> : OutPatFrag<(ops node:$base),
-    (REG_SEQUENCE SGPR_128, $base, sub0_sub1,
+    (REG_SEQUENCE SGPR_128,
                   (ScalarPair (S_MOV_B32 size), (S_MOV_B32 "FeatureHSA ? 0x0100f000 : 0xf000")),
-                  sub2_sub3)>;
+                  sub2_sub3, $base, sub0_sub1)>;
 
 // An unsigned offset goes in the instruction if it fits, and in a scalar register if not.
 def BufferOffset : OperandMatcher<3, [

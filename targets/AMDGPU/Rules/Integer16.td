@@ -50,11 +50,13 @@ defm : Shift16<sra, "ASHRREV_I16">;
 
 foreach form = Forms16 in
   let Predicates = form.Predicates in {
-    def : Pat<(V16 (add (OneUse<mul> $a, $b), $c)),
-              (Named<"V_MAD_U16_gfx9" # form.Suffix>.I $a, $b, $c)>, FitsBus;
     def : Pat<(V16 (G_AMDGPU_SMED3 $a, $b, $c)), (Named<"V_MED3_I16" # form.Suffix>.I $a, $b, $c)>;
     def : Pat<(V16 (G_AMDGPU_UMED3 $a, $b, $c)), (Named<"V_MED3_U16" # form.Suffix>.I $a, $b, $c)>;
   }
+foreach form = [Form16<IsGFX9, "">, Form16<IsGFX10, "_gfx9">, Form16<HasFake16, "_gfx9_fake16">,
+                Form16<HasTrue16, "_gfx9_t16">] in
+  def : Pat<(V16 (add (OneUse<mul> $a, $b), $c)), (Named<"V_MAD_U16" # form.Suffix>.I $a, $b, $c)>,
+        Requires<form.Predicates>, FitsBus;
 def : Pat<(VPair (add (OneUse<mul> $a, $b), $c)), (V_PK_MAD_U16 $a, $b, $c)>,
       Requires<[IsGFX9Plus]>, FitsBus;
 

@@ -1,7 +1,10 @@
 // Operations across the lanes of a wave.
 
 // A compare leaves zero in each lane that was not active, but other masks may hold anything there.
-def isCompare : GuardFunction<["m"], "opcodeOf($m) == G_ICMP || opcodeOf($m) == G_FCMP">;
+// A boolean that is copied from a register becomes a compare.
+def isCompare : GuardFunction<["m"], [{
+  opcodeOf($m) == G_ICMP || opcodeOf($m) == G_FCMP || opcodeOf($m) == G_TRUNC
+}]>;
 
 foreach wave = Waves in {
   defvar result = ValueOn<[wave.Type], [SGPR]>;

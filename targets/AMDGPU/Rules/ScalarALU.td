@@ -67,7 +67,8 @@ defm : InvertedLogic<ValueOn<[v2i32], [SGPR]>, "_B64", vnot>;
 foreach wave = Waves in
   let Predicates = wave.Predicates in {
     defm : ScalarLogic<Bool, wave.Suffix>;
-    def : Pat<(Bool (not (OneUse<or> $a, $b))), (Named<"S_NOR" # wave.Suffix>.I $a, $b)>;
+    def : Pat<(Bool (xor (OneUse<or> $a, $b), (through_copies (trunc (i32 imm:$k))))),
+              (Named<"S_NOR" # wave.Suffix>.I $a, $b)>, GuardedBy<"$k & 1">;
   }
 
 def : Pat<(S32 (abs $a)), (S_ABS_I32 $a)>;

@@ -8,8 +8,10 @@ class FitsBus : GuardedBy<[{
 class Fused<SDPatternOperator inner, SDPatternOperator outer, Instruction inst>
     : Pat<(V32 (outer (OneUse<inner> i32:$a, i32:$b), i32:$c)), (inst $a, $b, $c)>, FitsBus;
 
-def : Fused<int_amdgcn_mul_u24, add, V_MAD_U32_U24_e64>;
-def : Fused<int_amdgcn_mul_i24, add, V_MAD_I32_I24_e64>;
+// These cost no more than the add alone, so the product may have other uses.
+def : Pat<(V32 (add (int_amdgcn_mul_u24 $a, $b), $c)), (V_MAD_U32_U24_e64 $a, $b, $c)>, FitsBus;
+def : Pat<(V32 (add (int_amdgcn_mul_i24 $a, $b), $c)), (V_MAD_I32_I24_e64 $a, $b, $c)>, FitsBus;
+
 def : Fused<smin, smin, V_MIN3_I32_e64>;
 def : Fused<smax, smax, V_MAX3_I32_e64>;
 def : Fused<umin, umin, V_MIN3_U32_e64>;
@@ -22,8 +24,8 @@ let Predicates = [IsGFX9Plus] in {
   def : Fused<ptradd, ptradd, V_ADD3_U32_e64>;
   def : Fused<add, shl, V_ADD_LSHL_U32_e64>;
   def : Fused<shl, or, V_LSHL_OR_B32_e64>;
-  def : Fused<and, or, V_AND_OR_B32_e64>;
   def : Fused<or, or, V_OR3_B32_e64>;
+  def : Fused<and, or, V_AND_OR_B32_e64>;
   def : Fused<xor, add, V_XAD_U32_e64>;
 }
 def : Fused<xor, xor, V_XOR3_B32_e64>, Requires<[IsGFX10Plus]>;

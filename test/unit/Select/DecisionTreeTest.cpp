@@ -24,16 +24,21 @@ public:
   explicit Generator(unsigned Seed) : Random(Seed) {}
 
   unsigned below(size_t Limit) { return Random() % Limit; }
-  StringRef pick(std::initializer_list<StringRef> Choices) { return Choices.begin()[below(Choices.size())]; }
+  StringRef pick(std::initializer_list<StringRef> Choices) {
+    return Choices.begin()[below(Choices.size())];
+  }
 
   std::string makeRule() {
     Guards.clear();
     NumNames = 0;
     const std::string Input = makeOperation(1 + below(3));
     const std::string Guard = Guards.empty() || below(2) ? "true" : Guards[below(Guards.size())];
-    return formatv(R"(let AddedComplexity = {0} in def : RefusePat<({1} {2}), "">, GuardedBy<"{3}">, Requires<[{4}]>;)",
-                   below(3) * 4, pick({"i32", "i32", "i32", "i64", "Either"}), Input, Guard,
-                   pick({"", "", "", "HasMul", "HasMad"})).str() + "\n";
+    return formatv(
+               R"(let AddedComplexity = {0} in def : RefusePat<({1} {2}), "">, GuardedBy<"{3}">, Requires<[{4}]>;)",
+               below(3) * 4, pick({"i32", "i32", "i32", "i64", "Either"}), Input, Guard,
+               pick({"", "", "", "HasMul", "HasMad"}))
+               .str() +
+           "\n";
   }
 
   std::string makeFunction() {
@@ -43,7 +48,8 @@ public:
       const bool IsWide = Reg < 4 ? Reg % 2 : below(5) == 0;
       const auto Use = [&](bool Wide) {
         const std::vector<unsigned> &Earlier = BySize[Wide];
-        return "%" + std::to_string(Earlier[Earlier.size() - 1 - below(std::min<size_t>(Earlier.size(), 4))]);
+        return "%" + std::to_string(
+                         Earlier[Earlier.size() - 1 - below(std::min<size_t>(Earlier.size(), 4))]);
       };
       const unsigned Bits = IsWide ? 64 : 32;
       Body += formatv("%{0}:{1}(s{2}) = ", Reg, below(8) ? "int" : "float", Bits);
@@ -55,7 +61,8 @@ public:
       else if (Kind == 4)
         Body += "COPY " + Use(IsWide);
       else
-        Body += (pick({"G_ADD ", "G_SUB ", "G_AND ", "G_MUL "}) + Use(IsWide)).str() + ", " + Use(IsWide);
+        Body += (pick({"G_ADD ", "G_SUB ", "G_AND ", "G_MUL "}) + Use(IsWide)).str() + ", " +
+                Use(IsWide);
       Body += '\n';
       BySize[IsWide].push_back(Reg);
     }
@@ -78,7 +85,8 @@ private:
       return pick({"0", "1", "-1", "300"}).str();
     case 1:
     case 2:
-      Guards.push_back(formatv(pick({"isUInt<3>({0})", "{0} == 4", "{0} < 0 || {0} > 4", "!{0}"}).data(), Name));
+      Guards.push_back(
+          formatv(pick({"isUInt<3>({0})", "{0} == 4", "{0} < 0 || {0} > 4", "!{0}"}).data(), Name));
       return "imm:" + Name;
     case 3:
       return "$shared";
@@ -86,7 +94,8 @@ private:
       Guards.push_back(Name + "k > 0");
       return formatv("(Offset {0}, {1})", Name, below(2) ? Name + "k" : "1:" + Name + "k");
     default:
-      Guards.push_back(formatv(pick({"signBitIsZero({0})", "hasOneUse({0})", "knownZeros({0}) & 1"}).data(), Name));
+      Guards.push_back(formatv(
+          pick({"signBitIsZero({0})", "hasOneUse({0})", "knownZeros({0}) & 1"}).data(), Name));
       return (pick({"", "", "", "IntBank:", "FloatBank:", "EitherBank:"}) + Name).str();
     }
   }
@@ -117,7 +126,8 @@ void expectSameChoices(const TestTarget &Compiled, const tblgen::RuleSet &Rules,
   NaiveMatcher Oracle(Rules, Function.MF, KB);
   for (MachineInstr &MI : Function.MF.getBlock(0)) {
     const GIMatchTableExecutor::Match Found = Executor.match(MI);
-    ASSERT_EQ(Found ? std::optional(Found.getRule()) : std::nullopt, Oracle.match(MI)) << describeInstr(Function.MF, MI);
+    ASSERT_EQ(Found ? std::optional(Found.getRule()) : std::nullopt, Oracle.match(MI))
+        << describeInstr(Function.MF, MI);
     if (Found)
       Winners.insert(Rules.Rules[Found.getRule()].Source);
   }
@@ -136,7 +146,8 @@ TEST(DecisionTree, ChoosesAsTheNaiveMatcherDoes) {
     // From a handful of rules to hundreds, and in every third set in an order of no sense.
     tblgen::RuleSet Rules = {{}, Description.Rules.Matchers};
     const unsigned OneIn = 3 + Choices.below(80);
-    copy_if(Description.Rules.Rules, std::back_inserter(Rules.Rules), [&](const auto &) { return Choices.below(OneIn) == 0; });
+    copy_if(Description.Rules.Rules, std::back_inserter(Rules.Rules),
+            [&](const auto &) { return Choices.below(OneIn) == 0; });
     if (Seed % 3 == 0)
       llvm::shuffle(Rules.Rules.begin(), Rules.Rules.end(), std::mt19937(Seed));
     for (const bool Optimize : {true, false}) {

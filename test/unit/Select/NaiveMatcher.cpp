@@ -9,12 +9,14 @@ namespace tessel::test {
 using tblgen::Expr;
 using tblgen::ExprOp;
 
-/// Frames keep their subject under a null key, since a matcher and its caller share one Expr for it.
+/// Frames keep their subject under a null key, since a matcher and its caller share one Expr for
+/// it.
 template <typename Frame> static const auto &slotOf(const Expr *Slot, const Frame &Slots) {
   return Slots.at(Slot->K == Expr::Subject ? nullptr : Slot);
 }
 
-template <typename Frame> static const MachineOperand &operandOf(const Expr *Operand, const Frame &Slots) {
+template <typename Frame>
+static const MachineOperand &operandOf(const Expr *Operand, const Frame &Slots) {
   return slotOf(Operand->Args.front(), Slots).Operands.at(Operand->Value);
 }
 
@@ -51,7 +53,8 @@ std::optional<NaiveMatcher::Slot> NaiveMatcher::bind(const Expr &Binding, const 
   return Def ? std::optional(Slot{Def, Def->operands()}) : std::nullopt;
 }
 
-std::optional<NaiveMatcher::Slot> NaiveMatcher::callMatcher(const tblgen::Matcher &Called, const Slot &Subject) {
+std::optional<NaiveMatcher::Slot> NaiveMatcher::callMatcher(const tblgen::Matcher &Called,
+                                                            const Slot &Subject) {
   for (const tblgen::Rule &Case : Called.Cases) {
     Frame Slots;
     if (!passes(Case, Subject, Slots))
@@ -59,8 +62,9 @@ std::optional<NaiveMatcher::Slot> NaiveMatcher::callMatcher(const tblgen::Matche
     Slot Results = {Subject.MI, std::vector(Case.NumLocals, MachineOperand::physical(0))};
     for (const tblgen::Action &Set : Case.Actions)
       if (const Expr *Source = Set.Fields.back().Value)
-        Results.Operands[Set.Fields.front().Number] = Set.Kind == bytecode::Op::SetImm
-            ? MachineOperand::imm(evaluate(*Source, Slots)) : operandOf(Source, Slots);
+        Results.Operands[Set.Fields.front().Number] =
+            Set.Kind == bytecode::Op::SetImm ? MachineOperand::imm(evaluate(*Source, Slots))
+                                             : operandOf(Source, Slots);
     return Results;
   }
   return std::nullopt;

@@ -52,7 +52,8 @@ std::string TestFunction::printBody() const {
   raw_string_ostream OS(Text);
   printFunction(OS, MF);
   std::string Lines;
-  for (const StringRef Line : split(StringRef(Text).split("\nbody:").second, '\n'))
+  for (const StringRef Line :
+       split(StringRef(Text).split("\nbody:").second.split('\n').second, '\n'))
     if (Line.starts_with("    "))
       Lines.append(Line.ltrim()).push_back('\n');
   return Lines;

@@ -40,7 +40,8 @@ protected:
     const llvm::Target &Theirs = *TargetRegistry::lookupTarget(TheTriple, Failure);
     Instrs.reset(Theirs.createMCInstrInfo());
     Registers.reset(Theirs.createMCRegInfo(TheTriple));
-    const std::unique_ptr<MCSubtargetInfo> Features(Theirs.createMCSubtargetInfo(TheTriple, Chosen.Processor, Chosen.Features));
+    const std::unique_ptr<MCSubtargetInfo> Features(
+        Theirs.createMCSubtargetInfo(TheTriple, Chosen.Processor, Chosen.Features));
     Mode = Features->getHwMode(MCSubtargetInfo::HwMode_RegInfo);
     STI = cantFail(createSubtarget(Ours, Chosen.TripleName, Chosen.Processor, Chosen.Features));
   }
@@ -53,43 +54,58 @@ protected:
     return Members;
   }
   std::string nameOf(MCRegister Reg) const { return StringRef(Registers->getName(Reg)).lower(); }
-  std::string nameOf(const MCRegisterClass &Class) const { return StringRef(Registers->getRegClassName(&Class)).lower(); }
+  std::string nameOf(const MCRegisterClass &Class) const {
+    return StringRef(Registers->getRegClassName(&Class)).lower();
+  }
 
   /// What a description says of an instruction, as text that shows where two differ.
   std::string describe(const table::Instr &Desc) const {
     std::string Text = std::to_string(Desc.NumDefs);
     for (const table::Operand &Operand : Ours.getOperands(Desc))
       Text += describeOperand(Ours.getName(NameKind::Class, STI.ResolvedClasses[Operand.Class]),
-                              Operand.TiedTo == table::Operand::None ? -1 : Operand.TiedTo, Operand.IsEarlyClobber);
-    for (const auto &[Label, List] : {std::pair(" def ", Ours.getImplicitDefs(Desc)), std::pair(" use ", Ours.getImplicitUses(Desc))})
+                              Operand.TiedTo == table::Operand::None ? -1 : Operand.TiedTo,
+                              Operand.IsEarlyClobber);
+    for (const auto &[Label, List] : {std::pair(" def ", Ours.getImplicitDefs(Desc)),
+                                      std::pair(" use ", Ours.getImplicitUses(Desc))})
       for (const PhysReg Reg : List)
         Text += (Label + Ours.getName(NameKind::Register, Reg)).str();
     // A call has its register mask beyond the operands that LLVM describes.
-    return Text + " flags " + std::to_string(Desc.Flags & ~(Desc.is(table::IsCall) ? table::IsVariadic : 0));
+    return Text + " flags " +
+           std::to_string(Desc.Flags & ~(Desc.is(table::IsCall) ? table::IsVariadic : 0));
   }
 
   std::string describe(const MCInstrDesc &Desc) const {
     std::string Text = std::to_string(Desc.getNumDefs());
     for (const auto &[Index, Operand] : enumerate(Desc.operands())) {
       const int Class = Instrs->getOpRegClassID(Operand, Mode);
-      Text += describeOperand(Class < 0 ? "" : nameOf(Registers->getRegClass(Class)), Desc.getOperandConstraint(Index, MCOI::TIED_TO),
+      Text += describeOperand(Class < 0 ? "" : nameOf(Registers->getRegClass(Class)),
+                              Desc.getOperandConstraint(Index, MCOI::TIED_TO),
                               Desc.getOperandConstraint(Index, MCOI::EARLY_CLOBBER) >= 0);
     }
-    for (const auto &[Label, List] : {std::pair(" def ", Desc.implicit_defs()), std::pair(" use ", Desc.implicit_uses())})
+    for (const auto &[Label, List] :
+         {std::pair(" def ", Desc.implicit_defs()), std::pair(" use ", Desc.implicit_uses())})
       for (const MCPhysReg Reg : List)
         Text += Label + nameOf(Reg);
     unsigned Flags = 0;
-    for (const auto &[Has, Flag] : {std::pair(Desc.isPreISelOpcode(), table::IsGeneric), {Desc.isVariadic() && !Desc.isCall(), table::IsVariadic},
-          {Desc.mayLoad(), table::MayLoad}, {Desc.mayStore(), table::MayStore}, {Desc.hasUnmodeledSideEffects(), table::HasSideEffects},
-          {Desc.mayRaiseFPException(), table::MayRaiseFPException}, {Desc.isConvergent(), table::IsConvergent},
-          {Desc.isTerminator(), table::IsTerminator}, {Desc.isBarrier(), table::IsBarrier}, {Desc.isCall(), table::IsCall},
-          {Desc.isReturn(), table::IsReturn}})
+    for (const auto &[Has, Flag] : {std::pair(Desc.isPreISelOpcode(), table::IsGeneric),
+                                    {Desc.isVariadic() && !Desc.isCall(), table::IsVariadic},
+                                    {Desc.mayLoad(), table::MayLoad},
+                                    {Desc.mayStore(), table::MayStore},
+                                    {Desc.hasUnmodeledSideEffects(), table::HasSideEffects},
+                                    {Desc.mayRaiseFPException(), table::MayRaiseFPException},
+                                    {Desc.isConvergent(), table::IsConvergent},
+                                    {Desc.isTerminator(), table::IsTerminator},
+                                    {Desc.isBarrier(), table::IsBarrier},
+                                    {Desc.isCall(), table::IsCall},
+                                    {Desc.isReturn(), table::IsReturn}})
       Flags |= Has ? Flag : 0;
     return Text + " flags " + std::to_string(Flags);
   }
 
   static std::string describeOperand(StringRef Class, int TiedTo, bool IsEarlyClobber) {
-    return (" (" + Class + (TiedTo < 0 ? "" : " tied " + std::to_string(TiedTo)) + (IsEarlyClobber ? " early)" : ")")).str();
+    return (" (" + Class + (TiedTo < 0 ? "" : " tied " + std::to_string(TiedTo)) +
+            (IsEarlyClobber ? " early)" : ")"))
+        .str();
   }
 
   TargetDescription Ours;
@@ -106,7 +122,9 @@ TEST_P(Description, InstructionsAreLLVMs) {
   for (const table::Instr &Desc : Ours.Instrs.drop_front(TargetOpcode::FirstTargetOpcode)) {
     const StringRef Name = Ours.str(Desc.Name);
     const auto Found = Opcodes.find(Name);
-    EXPECT_EQ(describe(Desc), Found == Opcodes.end() ? "no such instruction" : describe(Instrs->get(Found->second))) << Name.str();
+    EXPECT_EQ(describe(Desc),
+              Found == Opcodes.end() ? "no such instruction" : describe(Instrs->get(Found->second)))
+        << Name.str();
   }
 }
 
@@ -132,8 +150,9 @@ TEST_P(Description, ClassesAreLLVMs) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, Description,
-                         testing::Values(Configuration{getAMDGPUTarget, "amdgcn-amd-amdhsa", "gfx900", ""},
-                                         Configuration{getAMDGPUTarget, "amdgcn-amd-amdhsa", "gfx1100", ""}));
+INSTANTIATE_TEST_SUITE_P(
+    Targets, Description,
+    testing::Values(Configuration{getAMDGPUTarget, "amdgcn-amd-amdhsa", "gfx900", ""},
+                    Configuration{getAMDGPUTarget, "amdgcn-amd-amdhsa", "gfx1100", ""}));
 
 } // namespace
