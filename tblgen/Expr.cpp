@@ -51,6 +51,7 @@ const Expr *ExprPool::get(Expr::Kind K, int64_t Value, ArrayRef<const Expr *> Ar
   Made.Kinds = 1U << K;
   for (const Expr *const &Arg : Args) {
     Made.Price = std::max(Made.Price, Arg->Price);
+    Made.Depth = std::max(Made.Depth, Arg->Depth + Made.isBinding());
     Made.Kinds |= Arg->Kinds;
     Made.NumNodes = SaturatingAdd(Made.NumNodes, Arg->isSlot() ? 0 : Arg->NumNodes);
     for (const Expr *Slot : Arg->isSlot() ? ArrayRef(Arg) : ArrayRef(Arg->Reads))

@@ -55,6 +55,8 @@ struct Expr : llvm::FoldingSetNode {
   /// Order of creation, for output that does not depend on addresses.
   unsigned Id = 0;
   Cost Price = Cost::Lookup;
+  /// How many bindings lie between it and the subject.
+  unsigned Depth = 0;
   /// A bit for each Kind in it.
   uint32_t Kinds = 0;
   /// The size of the tree that it stands for, up to the slots.

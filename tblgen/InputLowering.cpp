@@ -59,8 +59,12 @@ void InputLowering::requireAll(const Expr *Condition) {
 }
 
 std::vector<Test> InputLowering::takeTests() {
-  stable_sort(Tests,
-              [](const Test &A, const Test &B) { return A.Subject->Price < B.Subject->Price; });
+  // C++ keeps its order, since one hook may rely on another.
+  const auto Place = [](const Test &Each) {
+    return std::pair(Each.Subject->Price,
+                     Each.Subject->Price == Cost::Hook ? 0 : Each.Subject->Depth);
+  };
+  stable_sort(Tests, [&](const Test &A, const Test &B) { return Place(A) < Place(B); });
   return std::move(Tests);
 }
 

@@ -22,7 +22,7 @@ def : Pat<(add GPR:$a, imm:$k), (ADDI $a, $k)>;
 // CHECK-NEXT: rule-order.td:[[@LINE+3]] G_XOR -> BIG{{$}}
 // CHECK-NEXT: rule-order.td:[[@LINE+1]] G_SUB -> NEG, ADD{{$}}
 def : Pat<(sub GPR:$a, GPR:$b), (ADD $a, (NEG $b))>;
-let CodeSize = 8 in def BIG : Inst<(outs GPR:$d), (ins GPR:$a), [(set GPR:$d, (xor GPR:$a, $a))]>;
+let CodeSize = 8 in def BIG : Unary { let Pattern = [(set GPR:$d, (xor GPR:$a, GPR:$a))]; }
 def : Pat<(mul GPR:$a, GPR:$b), (MUL $a, $b)>;
 def : Pat<(or GPR:$a, GPR:$b), (ADD $a, $b)>;
 def : Pat<(mul GPR:$a, GPR:$a), (NEG $a)>;

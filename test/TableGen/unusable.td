@@ -35,4 +35,4 @@ defm : Family<clmul>;
 // CHECK: :[[@LINE+2]]:{{[0-9]+}}: note: this one is tried first
 let AddedComplexity = 20 in
 def : Pat<(and GPR:$a, GPR:$b), (ALT $a, $b)>;
-def : Pat<(and GPR:$a, (ineg GPR:$b)), (SUB $a, $b)>;
+def : Pat<(and GPR:$a, (GPR (ineg GPR:$b))), (SUB $a, $b)>;

@@ -36,10 +36,8 @@ def SlotOrRegister : OperandMatcher<1, [
 def ScratchVectorAddress : OperandMatcher<2, [
   MatchCase<(ops imm:$address), (ops (V_MOV_B32_e32 "$address & ~4095"), "$address & 4095"),
             "$address != -1">,
-  MatchCase<(plus (SlotOrRegister $base), imm:$offset), (ops $base, $offset),
-            "isBufferOffset($offset) && !IsSI">,
-  MatchCase<(plus $base, imm:$offset), (ops $base, $offset),
-            "isBufferOffset($offset) && signBitIsZero($base)">,
+  MatchCase<(plus (SlotOrRegister $base):$pointer, imm:$offset), (ops $base, $offset),
+            "isBufferOffset($offset) && (!IsSI || signBitIsZero($pointer))">,
   MatchCase<(SlotOrRegister $base), (ops $base, 0)>]>;
 
 // An address that is the same in all lanes: a constant, or one in the outgoing arguments.
