@@ -2,7 +2,7 @@
 
 # LLVM's CMake files name zlib and zstd, though Tessel calls neither.
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
-                libzstd-dev zlib1g-dev libgtest-dev python3)
+                libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 flake8 mypy git)
 
 is_debian_12() {
@@ -29,6 +29,7 @@ has_package() {
     libzstd-dev) has_header zstd.h ;;
     zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
+    libgmock-dev) has_header gmock/gmock.h ;;
     *) command -v "$1" ;;
   esac
 }
@@ -63,4 +64,17 @@ require_packages() {
 build_release() {
   cmake --preset release --log-level=WARNING >/dev/null
   cmake --build --preset release --parallel "$(nproc)" ${1:+--target "$@"}
+}
+
+# Runs one of the scripts that take real kernels through tessel-llc.
+run_on_kernels() {
+  require_packages "${BUILD_PACKAGES[@]}"
+  if [[ " $* " != *" --help "* && " $* " != *" -h "* ]]; then
+    # The kernels come from Debian's packages, which apt finds only once it has its lists.
+    if is_debian_12 && [[ ! -d build/kernels/packages && -z $(apt-cache madison darktable) ]]; then
+      apt_get update
+    fi
+    build_release tessel-llc
+  fi
+  exec python3 -B "utils/scripts/$1" "${@:2}"
 }
