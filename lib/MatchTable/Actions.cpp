@@ -58,7 +58,7 @@ const uint8_t *GIMatchTableExecutor::build(const uint8_t *PC, const Slot *Frame)
       break;
     }
   }
-  Out.emitInPlace(read<Opcode>(Header), Building, Header[2], Header[3]);
+  Out.emit(read<Opcode>(Header), Building, Header[2], Header[3]);
   return PC;
 }
 

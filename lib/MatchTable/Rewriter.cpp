@@ -14,6 +14,7 @@ void Rewriter::startFunction(MachineFunction &Function) {
   Target = &Function.getTarget();
   STI = &Function.getSubtarget();
   Refusal.clear();
+  Copies.clear();
 }
 
 void Rewriter::refuse(const Twine &Reason) {
@@ -39,15 +40,13 @@ VReg Rewriter::createRegLike(VReg Model, unsigned SizeInBits) {
                                MF->getInfo(Model).Bank);
 }
 
-bool Rewriter::tryConstrain(VReg Reg, RegClassId Class) {
-  Class = STI->ResolvedClasses[Class];
-  RegClassId Narrowed = Target->getCommonSubClass(getClassOrDefault(Reg), Class);
-  if (const VRegInfo &Info = MF->getInfo(Reg);
-      !Narrowed && !Info.Class && (!Info.Bank || Target->Classes[Class].Banks >> Info.Bank & 1))
-    Narrowed = Target->Classes[Class].Allocatable;
-  if (Narrowed)
-    MF->setRegClass(Reg, Narrowed);
-  return Narrowed != 0;
+bool Rewriter::tryConstrainBeyondDefault(VReg Reg, RegClassId Class) {
+  const VRegInfo &Info = MF->getInfo(Reg);
+  const table::RegClass &Wanted = Target->Classes[Class];
+  if (Info.Class || !Wanted.Allocatable || (Info.Bank && !(Wanted.Banks >> Info.Bank & 1)))
+    return false;
+  MF->setRegClass(Reg, Wanted.Allocatable);
+  return true;
 }
 
 void Rewriter::constrainToSubReg(VReg Reg, SubRegId Index) {
@@ -58,8 +57,9 @@ void Rewriter::constrainToSubReg(VReg Reg, SubRegId Index) {
            Target->getName(NameKind::SubRegIndex, Index));
 }
 
-/// A register of Class to stand in for Operand's, which cannot be in it.
-VReg Rewriter::createCopyReg(const MachineOperand &Operand, RegClassId Class) {
+/// A register of Class to stand in for Operand's, which cannot be in it. A use is copied into it
+/// now, and a definition out of it once the instruction is there.
+VReg Rewriter::createStandIn(const MachineOperand &Operand, RegClassId Class) {
   Class = STI->ResolvedClasses[Class];
   const VRegInfo &Info = MF->getInfo(Operand.getReg());
   const unsigned Size = MF->getType(Operand.getReg()).getSizeInBits();
@@ -70,66 +70,64 @@ VReg Rewriter::createCopyReg(const MachineOperand &Operand, RegClassId Class) {
   if (!Allocatable || Target->Banks[To].CannotCopyFrom >> From & 1)
     refuse(describeReg(*MF, Operand.getReg()) + " cannot be moved to or from the class " +
            Target->getName(NameKind::Class, Class));
-  return MF->createVReg(Allocatable);
+  const VReg StandIn = MF->createVReg(Allocatable);
+  if (Operand.isDef())
+    PendingCopies.emplace_back(Operand.getReg(), StandIn);
+  else
+    emitInstr(TargetOpcode::COPY, {MO::def(StandIn), Operand}, 0, 0);
+  return StandIn;
 }
 
-void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadDefs) {
-  SmallVector<MO, 16> Copy(Operands);
-  emitInPlace(Opc, Copy, Flags, DeadDefs);
-}
-
-void Rewriter::emitInPlace(Opcode Opc, SmallVectorImpl<MO> &Operands, unsigned Flags,
-                           unsigned DeadDefs) {
-  const table::Instr &Desc = Target->Instrs[Opc];
-  SmallVector<std::pair<VReg, VReg>, 0> CopiesAfter;
-  for (const auto &[Operand, Wanted] : zip(Operands, Target->getOperands(Desc))) {
-    if (!Wanted.Class || !Operand.isVirtualReg())
-      continue;
-    if (Wanted.IsEarlyClobber)
-      Operand.Flags |= RegState::EarlyClobber;
-    if (Operand.getSubReg() || tryConstrain(Operand.getReg(), Wanted.Class))
-      continue;
-    const VReg StandIn = createCopyReg(Operand, Wanted.Class);
-    if (Operand.isDef())
-      CopiesAfter.emplace_back(Operand.getReg(), StandIn);
-    else
-      insert(TargetOpcode::COPY, {MO::def(StandIn), Operand}, 0);
-    Operand.Id = indexOf(StandIn);
-  }
-  // Those of the description go ahead of any other implicit operands.
-  const size_t Given = Operands.size();
-  for (const PhysReg Reg : Target->getImplicitDefs(Desc)) {
-    Operands.push_back(MO::physical(Reg, RegState::Implicit | RegState::Define |
-                                             (DeadDefs & 1 ? RegState::Dead : 0)));
-    DeadDefs >>= 1;
-  }
-  for (const PhysReg Reg : Target->getImplicitUses(Desc))
-    Operands.push_back(MO::physical(Reg, RegState::Implicit));
-  if (Given != 0 && Operands[Given - 1].isImplicit())
-    std::rotate(find_if(Operands, std::mem_fn(&MO::isImplicit)), Operands.begin() + Given,
-                Operands.end());
-  insert(Opc, Operands, Flags);
-  for (const auto &[Result, StandIn] : CopiesAfter)
-    insert(TargetOpcode::COPY, {MO::def(Result), MO::use(StandIn)}, 0);
-}
-
-void Rewriter::insert(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags) {
-  uint32_t Taken = 0;
-  if (Flags & bytecode::TakesFlags)
-    Taken = MachineInstr::SpelledFlags &
-            ~(Flags & bytecode::TakesPoisonFlags ? 0U : MachineInstr::PoisonFlags);
+uint32_t Rewriter::getInstrFlags(const table::Instr &Desc, unsigned Flags) const {
+  uint32_t Taken = Flags & bytecode::TakesFlags ? MachineInstr::SpelledFlags : 0U;
+  if (!(Flags & bytecode::TakesPoisonFlags))
+    Taken &= ~MachineInstr::PoisonFlags;
   uint32_t InstrFlags = Root->getFlags() & Taken;
-  if (Target->Instrs[Opc].is(table::MayRaiseFPException) &&
-      !MF->getDesc(*Root).is(table::MayRaiseFPException))
+  if (Desc.Flags & ~MF->getDesc(*Root).Flags & table::MayRaiseFPException)
     InstrFlags |= MachineInstr::NoFPExcept;
-  if (!(Flags & bytecode::TakesExtras))
-    InstrFlags |= MachineInstr::SharesExtras;
-  MachineInstr &MI = MF->createInstr(Opc, Operands, InstrFlags);
-  MI.Extras = Root->Extras;
-  MI.SourceOffset = Root->SourceOffset;
-  if (Flags & bytecode::TakesMemory)
-    MI.Memory = Memory;
-  MF->insert(MI, Root->getBlock(), Root);
+  return InstrFlags | (Flags & bytecode::TakesExtras ? 0U : MachineInstr::SharesExtras);
+}
+
+void Rewriter::emitInstr(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadDefs) {
+  const table::Instr &Desc = Target->Instrs[Opc];
+  const size_t Count = Operands.size() + Desc.NumImplicitDefs + Desc.NumImplicitUses;
+  MachineInstr &Made = MF->emplaceBefore(
+      *Root, Opc, getInstrFlags(Desc, Flags), Count, [&](MachineInstr &MI, auto Add) {
+        MI.Extras = Root->Extras;
+        MI.SourceOffset = Root->SourceOffset;
+        MI.Memory = Flags & bytecode::TakesMemory ? Memory : MachineInstr::MemRefs();
+        const size_t NumDescribed = std::min<size_t>(Operands.size(), Desc.NumOperands);
+        const table::Operand *Wanted = Target->getOperands(Desc).data();
+        for (MO Operand : Operands.take_front(NumDescribed)) {
+          if (Operand.isVirtualReg() && Wanted->Class) {
+            Operand.Flags |= Wanted->IsEarlyClobber ? RegState::EarlyClobber : 0;
+            if (!Operand.getSubReg() && !tryConstrain(Operand.getReg(), Wanted->Class))
+              Operand.Id = indexOf(createStandIn(Operand, Wanted->Class));
+          }
+          Add(Operand);
+          ++Wanted;
+        }
+        // The implicit operands of the description go between the explicit ones and any others.
+        ArrayRef<MO> Rest = Operands.drop_front(NumDescribed);
+        while (!Rest.empty() && !Rest.front().isImplicit())
+          Add(Rest.consume_front());
+        for (const PhysReg Reg : Target->getImplicitDefs(Desc)) {
+          Add(MO::physical(Reg, RegState::Implicit | RegState::Define |
+                                    (DeadDefs & 1 ? RegState::Dead : 0)));
+          DeadDefs >>= 1;
+        }
+        for (const PhysReg Reg : Target->getImplicitUses(Desc))
+          Add(MO::physical(Reg, RegState::Implicit));
+        for (const MO &Operand : Rest)
+          Add(Operand);
+      });
+  note(Made);
+}
+
+void Rewriter::emitPendingCopies() {
+  for (const auto &[Result, StandIn] : PendingCopies)
+    emitInstr(TargetOpcode::COPY, {MO::def(Result), MO::use(StandIn)}, 0, 0);
+  PendingCopies.clear();
 }
 
 } // namespace tessel

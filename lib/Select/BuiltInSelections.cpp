@@ -42,7 +42,7 @@ static bool selectMerge(const MachineInstr &MI, Rewriter &Out) {
   }
   for (size_t At = 2; At < Operands.size(); At += 2)
     Out.constrainToSubReg(MI.getReg(0), Operands[At].Value);
-  Out.emitInPlace(REG_SEQUENCE, Operands, bytecode::TakesExtras, 0);
+  Out.emit(REG_SEQUENCE, Operands, bytecode::TakesExtras);
   return true;
 }
 

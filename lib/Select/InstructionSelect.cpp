@@ -84,7 +84,7 @@ bool InstructionSelect::isDead(const MachineInstr &MI) const {
   const auto IsNeeded = [&](const MachineOperand &Operand) {
     return Operand.isDef() && (!Operand.isVirtualReg() || MF->getInfo(Operand.getReg()).NumUses);
   };
-  if (MI.getNumDefs() == 0 || any_of(MI.operands(), IsNeeded))
+  if (MI.getNumDefs() == 0 || IsNeeded(MI.getOperand(0)) || any_of(MI.operands(), IsNeeded))
     return false;
   if (MI.getFlag(MachineInstr::Folded))
     return true;
@@ -120,6 +120,12 @@ bool InstructionSelect::select(MachineInstr &MI) {
 
 /// An instruction that came already selected may still have generic registers.
 void InstructionSelect::keep(MachineInstr &MI) {
+  Out.note(MI);
+  // An undescribed call shows itself by its register mask.
+  if (MI.getOpcode() == TargetOpcode::Undescribed)
+    MF->HasCalls |= any_of(MI.operands(), [](const MachineOperand &Each) {
+      return Each.Kind == OperandKind::RegMask;
+    });
   if (MI.getOpcode() < TargetOpcode::FirstTargetOpcode)
     return;
   for (const auto &[Operand, Wanted] : zip(MI.operands(), Description.getOperands(MF->getDesc(MI))))
@@ -157,43 +163,50 @@ static VReg resolve(std::vector<VReg> &Replacements, VReg Reg) {
 }
 
 void InstructionSelect::removeRedundantCopies() {
-  for (uint32_t Index = 0; Index != Replacements.size(); ++Index) {
-    const VRegInfo &Info = MF->getInfo(VReg{Index});
-    MachineInstr *Copy = Info.Def;
-    if (!Copy || Copy->getOpcode() != TargetOpcode::COPY || Copy->getNumOperands() != 2)
-      continue;
+  for (MachineInstr *Copy : Out.getCopies()) {
+    const MachineOperand &Result = Copy->getOperand(0);
     const MachineOperand &Source = Copy->getOperand(1);
-    if (!Source.isVirtualReg() || Source.getSubReg() || Copy->getOperand(0).getSubReg() ||
-        Source.Flags & RegState::Undef || MF->getInfo(Source.getReg()).Class != Info.Class)
+    if (!Result.isVirtualReg() || !Source.isVirtualReg() ||
+        MF->getInfo(Result.getReg()).Class != MF->getInfo(Source.getReg()).Class ||
+        Copy->getNumOperands() != 2 || Source.getSubReg() || Result.getSubReg() ||
+        Source.Flags & RegState::Undef)
       continue;
     // Unreachable code may hold a cycle of copies, of which one has to stay.
-    if (const VReg Original = resolve(Replacements, Source.getReg()); indexOf(Original) != Index) {
-      Replacements[Index] = Original;
+    if (const VReg Original = resolve(Replacements, Source.getReg()); Original != Result.getReg()) {
+      Replacements[Result.Id] = Original;
       MF->erase(*Copy);
     }
   }
 }
 
-/// Renames the uses of removed copies, and brings what depends on the final code up to date.
+void InstructionSelect::updateUses(MachineInstr &MI) {
+  const bool IsDebug = MF->getDesc(MI).is(table::IsDebug);
+  for (unsigned Index = MI.getNumDefs(); Index != MI.getNumOperands(); ++Index) {
+    MachineOperand Operand = MI.getOperand(Index);
+    if (!Operand.isVirtualUse())
+      continue;
+    Operand.Id = indexOf(resolve(Replacements, Operand.getReg()));
+    // Folding may have moved a use past the one that was last.
+    Operand.Flags &= ~RegState::Kill;
+    const bool IsLost = IsDebug && !MF->getVRegDef(Operand.getReg());
+    MF->setOperand(MI, Index, IsLost ? MachineOperand::physical(0) : Operand);
+  }
+}
+
+/// Few instructions need an update, so the search for them does not branch on each operand.
 void InstructionSelect::finishInstrs() {
+  if (Replacements.empty())
+    return;
   for (const MachineBasicBlock &MBB : MF->blocks()) {
     for (MachineInstr &MI : MBB) {
-      const table::Instr &Desc = MF->getDesc(MI);
-      bool IsCall = Desc.is(table::IsCall);
-      for (unsigned Index = MI.getNumDefs(); Index != MI.getNumOperands(); ++Index) {
-        MachineOperand Operand = MI.getOperand(Index);
-        IsCall |= Operand.Kind == OperandKind::RegMask;
-        if (!Operand.isVirtualUse() ||
-            (Replacements[Operand.Id] == Operand.getReg() && !(Operand.Flags & RegState::Kill) &&
-             !Desc.is(table::IsDebug)))
-          continue;
-        Operand.Id = indexOf(resolve(Replacements, Operand.getReg()));
-        // Folding may have moved a use past the one that was last.
-        Operand.Flags &= ~RegState::Kill;
-        const bool IsLost = Desc.is(table::IsDebug) && !MF->getVRegDef(Operand.getReg());
-        MF->setOperand(MI, Index, IsLost ? MachineOperand::physical(0) : Operand);
+      uint32_t IsStale = MF->getDesc(MI).Flags & table::IsDebug;
+      for (const MachineOperand &Operand : MI.operands().drop_front(MI.getNumDefs())) {
+        const uint32_t Mask = -uint32_t{Operand.isVirtualReg()};
+        IsStale |= Mask & ((indexOf(Replacements[Operand.Id & Mask]) ^ Operand.Id) |
+                           (Operand.Flags & RegState::Kill));
       }
-      MF->HasCalls |= IsCall && !Desc.is(table::IsReturn);
+      if (IsStale)
+        updateUses(MI);
     }
   }
 }

@@ -139,6 +139,11 @@ public:
                             uint32_t Flags = 0);
   /// Puts MI ahead of Before, or at the end of the block if that is null.
   void insert(MachineInstr &MI, BlockId Block, MachineInstr *Before);
+  /// createInstr and insert in one pass over the operands. Fill(MI, Add) must call Add on each of
+  /// NumOperands operands; it may insert other instructions, which then come first.
+  template <typename Filler>
+  MachineInstr &emplaceBefore(MachineInstr &Before, Opcode Opc, uint32_t Flags, size_t NumOperands,
+                              Filler Fill);
   void erase(MachineInstr &MI);
   /// The new operand must be a definition, or implicit, exactly if the old one is.
   void setOperand(MachineInstr &MI, unsigned Index, MachineOperand Operand);
@@ -206,6 +211,8 @@ private:
     return std::exchange(SlabNext, SlabNext + Size);
   }
   void startSlab(size_t AtLeast);
+  MachineInstr &allocateInstr(Opcode Opc, uint32_t Flags, size_t NumOperands);
+  void place(MachineInstr &MI, BlockId Block, MachineInstr *Before);
   UseIndex &getUseIndex();
   void link(MachineInstr &MI, MachineOperand &Operand, bool IsDebug);
   void unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
@@ -272,36 +279,53 @@ inline void MachineFunction::unlink(MachineInstr &MI, const MachineOperand &Oper
     Uses.remove(Operand.getReg(), IsDebug, Operand.Value >> 32);
 }
 
-inline MachineInstr &
-MachineFunction::createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, uint32_t Flags) {
-  const size_t Count = Operands.size();
-  auto *MI = new (allocate(sizeof(MachineInstr) + Count * sizeof(MachineOperand))) MachineInstr;
+inline MachineInstr &MachineFunction::allocateInstr(Opcode Opc, uint32_t Flags,
+                                                    size_t NumOperands) {
+  auto *MI =
+      new (allocate(sizeof(MachineInstr) + NumOperands * sizeof(MachineOperand))) MachineInstr;
   MI->Opc = Opc;
   MI->Flags = Flags;
-  MI->NumOperands = Count;
-  std::uninitialized_copy(Operands.begin(), Operands.end(), MI->mutableOperands().begin());
-  size_t Explicit = Count;
-  while (Explicit != 0 && Operands[Explicit - 1].isImplicit())
-    --Explicit;
-  size_t Defs = 0;
-  while (Defs != Explicit && Operands[Defs].isDef())
-    ++Defs;
-  MI->NumImplicit = Count - Explicit;
-  MI->NumDefs = Defs;
+  MI->NumOperands = NumOperands;
   return *MI;
 }
 
-inline void MachineFunction::insert(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
+inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
   MachineBasicBlock &MBB = Blocks[Block];
   MI.Block = Block;
   MI.Next = Before;
   MI.Prev = std::exchange(Before ? Before->Prev : MBB.Last, &MI);
   (MI.Prev ? MI.Prev->Next : MBB.First) = &MI;
+  for (GISelChangeObserver *Observer : Observers)
+    Observer->createdInstr(MI);
+}
+
+inline MachineInstr &
+MachineFunction::createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, uint32_t Flags) {
+  MachineInstr &MI = allocateInstr(Opc, Flags, Operands.size());
+  std::uninitialized_copy(Operands.begin(), Operands.end(), MI.mutableOperands().begin());
+  MI.countOperands();
+  return MI;
+}
+
+inline void MachineFunction::insert(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
   const bool IsDebug = isDebug(MI);
   for (MachineOperand &Operand : MI.mutableOperands())
     link(MI, Operand, IsDebug);
-  for (GISelChangeObserver *Observer : Observers)
-    Observer->createdInstr(MI);
+  place(MI, Block, Before);
+}
+
+template <typename Filler>
+MachineInstr &MachineFunction::emplaceBefore(MachineInstr &Before, Opcode Opc, uint32_t Flags,
+                                             size_t NumOperands, Filler Fill) {
+  MachineInstr &MI = allocateInstr(Opc, Flags, NumOperands);
+  const bool IsDebug = isDebug(MI);
+  MachineOperand *Next = MI.mutableOperands().data();
+  Fill(MI, [&](const MachineOperand &Operand) {
+    link(MI, *new (Next++) MachineOperand(Operand), IsDebug);
+  });
+  MI.countOperands();
+  place(MI, Before.Block, &Before);
+  return MI;
 }
 
 inline void MachineFunction::erase(MachineInstr &MI) {

@@ -118,6 +118,18 @@ private:
     return {reinterpret_cast<MachineOperand *>(this + 1), NumOperands};
   }
 
+  void countOperands() {
+    const llvm::ArrayRef<MachineOperand> All = operands();
+    size_t Explicit = All.size();
+    while (Explicit != 0 && All[Explicit - 1].isImplicit())
+      --Explicit;
+    size_t Defs = 0;
+    while (Defs != Explicit && All[Defs].isDef())
+      ++Defs;
+    NumImplicit = All.size() - Explicit;
+    NumDefs = Defs;
+  }
+
   BlockId Block = NoBlock;
   MachineInstr *Prev = nullptr;
   MachineInstr *Next = nullptr;

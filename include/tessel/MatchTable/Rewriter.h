@@ -34,10 +34,19 @@ public:
   /// Adds the implicit operands that the description lists. Flags are bytecode::BuildFlag, and
   /// DeadDefs has a bit for each implicit definition that nothing reads.
   void emit(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, unsigned Flags = 0,
-            unsigned DeadDefs = 0);
-  /// Like emit, but may change and grow its operands.
-  void emitInPlace(Opcode Opc, llvm::SmallVectorImpl<MachineOperand> &Operands, unsigned Flags,
-                   unsigned DeadDefs);
+            unsigned DeadDefs = 0) {
+    emitInstr(Opc, Operands, Flags, DeadDefs);
+    if (!PendingCopies.empty())
+      emitPendingCopies();
+  }
+
+  /// Takes note of an instruction that is part of the output. Those that are emitted are noted.
+  void note(MachineInstr &MI) {
+    if (MI.getOpcode() == TargetOpcode::COPY)
+      Copies.push_back(&MI);
+    MF->HasCalls |= (MF->getDesc(MI).Flags & (table::IsCall | table::IsReturn)) == table::IsCall;
+  }
+  llvm::ArrayRef<MachineInstr *> getCopies() const { return Copies; }
 
   /// The effects of MI, which the rule matched below its root, now happen in what is emitted.
   void absorb(MachineInstr &MI);
@@ -55,7 +64,14 @@ public:
                       : STI->findDefaultClass(Info.Bank, MF->getType(Reg).getSizeInBits());
   }
   /// Narrows Reg's class to lie within Class. False, with nothing changed, if it cannot.
-  bool tryConstrain(VReg Reg, RegClassId Class);
+  bool tryConstrain(VReg Reg, RegClassId Class) {
+    Class = STI->ResolvedClasses[Class];
+    const RegClassId Narrowed = Target->getCommonSubClass(getClassOrDefault(Reg), Class);
+    if (!Narrowed)
+      return tryConstrainBeyondDefault(Reg, Class);
+    MF->setRegClass(Reg, Narrowed);
+    return true;
+  }
   /// Narrows Reg's class to one whose registers have the subregister, or refuses.
   void constrainToSubReg(VReg Reg, SubRegId Index);
 
@@ -64,8 +80,12 @@ public:
   llvm::StringRef getRefusal() const { return Refusal; }
 
 private:
-  void insert(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, unsigned Flags);
-  VReg createCopyReg(const MachineOperand &Operand, RegClassId Class);
+  void emitInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, unsigned Flags,
+                 unsigned DeadDefs);
+  void emitPendingCopies();
+  uint32_t getInstrFlags(const table::Instr &Desc, unsigned Flags) const;
+  [[gnu::noinline]] bool tryConstrainBeyondDefault(VReg Reg, RegClassId Class);
+  [[gnu::noinline]] VReg createStandIn(const MachineOperand &Operand, RegClassId Class);
 
   MachineFunction *MF = nullptr;
   const TargetDescription *Target = nullptr;
@@ -73,6 +93,9 @@ private:
   MachineInstr *Root = nullptr;
   MachineInstr::MemRefs Memory;
   std::string Refusal;
+  /// Each result that awaits a copy, and the register that stands in for it.
+  llvm::SmallVector<std::pair<VReg, VReg>, 2> PendingCopies;
+  std::vector<MachineInstr *> Copies;
 };
 
 } // namespace tessel

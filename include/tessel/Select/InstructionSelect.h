@@ -37,6 +37,8 @@ private:
   llvm::Error cannotSelect(const MachineInstr &MI, const llvm::Twine &Reason) const;
   llvm::Error assignDefaultClasses();
   void finishInstrs();
+  /// Renames the uses of removed copies, and drops the debug uses of erased values.
+  void updateUses(MachineInstr &MI);
   void removeRedundantCopies();
 
   const TargetDescription &Description;
