@@ -8,6 +8,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/YAMLParser.h"
 
+#include <sys/mman.h>
+
 using namespace llvm;
 
 namespace tessel {
@@ -24,6 +26,9 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   STI = &NewSubtarget;
   Target = NewSubtarget.Target;
   VRegs.clear();
+  // Pages that are never touched cost nothing, and growing would touch all of them twice.
+  constexpr size_t UsualMostVRegs = size_t{1} << 15;
+  VRegs.reserve(UsualMostVRegs);
   Blocks.clear();
   NextSlab = 0;
   SlabNext = SlabEnd = nullptr;
@@ -47,11 +52,21 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   IsSelected = HasCalls = false;
 }
 
+/// One request for many pages is far cheaper than a fault on each. Nothing depends on its success.
+static void faultIn([[maybe_unused]] void *Bytes, [[maybe_unused]] size_t Size) {
+#ifdef MADV_POPULATE_WRITE
+  constexpr size_t PageSize = 4096;
+  if (std::align(PageSize, PageSize, Bytes, Size))
+    madvise(Bytes, alignDown(Size, PageSize), MADV_POPULATE_WRITE);
+#endif
+}
+
 void MachineFunction::startSlab(size_t AtLeast) {
   if (NextSlab == Slabs.size() || Slabs[NextSlab].Size < AtLeast) {
     const size_t Size = std::max(SlabSize, AtLeast);
     // NOLINTNEXTLINE(modernize-avoid-c-arrays)
     Slab New = {std::make_unique_for_overwrite<std::byte[]>(Size), Size};
+    faultIn(New.Bytes.get(), Size);
     Slabs.insert(Slabs.begin() + static_cast<ptrdiff_t>(NextSlab), std::move(New));
   }
   SlabNext = Slabs[NextSlab].Bytes.get();
