@@ -10,8 +10,10 @@ namespace tessel {
 using namespace TargetOpcode;
 using namespace transfer;
 
-static Promises getPromises(const MachineInstr &MI) {
-  return {MI.getFlag(MachineInstr::NoUWrap), MI.getFlag(MachineInstr::NoSWrap),
+static Promises getPromises(const FactQuery &Query) {
+  const MachineInstr &MI = Query.MI;
+  return {Query.TrustsWrapFlags && MI.getFlag(MachineInstr::NoUWrap),
+          Query.TrustsWrapFlags && MI.getFlag(MachineInstr::NoSWrap),
           MI.getFlag(MachineInstr::IsExact)};
 }
 
@@ -53,7 +55,7 @@ static ValueFacts computeChoice(FactQuery &Query, unsigned First, unsigned Step,
 }
 
 static ValueFacts applyBinary(const FactQuery &Query, Opcode Opc, Facts L, Facts R) {
-  const Promises Flags = getPromises(Query.MI);
+  const Promises Flags = getPromises(Query);
   // clang-format off
   switch (Opc) {
   case G_ADD: return add(L, R, Flags);
@@ -112,9 +114,9 @@ static ValueFacts computeShift(FactQuery &Query) {
     return rotate(Value, Amount, Opc == G_ROTL);
   Query.ReadPoison |= Amount.Bits.getMaxValue().uge(Query.Width);
   if (Opc == G_SHL)
-    return shiftLeft(Value, Amount, getPromises(Query.MI));
+    return shiftLeft(Value, Amount, getPromises(Query));
   if (Opc == G_LSHR || Opc == G_ASHR)
-    return shiftRight(Value, Amount, signedIf(Opc == G_ASHR), getPromises(Query.MI));
+    return shiftRight(Value, Amount, signedIf(Opc == G_ASHR), getPromises(Query));
   return shiftLeftSaturating(Value, Amount, signedIf(Opc == G_SSHLSAT));
 }
 
@@ -167,7 +169,7 @@ static ValueFacts computeUnary(FactQuery &Query) {
   if (Value.getWidth() < Width)
     return Query.unknown();
   switch (Opc) {
-  case G_TRUNC: return truncate(Value, Width, getPromises(MI));
+  case G_TRUNC: return truncate(Value, Width, getPromises(Query));
   case G_TRUNC_SSAT_S: return truncateSaturating(Value, Width, Sign::Signed, Sign::Signed);
   case G_TRUNC_SSAT_U: return truncateSaturating(Value, Width, Sign::Signed, Sign::Unsigned);
   case G_TRUNC_USAT_U: return truncateSaturating(Value, Width, Sign::Unsigned, Sign::Unsigned);
@@ -300,6 +302,7 @@ static ValueFacts dispatch(FactQuery &Query, const TargetKnownBits &Target) {
 }
 
 ValueFacts computeFacts(FactQuery &Query, const TargetKnownBits &Target) {
+  Query.TrustsWrapFlags = Target.trustsWrapFlags();
   ValueFacts Result = dispatch(Query, Target);
   if (!Query.isReady() || Result.getWidth() != Query.Width)
     Result = Query.unknown();
