@@ -1,1 +1,2 @@
 add_subdirectory(AMDGPU)
+add_subdirectory(RISCV)

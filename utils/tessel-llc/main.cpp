@@ -1,5 +1,8 @@
 // tessel-llc: selects machine instructions for the built-in targets.
 #include "AMDGPUTarget.h"
 #include "LlcDriver.h"
+#include "RISCVTarget.h"
 
-int main(int Argc, char **Argv) { return tessel::runLlc(Argc, Argv, {tessel::getAMDGPUTarget()}); }
+int main(int Argc, char **Argv) {
+  return tessel::runLlc(Argc, Argv, {tessel::getAMDGPUTarget(), tessel::getRISCVTarget()});
+}

@@ -1,0 +1,30 @@
+// RV32 and RV64. docs/riscv.md says what is supported.
+include "llvm/Target/Target.td"
+
+def RISCVInstrInfo : InstrInfo;
+def RISCV : Target { let InstructionSet = RISCVInstrInfo; }
+
+include "Processors.td"
+include "Registers.td"
+
+include "Instructions/Operands.td"
+include "Instructions/Generic.td"
+include "Instructions/Integer.td"
+include "Instructions/Float.td"
+include "Instructions/Memory.td"
+include "Instructions/Control.td"
+
+include "Rules/Values.td"
+include "Rules/Constants.td"
+include "Rules/Arithmetic.td"
+include "Rules/Shifts.td"
+include "Rules/Masks.td"
+include "Rules/Extensions.td"
+include "Rules/BitManipulation.td"
+include "Rules/Compares.td"
+include "Rules/Control.td"
+include "Rules/Float.td"
+include "Rules/Addresses.td"
+include "Rules/Memory.td"
+include "Rules/Atomics.td"
+include "Rules/Refusals.td"

@@ -1,0 +1,76 @@
+// How much of a register the selected instructions that use it read.
+#include "RISCVHooks.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+#include <bit>
+
+using namespace llvm;
+
+namespace tessel {
+namespace {
+
+/// How an instruction reads one operand.
+struct Reading {
+  /// It ignores all bits above these.
+  unsigned LowBits = 64;
+  /// No bit of its result depends on a higher bit of the operand.
+  bool CarriesOnlyUpward = false;
+};
+
+} // namespace
+
+static Reading getReading(const MachineFunction &MF, const MachineInstr &MI, unsigned Index) {
+  // A generic user is one on a back edge, and what it will be selected to is not known.
+  if (MF.getDesc(MI).is(table::IsGeneric))
+    return {};
+  if (MI.getOpcode() == TargetOpcode::COPY || MI.getOpcode() == TargetOpcode::PHI)
+    return {.CarriesOnlyUpward = true};
+  const StringRef Name = MF.getOpcodeName(MI);
+  if (MI.getNumOperands() == 3 && MI.getOperand(2).isImm()) {
+    const auto Immediate = static_cast<uint64_t>(MI.getOperand(2).Value);
+    if (Name == "ANDI")
+      return {static_cast<unsigned>(std::bit_width(Immediate)), true};
+    if (const unsigned XLen = MF.getSubtarget().getPointerSize(0);
+        Name == "SLLI" && Immediate < XLen)
+      return {XLen - static_cast<unsigned>(Immediate), true};
+  }
+  const auto Only = [&](unsigned Operand, unsigned Bits) { return Index == Operand ? Bits : 64; };
+  return StringSwitch<Reading>(Name)
+      .Cases({"ADD", "ADDI", "SUB", "MUL", "AND", "OR", "ORI", "XOR", "XORI"}, {64, true})
+      .Cases({"ANDN", "ORN", "XNOR", "SH1ADD", "SH2ADD", "SH3ADD"}, {64, true})
+      .Cases({"ADDW", "ADDIW", "SUBW", "MULW", "SLLIW", "SLLI_UW"}, {32, true})
+      .Cases({"ADD_UW", "SH1ADD_UW", "SH2ADD_UW", "SH3ADD_UW"}, {Only(1, 32), true})
+      .Cases({"DIVW", "DIVUW", "REMW", "REMUW", "SRLIW", "SRAIW", "RORIW"}, {32})
+      .Cases({"CLZW", "CTZW", "CPOPW", "FCVT_S_W", "FCVT_S_WU", "FCVT_D_W", "FCVT_D_WU"}, {32})
+      .Cases({"SLLW", "SRLW", "SRAW", "ROLW", "RORW"}, {Index == 1 ? 32U : 5U})
+      .Cases({"SLL", "SRL", "SRA", "ROL", "ROR", "BSET", "BCLR", "BINV", "BEXT"}, {Only(2, 6)})
+      .Cases({"SEXT_H", "ZEXT_H_RV32", "ZEXT_H_RV64"}, {16})
+      .Case("SEXT_B", {8})
+      .Case("SB", {Only(0, 8)})
+      .Case("SH", {Only(0, 16)})
+      .Case("SW", {Only(0, 32)})
+      .Default({});
+}
+
+/// Budget counts down the uses that are looked at, which keeps selection linear.
+static bool areOnlyLowBitsRead(MachineFunction &MF, VReg Reg, unsigned Count, unsigned &Budget) {
+  for (const auto &[User, Index] : MF.uses(Reg)) {
+    if (Budget == 0)
+      return false;
+    --Budget;
+    const Reading Read = getReading(MF, *User, Index);
+    if (Read.LowBits > Count && !(Read.CarriesOnlyUpward && User->getOperand(0).isVirtualReg() &&
+                                  areOnlyLowBitsRead(MF, User->getReg(0), Count, Budget)))
+      return false;
+  }
+  return true;
+}
+
+bool usersReadOnlyLowBits(HookCall &Call, unsigned Count) {
+  unsigned Budget = 32;
+  return Call.MI.getOperand(0).isVirtualReg() &&
+         areOnlyLowBitsRead(Call.MF, Call.MI.getReg(0), Count, Budget);
+}
+
+} // namespace tessel

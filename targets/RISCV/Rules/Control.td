@@ -1,0 +1,76 @@
+// Branches, selects and traps. The legalizer makes every condition zero or one.
+
+// In the order of the numbers that a select's condition has. Each is next to its opposite.
+defvar Branches = [BEQ, BNE, BLT, BGE, BLTU, BGEU];
+defvar Equal = 0;
+defvar NotEqual = 1;
+defvar Less = 2;
+defvar NotLess = 3;
+defvar Below = 4;
+defvar NotBelow = 5;
+
+class Compared<CondCode condition, dag results>
+    : MatchCase<(setcc (X (RegOrZero $a)), (RegOrZero $b), condition), results>;
+
+// A comparison as the two registers and the test of a branch.
+def Comparison : OperandMatcher<3, [
+  MatchCase<(setcc X:$a, -1, SETGT), (ops $a, X0, NotLess)>,
+  MatchCase<(setcc X:$a, -1, SETLE), (ops $a, X0, Less)>,
+  MatchCase<(setcc X:$a, 1, SETLT), (ops X0, $a, NotLess)>,
+  MatchCase<(setcc X:$a, 1, SETGE), (ops X0, $a, Less)>,
+  Compared<SETEQ, (ops $a, $b, Equal)>,
+  Compared<SETNE, (ops $a, $b, NotEqual)>,
+  Compared<SETLT, (ops $a, $b, Less)>,
+  Compared<SETGT, (ops $b, $a, Less)>,
+  Compared<SETGE, (ops $a, $b, NotLess)>,
+  Compared<SETLE, (ops $b, $a, NotLess)>,
+  Compared<SETULT, (ops $a, $b, Below)>,
+  Compared<SETUGT, (ops $b, $a, Below)>,
+  Compared<SETUGE, (ops $a, $b, NotBelow)>,
+  Compared<SETULE, (ops $b, $a, NotBelow)>]>;
+
+// Without optimization, a comparison may still be masked or inverted.
+def Condition : OperandMatcher<3, [
+  MatchCase<(Comparison $a, $b, $test), (ops $a, $b, $test)>,
+  MatchCase<(and (Comparison $a, $b, $test), 1), (ops $a, $b, $test)>,
+  MatchCase<(xor (Comparison $a, $b, $test), 1), (ops $a, $b, "$test ^ 1")>,
+  MatchCase<(and (xor (Comparison $a, $b, $test), ValueOn<[XLenVT]>:$flip), 1),
+            (ops $a, $b, "$test ^ 1"), "knownOnes($flip) & 1">,
+  MatchCase<(ops node:$c), (ops $c, X0, NotEqual)>], 0>;
+
+foreach test = !range(Branches) in {
+  defvar branch = Branches[test];
+  def : Pat<(brcond (X (Condition $a, $b, test)), bb:$target), (branch $a, $b, $target)>;
+}
+def : Pat<(br bb:$target), (PseudoBR $target)>;
+def : Pat<(brind X:$target), (PseudoBRIND $target, 0)>;
+
+def : Pat<(G_TRAP), (UNIMP)>;
+def : Pat<(G_UBSANTRAP timm), (UNIMP)>;
+def : Pat<(G_DEBUGTRAP), (EBREAK)>;
+
+class SelectByBranch<ValueOn value, Instruction inst>
+    : Pat<(value (select (X (Condition $a, $b, $test)), $t, $f)), (inst $a, $b, $test, $t, $f)>;
+def : SelectByBranch<Int, Select_GPR_Using_CC_GPR>;
+def : SelectByBranch<F32, Select_FPR32_Using_CC_GPR>;
+def : SelectByBranch<F64, Select_FPR64_Using_CC_GPR>;
+
+// Zicond tests one register against zero. The second result says whether zero means true.
+def ZeroTest : OperandMatcher<2, [
+  MatchCase<(setcc X:$a, 0, SETEQ), (ops $a, 1)>,
+  MatchCase<(setcc X:$a, 0, SETNE), (ops $a, 0)>,
+  MatchCase<(ops node:$c), (ops $c, 0)>], 1>;
+
+// The legalizer makes a narrow constant by truncating a wide one.
+def zero : PatFrags<(ops), [(Int 0), (Int (G_TRUNC (X 0)))]>;
+
+multiclass SelectByMasking<int zeroIsTrue, Instruction keepIfTrue, Instruction keepIfFalse> {
+  defvar condition = (X (ZeroTest $c, zeroIsTrue));
+  def : Pat<(Int (select condition, $t, $f)), (OR (keepIfTrue $t, $c), (keepIfFalse $f, $c))>;
+  def : Pat<(Int (select condition, $t, zero)), (keepIfTrue $t, $c)>;
+  def : Pat<(Int (select condition, zero, $f)), (keepIfFalse $f, $c)>;
+}
+let Predicates = [HasZicond] in {
+  defm : SelectByMasking<0, CZERO_EQZ, CZERO_NEZ>;
+  defm : SelectByMasking<1, CZERO_NEZ, CZERO_EQZ>;
+}

@@ -1,0 +1,42 @@
+// Loads and stores.
+
+def Address : OperandMatcher<2, [
+  MatchCase<(ptradd (G_FRAME_INDEX $object), simm12:$offset), (ops $object, $offset)>,
+  MatchCase<(ptradd $base, simm12:$offset), (ops $base, $offset)>,
+  MatchCase<(G_FRAME_INDEX $object), (ops $object, 0)>,
+  MatchCase<(ops node:$base), (ops $base, 0)>], 0>;
+defvar At = (X (Address $base, $offset));
+
+// An aligned access is atomic as it is. For any ordering above monotonic, which is 2, earlier
+// passes put fences around it and weaken it.
+class Accesses<int size>
+    : GuardedBy<"memorySize(MI) == " # size # " && memoryOrdering(MI) <= 2">;
+
+class LoadPat<ValueOn value, Instruction op, int size, Instruction inst>
+    : Pat<(value (op At)), (inst $base, $offset)>, Accesses<size>;
+
+// Where either extension will do, `either` is the one with a compressed encoding.
+multiclass IntegerAccess<int size, Instruction signed, Instruction unsigned, Instruction either,
+                         Instruction store> {
+  def : LoadPat<Int, G_SEXTLOAD, size, signed>;
+  def : LoadPat<Int, G_ZEXTLOAD, size, unsigned>;
+  def : LoadPat<Int, G_LOAD, size, either>;
+  def : Pat<(G_STORE (Int (RegOrZero $x)), At), (store $x, $base, $offset)>, Accesses<size>;
+}
+defm : IntegerAccess<8, LB, LBU, LBU, SB>;
+defm : IntegerAccess<16, LH, LHU, LH, SH>;
+let Predicates = [IsRV32] in
+defm : IntegerAccess<32, LW, LW, LW, SW>;
+let Predicates = [IsRV64] in {
+  defm : IntegerAccess<32, LW, LWU, LW, SW>;
+  defm : IntegerAccess<64, LD, LD, LD, SD>;
+}
+
+multiclass FloatAccess<ValueOn value, int size, Instruction load, Instruction store> {
+  def : LoadPat<value, G_LOAD, size, load>;
+  def : Pat<(G_STORE value:$x, At), (store $x, $base, $offset)>, Accesses<size>;
+}
+let Predicates = [HasF] in
+defm : FloatAccess<F32, 32, FLW, FSW>;
+let Predicates = [HasD] in
+defm : FloatAccess<F64, 64, FLD, FSD>;

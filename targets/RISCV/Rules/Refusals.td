@@ -1,0 +1,30 @@
+// What the target does not support, where a missing rule would not say so or would not stop it.
+
+def : RefuseWhen<Predicate<"FeatureZfinx">,
+                 "floats in integer registers (Zfinx and its relatives) are not supported">;
+def : RefuseWhen<Predicate<"!SmallCodeModel && !MediumCodeModel">,
+                 "only the small and medium code models are supported">;
+
+def Half : ValueOn<[f16], [FPRB]>;
+def Vector : ValueOn<[], [VRB]>;
+
+// Every such value starts from, or ends in, one of these.
+multiclass RefuseValues<ValueOn value, string message> {
+  def : RefusePat<(value (COPY $x)), message>;
+  def : RefusePat<(COPY value:$x), message>;
+  def : RefusePat<(value (G_IMPLICIT_DEF)), message>;
+  def : RefusePat<(value (G_LOAD $p)), message>;
+  def : RefusePat<(G_STORE value:$x, $p), message>;
+}
+
+let AddedComplexity = 100 in {
+  defm : RefuseValues<Half, "half-precision floats (Zfh) are not supported">;
+  defm : RefuseValues<Vector, "vectors are not supported">;
+
+  def : RefusePat<(brind X:$target), "landing pads (Zicfilp) are not supported">,
+        Requires<[Predicate<"FeatureLandingPads">]>;
+  def : RefusePat<Global, "tagged globals are not supported">,
+        Requires<[Predicate<"FeatureTaggedGlobals">]>;
+  def : RefusePat<Global, "position-independent thread-local storage is not supported">,
+        GuardedBy<"PositionIndependent && isThreadLocal($symbol)">;
+}
