@@ -8,7 +8,9 @@ def : Pat<(Int (G_SEXT Int:$a)),
           (SRAI (SLLI $a, "xlen() - sizeInBits($a)"), "xlen() - sizeInBits($a)")>;
 def : Pat<(Int (G_ZEXT Int:$a)),
           (SRLI (SLLI $a, "xlen() - sizeInBits($a)"), "xlen() - sizeInBits($a)")>;
-def : Pat<(X (G_SEXT_INREG $a, timm:$width)), (SRAI (SLLI $a, "xlen() - $width"), "xlen() - $width")>;
+let AddedComplexity = -3 in
+def : Pat<(X (G_SEXT_INREG $a, timm:$width)),
+          (SRAI (SLLI $a, "xlen() - $width"), "xlen() - $width")>;
 def : Pat<(Int (G_ZEXT ValueOn<[i1, i8], [GPRB]>:$a)), (ANDI $a, "below(sizeInBits($a))")>;
 
 let AddedComplexity = 2 in {
