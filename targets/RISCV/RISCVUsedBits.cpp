@@ -21,10 +21,7 @@ struct Reading {
 } // namespace
 
 static Reading getReading(const MachineFunction &MF, const MachineInstr &MI, unsigned Index) {
-  // A generic user is one on a back edge, and what it will be selected to is not known.
-  if (MF.getDesc(MI).is(table::IsGeneric))
-    return {};
-  if (MI.getOpcode() == TargetOpcode::COPY || MI.getOpcode() == TargetOpcode::PHI)
+  if (MI.getOpcode() == TargetOpcode::COPY)
     return {.CarriesOnlyUpward = true};
   const StringRef Name = MF.getOpcodeName(MI);
   if (MI.getNumOperands() == 3 && MI.getOperand(2).isImm()) {
@@ -53,24 +50,44 @@ static Reading getReading(const MachineFunction &MF, const MachineInstr &MI, uns
       .Default({});
 }
 
-/// Budget counts down the uses that are looked at, which keeps selection linear.
-static bool areOnlyLowBitsRead(MachineFunction &MF, VReg Reg, unsigned Count, unsigned &Budget) {
-  for (const auto &[User, Index] : MF.uses(Reg)) {
-    if (Budget == 0)
+// Users mostly follow closely, and looking there is much cheaper than indexing every use.
+bool usersReadOnlyLowBits(HookCall &Call, unsigned Count) {
+  constexpr unsigned MaxDistance = 24;
+  const MachineFunction &MF = Call.MF;
+  // The registers whose high bits would change, and how many of their uses are still to be found.
+  SmallVector<VReg, 8> Changed;
+  unsigned Pending = 0;
+  const auto MarkResult = [&](const MachineInstr &MI) {
+    if (!MI.getOperand(0).isVirtualReg())
       return false;
-    --Budget;
-    const Reading Read = getReading(MF, *User, Index);
-    if (Read.LowBits > Count && !(Read.CarriesOnlyUpward && User->getOperand(0).isVirtualReg() &&
-                                  areOnlyLowBitsRead(MF, User->getReg(0), Count, Budget)))
+    Changed.push_back(MI.getReg(0));
+    Pending += MF.getInfo(MI.getReg(0)).NumUses;
+    return true;
+  };
+  if (!MarkResult(Call.MI))
+    return false;
+  unsigned Distance = 0;
+  for (const MachineInstr *MI = Call.MI.getNext(); Pending != 0; MI = MI->getNext()) {
+    if (!MI)
+      return false;
+    if (MF.getDesc(*MI).is(table::IsDebug))
+      continue;
+    if (++Distance + Pending > MaxDistance)
+      return false;
+    bool ResultChanges = false;
+    for (const auto &[Index, Operand] : enumerate(MI->operands())) {
+      if (!Operand.isVirtualUse() || !is_contained(Changed, Operand.getReg()))
+        continue;
+      --Pending;
+      const Reading Read = getReading(MF, *MI, Index);
+      if (Read.LowBits > Count && !Read.CarriesOnlyUpward)
+        return false;
+      ResultChanges |= Read.LowBits > Count;
+    }
+    if (ResultChanges && !MarkResult(*MI))
       return false;
   }
   return true;
-}
-
-bool usersReadOnlyLowBits(HookCall &Call, unsigned Count) {
-  unsigned Budget = 32;
-  return Call.MI.getOperand(0).isVirtualReg() &&
-         areOnlyLowBitsRead(Call.MF, Call.MI.getReg(0), Count, Budget);
 }
 
 } // namespace tessel
