@@ -155,6 +155,21 @@ TEST_F(KnownBitsCache, LeavesBooleansToTheTarget) {
   EXPECT_TRUE(WithoutHook.getFacts(reg("scalar")).isUnknown());
 }
 
+TEST_F(KnownBitsCache, UsesWrapFlagsThatTheTargetTrusts) {
+  start(R"(
+    %byte:_(s8) = G_INTRINSIC intrinsic(@llvm.amdgcn.s.getreg)
+    %one:_(s8) = G_CONSTANT i8 1
+    %positive:_(s8) = G_LSHR %byte, %one
+    %promised:_(s8) = nsw G_ADD %positive, %positive
+    %plain:_(s8) = G_ADD %positive, %positive
+    %shifted:_(s8) = nsw G_SHL %positive, %one
+    %next:_(s8) = nuw G_ADD %byte, %one)");
+  EXPECT_EQ(zeros("promised"), 0x80U);
+  EXPECT_EQ(zeros("plain"), 0U);
+  EXPECT_EQ(zeros("shifted"), 0x81U);
+  EXPECT_TRUE(KB.isKnownNeverZero(reg("next")));
+}
+
 TEST_F(KnownBitsCache, AnswersForDemandedElements) {
   start(R"(
     %zero:_(s32) = G_CONSTANT i32 0
