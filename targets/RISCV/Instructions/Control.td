@@ -7,7 +7,9 @@ let isTerminator = true in {
     def PseudoBR : Inst<(outs), (ins Block:$target)>;
     def PseudoBRIND : Inst<(outs), (ins GPRJALR:$target, Immediate:$offset)>;
     let isReturn = true in {
-      foreach name = ["PseudoRET", "MRET", "SRET"] in
+      def PseudoRET : Inst<(outs), (ins)>;
+      let hasSideEffects = true in
+      foreach name = ["MRET", "SRET"] in
         def name : Inst<(outs), (ins)>;
       let isCall = true, Uses = [X2] in {
         def PseudoTAIL : Inst<(outs), (ins Symbol:$callee)>;
@@ -22,13 +24,13 @@ let isCall = true, Defs = [X1] in {
   def PseudoCALLIndirect : Inst<(outs), (ins GPRJALR:$callee)>;
 }
 
-let hasSideEffects = true in {
-  let Defs = [X2], Uses = [X2] in
-  foreach name = ["UP", "DOWN"] in
-    def ADJCALLSTACK#name : Inst<(outs), (ins Immediate:$size, Immediate:$extra)>;
-  foreach name = ["UNIMP", "EBREAK"] in
-    def name : Inst<(outs), (ins)>;
-}
+let Defs = [X2], Uses = [X2] in
+foreach name = ["UP", "DOWN"] in
+  def ADJCALLSTACK#name : Inst<(outs), (ins Immediate:$size, Immediate:$extra)>;
+
+let hasSideEffects = true in
+foreach name = ["UNIMP", "EBREAK"] in
+  def name : Inst<(outs), (ins)>;
 
 // A later pass turns each of these into a branch.
 foreach data = [GPR, FPR32, FPR64] in
