@@ -14,8 +14,7 @@ static void printLiteral(raw_ostream &OS, StringRef Bytes) {
     if (isAlnum(static_cast<char>(Byte)) || Byte == '_')
       OS << Byte;
     else
-      OS << '\\' << char('0' + (Byte >> 6)) << char('0' + (Byte >> 3 & 7))
-         << char('0' + (Byte & 7));
+      OS << '\\' << (Byte >> 6) << (Byte >> 3 & 7) << (Byte & 7);
   }
   OS << '"';
 }

@@ -81,7 +81,7 @@ static std::vector<size_t> findGroup(ArrayRef<Candidate> Rules, const Test &Shar
   return Group;
 }
 
-static Decisions build(std::vector<Candidate> Rules, bool Optimize, HiddenRules &Hidden);
+static Decisions build(std::vector<Candidate> &&Rules, bool Optimize, HiddenRules &Hidden);
 
 /// Splits a group by the values that its rules accept.
 static Decision branch(const Expr *Subject, std::vector<Candidate> Group, bool Optimize,
@@ -113,7 +113,7 @@ static Decision branch(const Expr *Subject, std::vector<Candidate> Group, bool O
   return Made;
 }
 
-static Decisions build(std::vector<Candidate> Rules, bool Optimize, HiddenRules &Hidden) {
+static Decisions build(std::vector<Candidate> &&Rules, bool Optimize, HiddenRules &Hidden) {
   Decisions Made;
   for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty();) {
     const Candidate &First = Rest.front();
@@ -139,6 +139,7 @@ static Decisions build(std::vector<Candidate> Rules, bool Optimize, HiddenRules 
       }
     }
     std::vector<Candidate> Group;
+    Group.reserve(Places.size());
     for (const size_t Place : Places)
       Group.push_back(std::exchange(Rest[Place], {}));
     // The rules that were passed close ranks with those that were not looked at.

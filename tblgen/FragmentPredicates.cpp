@@ -85,18 +85,22 @@ void InputLowering::addCodePredicate(const PendingPredicate &Pending) {
   Scope.NumOperands = Pending.NumOperands;
   Hook Fallback = {("fragment_" + Fragment.getName()).str()};
   SmallVector<const Expr *> HookOperands;
-  if (!(Fallback.Code = getText(Fragment, "ImmediateCode")).empty()) {
+  const auto TakeCode = [&](StringRef Field) {
+    Fallback.Code = getText(Fragment, Field);
+    return !Fallback.Code.empty();
+  };
+  if (TakeCode("ImmediateCode")) {
     Scope.Leaf = toGuardOperand(Subject);
     Fallback.HookKind = isSet(Fragment, "IsAPInt")     ? Hook::APIntImmediate
                         : isSet(Fragment, "IsAPFloat") ? Hook::APFloatImmediate
                                                        : Hook::Immediate;
     Scope.LeafIsObject = Fallback.HookKind != Hook::Immediate;
     HookOperands = {Subject.getValue()};
-  } else if (!(Fallback.Code = getText(Fragment, "GISelLeafPredicateCode")).empty()) {
+  } else if (TakeCode("GISelLeafPredicateCode")) {
     Scope.Leaf = toGuardOperand(Subject);
     Fallback.HookKind = Hook::Leaf;
     HookOperands = {Subject.Operand};
-  } else if (!(Fallback.Code = getText(Fragment, "GISelPredicateCode")).empty()) {
+  } else if (TakeCode("GISelPredicateCode")) {
     Fallback.HookKind = Hook::Instr;
   } else if (const Record *Stock = Target.FragmentGuards.lookup(&Fragment)) {
     return requireAll(parseGuard(getText(*Stock, "Guard"), Target, Scope));

@@ -184,8 +184,11 @@ const Instruction &InputLowering::findInstr(const PatternNode &Node, bool IsAddr
   for (const FragmentUse &Use : Node.Fragments)
     for (const auto &[Bit, Field] :
          {std::pair("IsSignExtLoad", "IfSignExtend"), std::pair("IsZeroExtLoad", "IfZeroExtend")})
-      if (isSet(*Use.Def, Bit) && !(Chosen = getDef(*Equiv, Field)))
-        unusable("the GINodeEquiv of " + Operator.getName() + " has no " + Field);
+      if (isSet(*Use.Def, Bit)) {
+        Chosen = getDef(*Equiv, Field);
+        if (!Chosen)
+          unusable("the GINodeEquiv of " + Operator.getName() + " has no " + Field);
+      }
   if (getDef(*Equiv, "IfFloatingPoint") && !Node.Children.empty() && comparesFloats(Node))
     Chosen = getDef(*Equiv, "IfFloatingPoint");
   const Instruction &Instr = Target.Instrs.get(*Chosen);

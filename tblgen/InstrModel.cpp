@@ -121,7 +121,8 @@ void InstrModel::addOperands(Instruction &Instr, StringRef ListName,
       Instr.Flags |= table::IsVariadic;
       continue;
     }
-    NamedOperand Operand = {Operands->getArgNameStr(Index), unsigned(Instr.Slots.size()), 1,
+    NamedOperand Operand = {Operands->getArgNameStr(Index),
+                            static_cast<unsigned>(Instr.Slots.size()), 1,
                             getField<DagInit>(*Def, "DefaultOps")};
     if (const auto *Parts = getField<DagInit>(*Def, "MIOperandInfo");
         Parts && Parts->getNumArgs()) {

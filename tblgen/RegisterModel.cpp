@@ -58,8 +58,8 @@ private:
 RegisterModel::RegisterModel(RecordKeeper &Records, ArrayRef<const Record *> Modes) {
   for (const Record *Def : getDefs(Records, "SubRegIndex")) {
     Ids[Def] = SubRegIndices.size();
-    SubRegIndices.push_back(
-        {Def, int(Def->getValueAsInt("Offset")), int(Def->getValueAsInt("Size"))});
+    SubRegIndices.push_back({Def, static_cast<int>(Def->getValueAsInt("Offset")),
+                             static_cast<int>(Def->getValueAsInt("Size"))});
   }
   const std::vector<const Record *> Plain = getDefs(Records, "Register");
   for (const Record *Def : Plain)

@@ -40,7 +40,8 @@ private:
 
 table::String TableWriter::addString(StringRef Text) {
   const auto [Entry, IsNew] = KnownStrings.try_emplace(
-      Text, table::String{{uint32_t(Strings.size()), uint32_t(Text.size())}});
+      Text,
+      table::String{{static_cast<uint32_t>(Strings.size()), static_cast<uint32_t>(Text.size())}});
   if (IsNew)
     append_range(Strings, Text);
   return Entry->second;
@@ -56,7 +57,7 @@ table::String TableWriter::addName(NameKind Kind, size_t Index, StringRef Name) 
 template <typename Range> table::Slice TableWriter::addIds(const Range &Ids) {
   const uint32_t Begin = IdLists.size();
   append_range(IdLists, Ids);
-  return {Begin, uint32_t(IdLists.size() - Begin)};
+  return {Begin, static_cast<uint32_t>(IdLists.size() - Begin)};
 }
 
 table::Slice TableWriter::addFeatureList(const Record &Def, StringRef Field) {
@@ -134,12 +135,13 @@ void TableWriter::addConditions(const EntryPoints &Entries) {
   }
   for (const Record *Def : Target.Settings) {
     const Record *Default = getDef(*Def, "DefaultRegister");
-    Settings.push_back({addString(Def->getName()), addString(getText(*Def, "Key")),
-                        addString(getText(*Def, "Text")),
-                        Default                                  ? table::SettingKind::Register
-                        : Def->isSubClassOf("FunctionSettingIs") ? table::SettingKind::Equals
-                                                                 : table::SettingKind::Integer,
-                        int32_t(Default ? Model.idOf(*Default) : Def->getValueAsInt("Default"))});
+    Settings.push_back(
+        {addString(Def->getName()), addString(getText(*Def, "Key")),
+         addString(getText(*Def, "Text")),
+         Default                                  ? table::SettingKind::Register
+         : Def->isSubClassOf("FunctionSettingIs") ? table::SettingKind::Equals
+                                                  : table::SettingKind::Integer,
+         static_cast<int32_t>(Default ? Model.idOf(*Default) : Def->getValueAsInt("Default"))});
   }
 }
 
@@ -159,8 +161,8 @@ void TableWriter::addRegisters() {
         {addName(NameKind::Bank, Id, Bank.Def ? getText(*Bank.Def, "Name").lower() : ""),
          Bank.OnlySize, Bank.CannotCopyFrom});
     for (const RegClassId Class : Bank.DefaultClasses)
-      DefaultClasses.push_back(
-          {Bank.OnlySize ? Bank.OnlySize : Model.Classes[Class].Size, Class, uint16_t(Id)});
+      DefaultClasses.push_back({Bank.OnlySize ? Bank.OnlySize : Model.Classes[Class].Size, Class,
+                                static_cast<uint16_t>(Id)});
   }
 }
 
@@ -183,10 +185,11 @@ void TableWriter::addClassRelations() {
 
 void TableWriter::addInstrs() {
   for (const Instruction &Instr : Target.Instrs.Instrs) {
-    Instrs.push_back({addName(NameKind::Instr, Instr.Opc, Instr.Name), uint32_t(Operands.size()),
-                      addIds(Instr.ImplicitDefs).Begin, Instr.Flags, uint16_t(Instr.Slots.size()),
-                      uint8_t(Instr.NumDefs), uint8_t(Instr.ImplicitDefs.size()),
-                      uint16_t(Instr.ImplicitUses.size())});
+    Instrs.push_back(
+        {addName(NameKind::Instr, Instr.Opc, Instr.Name), static_cast<uint32_t>(Operands.size()),
+         addIds(Instr.ImplicitDefs).Begin, Instr.Flags, static_cast<uint16_t>(Instr.Slots.size()),
+         static_cast<uint8_t>(Instr.NumDefs), static_cast<uint8_t>(Instr.ImplicitDefs.size()),
+         static_cast<uint16_t>(Instr.ImplicitUses.size())});
     addIds(Instr.ImplicitUses);
     append_range(Operands, Instr.Slots);
   }
@@ -220,7 +223,8 @@ static table::Slice appendSection(std::string &Table, const std::vector<Element>
   static_assert(std::has_unique_object_representations_v<Element>,
                 "padding would vary between runs");
   Table.resize(alignTo(Table.size(), table::SectionAlignment));
-  const table::Slice Place = {uint32_t(Table.size()), uint32_t(Section.size())};
+  const table::Slice Place = {static_cast<uint32_t>(Table.size()),
+                              static_cast<uint32_t>(Section.size())};
   Table.append(
       StringRef(reinterpret_cast<const char *>(Section.data()), Section.size() * sizeof(Element)));
   return Place;

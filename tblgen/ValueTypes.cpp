@@ -32,8 +32,8 @@ ValueTypes::ValueTypes(const RecordKeeper &Records) {
       fail("a description may have at most " + Twine(MaxValueTypes) + " value types", Def);
     ValueType Type = {Def,
                       LLT::scalar(Size),
-                      unsigned(Size),
-                      unsigned(Index),
+                      static_cast<unsigned>(Size),
+                      static_cast<unsigned>(Index),
                       isSet(*Def, "isInteger"),
                       isSet(*Def, "isFP")};
     if (const Record *Element = getDef(*Def, "ElementType"); Element && isSet(*Def, "isVector")) {

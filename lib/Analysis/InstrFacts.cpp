@@ -145,7 +145,7 @@ static ValueFacts computePointerOperation(FactQuery &Query) {
 }
 
 static ValueFacts computeUnary(FactQuery &Query) {
-  const ValueFacts Value = Query.operand(1);
+  ValueFacts Value = Query.operand(1);
   if (!Query.isReady())
     return Query.unknown();
   const MachineInstr &MI = Query.MI;

@@ -25,7 +25,7 @@ struct Amounts {
   /// Keeps the low bits, which tell the amounts below Width apart.
   Amounts(Facts Amount, unsigned Width) {
     const unsigned Size = std::min(Log2_32_Ceil(Width), Amount.getWidth());
-    const uint64_t Mask = maskTrailingOnes<uint64_t>(Size);
+    const auto Mask = maskTrailingOnes<uint64_t>(Size);
     Min = Amount.Bits.One.getRawData()[0] & Mask;
     Optional = ~Amount.Bits.Zero.getRawData()[0] & Mask & ~Min;
     Min = std::min(Min, Width - 1);
@@ -89,7 +89,7 @@ ValueFacts shiftRight(Facts Value, Facts Amount, Sign Kind, Promises Flags) {
 ValueFacts shiftLeftSaturating(Facts Value, Facts Amount, Sign Kind) {
   const unsigned Width = Value.getWidth();
   const bool IsSigned = Kind == Sign::Signed;
-  const ValueFacts Exact =
+  ValueFacts Exact =
       shiftLeft(Value, Amount, {.NoUnsignedWrap = !IsSigned, .NoSignedWrap = IsSigned});
   const unsigned Room = IsSigned ? Value.SignBits - 1 : Value.Bits.countMinLeadingZeros();
   if (Amounts(Amount, Width).Max <= Room)
