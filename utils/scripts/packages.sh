@@ -3,6 +3,7 @@
 # LLVM's CMake files name zlib and zstd, though Tessel calls neither.
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
                 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
+TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 flake8 mypy git)
 
 is_debian_12() {
@@ -30,6 +31,9 @@ has_package() {
     zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
+    lld-22) command -v ld.lld-22 ;;
+    qemu-user) command -v qemu-riscv32 qemu-riscv64 ;;
+    libcsmith-dev) has_header csmith/csmith_minimal.h ;;
     *) command -v "$1" ;;
   esac
 }

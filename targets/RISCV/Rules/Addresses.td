@@ -19,7 +19,8 @@ foreach op = [G_CONSTANT_POOL, G_JUMP_TABLE, G_BLOCK_ADDR] in {
 foreach trait = ["DSOLocal", "ExternWeak", "ThreadLocal"] in
   def is#trait : GuardFunction<["s"], "(symbolTraits($s) & GlobalTrait::" # trait # ") != 0">;
 // A weak symbol that stays undefined is at zero, which may be out of the code's reach.
-def isNearby : GuardFunction<["s"], "!isExternWeak($s) && (isDSOLocal($s) || !PositionIndependent)">;
+def isNearby
+    : GuardFunction<["s"], "!isExternWeak($s) && (isDSOLocal($s) || !PositionIndependent)">;
 
 defvar Global = (X (G_GLOBAL_VALUE $symbol));
 def : Pat<Global, AbsoluteAddress>, Requires<[IsAbsolute]>, GuardedBy<"!isThreadLocal($symbol)">;

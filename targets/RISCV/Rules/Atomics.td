@@ -80,7 +80,8 @@ let Predicates = [HasZalrsc] in {
   // Bytes and halves, which an earlier pass has placed in a word.
   foreach name = ["Add", "Sub", "Nand", "Xchg"] in {
     defvar op = !cast<Intrinsic>("int_riscv_masked_atomicrmw_" # !tolower(name));
-    defvar loop = Named<"PseudoMaskedAtomic" # !if(!eq(name, "Xchg"), "Swap", "Load" # name) # 32>.I;
+    defvar kind = !if(!eq(name, "Xchg"), "Swap", "Load" # name);
+    defvar loop = Named<"PseudoMaskedAtomic" # kind # 32>.I;
     def : Pat<(X (op X:$p, $x, $mask, timm:$ordering)), (loop $p, $x, $mask, $ordering)>;
   }
   def : Pat<(X (int_riscv_masked_cmpxchg X:$p, $expected, $new, $mask, timm:$ordering)),

@@ -4,9 +4,11 @@
 def InRegister : SDNodeXForm<imm, [{}]>;
 def : GICustomOperandRenderer<"renderConstant">, GISDNodeXFormEquiv<InRegister>;
 
+let AddedComplexity = 1 in
 def : Pat<(Int 0), (COPY X0)>;
 let AddedComplexity = -2 in
 def : Pat<(Int imm:$k), (COPY (InRegister $k))>;
+let AddedComplexity = 1 in
 def : Pat<(Int imm:$k), (ADDI X0, $k)>, GuardedBy<"isInt<12>($k)">;
 def : Pat<(Int imm:$k), (LUI "($k >> 12) & 0xfffff")>, GuardedBy<"isShiftedInt<20, 12>($k)">;
 

@@ -7,13 +7,16 @@ def Address : OperandMatcher<2, [
   MatchCase<(ops node:$base), (ops $base, 0)>], 0>;
 defvar At = (X (Address $base, $offset));
 
-// An aligned access is atomic as it is. For any ordering above monotonic, which is 2, earlier
-// passes put fences around it and weaken it.
-class Accesses<int size>
-    : GuardedBy<"memorySize(MI) == " # size # " && memoryOrdering(MI) <= 2">;
+// An aligned access is atomic as it is. For any ordering above monotonic, earlier passes put fences
+// around it and weaken it.
+let IsAtomicOrderingAcquireOrStronger = false, IsAtomicOrderingReleaseOrStronger = false in {
+  class RelaxedLoad<Instruction op> : PatFrag<(ops node:$p), (op $p)>;
+  def relaxedStore : PatFrag<(ops node:$x, node:$p), (G_STORE $x, $p)>;
+}
+class Accesses<int size> : GuardedBy<"memorySize(MI) == " # size>;
 
 class LoadPat<ValueOn value, Instruction op, int size, Instruction inst>
-    : Pat<(value (op At)), (inst $base, $offset)>, Accesses<size>;
+    : Pat<(value (RelaxedLoad<op> At)), (inst $base, $offset)>, Accesses<size>;
 
 // Where either extension will do, `either` is the one with a compressed encoding.
 multiclass IntegerAccess<int size, Instruction signed, Instruction unsigned, Instruction either,
@@ -21,7 +24,8 @@ multiclass IntegerAccess<int size, Instruction signed, Instruction unsigned, Ins
   def : LoadPat<Int, G_SEXTLOAD, size, signed>;
   def : LoadPat<Int, G_ZEXTLOAD, size, unsigned>;
   def : LoadPat<Int, G_LOAD, size, either>;
-  def : Pat<(G_STORE (Int (RegOrZero $x)), At), (store $x, $base, $offset)>, Accesses<size>;
+  def : Pat<(relaxedStore (Int (RegOrZero $x)), At), (store $x, $base, $offset)>,
+        Accesses<size>;
 }
 defm : IntegerAccess<8, LB, LBU, LBU, SB>;
 defm : IntegerAccess<16, LH, LHU, LH, SH>;
@@ -34,7 +38,7 @@ let Predicates = [IsRV64] in {
 
 multiclass FloatAccess<ValueOn value, int size, Instruction load, Instruction store> {
   def : LoadPat<value, G_LOAD, size, load>;
-  def : Pat<(G_STORE value:$x, At), (store $x, $base, $offset)>, Accesses<size>;
+  def : Pat<(relaxedStore value:$x, At), (store $x, $base, $offset)>, Accesses<size>;
 }
 let Predicates = [HasF] in
 defm : FloatAccess<F32, 32, FLW, FSW>;

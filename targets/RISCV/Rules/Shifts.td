@@ -13,7 +13,8 @@ def WordAmount : ShiftAmount<"32">;
 
 multiclass Shift<SDNode op, Instruction registers, Instruction immediate, string amount = "$k"> {
   def : Pat<(X (op $a, (Int (Amount $n)))), (registers $a, $n)>;
-  def : Pat<(X (op $a, (Int imm:$k))), (immediate $a, !strconcat(amount, " & (xlen() - 1)"))>;
+  foreach type = [i32, i64] in
+    def : Pat<(X (op type:$a, (Int imm:$k))), (immediate $a, amount # " & " # !sub(type.Size, 1))>;
 }
 multiclass WordShift<Instruction op, Instruction registers, Instruction immediate,
                      string amount = "$k"> {

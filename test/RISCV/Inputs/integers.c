@@ -38,8 +38,8 @@ static NOINLINE void use(uint64_t Value) {
   mix(*A & (U)(K)), mix((S) * A < (S)(K) ? Hash : 7);
 #define WITH_AMOUNT(K)                                                                             \
   use(*A << K), use(*A >> K), use((S) * A >> K), use(*A >> K & 1), use((int8_t)*A >> K);           \
-  use((int16_t)*A >> K), use((int32_t)*A >> K), use((uint32_t)*A >> K), use(*A << K | *A >> (N - K));\
-  use((uint64_t)(uint32_t)*A << K), use(((uint64_t)(uint32_t)*A << K) + Hash);
+  use((int16_t)*A >> K), use((int32_t)*A >> K), use((uint32_t)*A >> K),                              \
+  use(*A << K | *A >> (N - K)), use((uint64_t)(uint32_t)*A << K), use(((uint64_t)(uint32_t)*A << K) + Hash);
 
 #define OPERATIONS(Bits)                                                                           \
   static NOINLINE void unary##Bits(volatile uint##Bits##_t *A) {                                   \

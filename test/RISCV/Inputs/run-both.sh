@@ -8,7 +8,8 @@ bits=${march:2:2}
 base=${march%%_*}
 features=$(sed 's/./+&,/g; s/,$//' <<<"${base:5}")$(sed 's/_/,+/g' <<<"${march#"$base"}")
 clang=(clang "--target=riscv$bits-linux-gnu" "-march=$march" -ffreestanding -nostdlibinc
-       -fno-math-errno "-mcmodel=$model" "$([[ $relocation == pic ]] && echo -fPIC || echo -fno-pic)")
+       -fno-math-errno "-mcmodel=$model"
+       "$([[ $relocation == pic ]] && echo -fPIC || echo -fno-pic)")
 flags=("-mattr=$features" "-O$level" "-relocation-model=$relocation" "-code-model=$model"
        -global-isel -global-isel-abort=1)
 

@@ -1,0 +1,29 @@
+; What is not supported is refused with a reason, and can be left to LLVM's fallback.
+; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+v,+zfh -global-isel
+; RUN: llc %{flags} -stop-before=instruction-select %s -o %t.mir
+; RUN: tessel-llc %{flags} -global-isel-abort=2 %t.mir -o %t.selected.mir 2>&1 | FileCheck %s
+; RUN: llc %{flags} -global-isel-abort=2 -start-after=instruction-select %t.selected.mir -o - \
+; RUN:   | FileCheck %s --check-prefix=ASM
+; RUN: not tessel-llc %{flags} -code-model=large %t.mir 2>&1 | FileCheck %s --check-prefix=LARGE
+; RUN: not tessel-llc -mtriple=riscv64 -mattr=+zdinx %t.mir 2>&1 | FileCheck %s --check-prefix=ZFINX
+; LARGE: error: {{.*}} only the small and medium code models are supported
+; ZFINX: error: {{.*}} floats in integer registers (Zfinx and its relatives) are not supported
+
+; CHECK: (in function: half): half-precision floats (Zfh) are not supported
+; ASM: fadd.h
+define half @half(half %a, half %b) {
+  %sum = fadd half %a, %b
+  ret half %sum
+}
+
+; CHECK: (in function: vector): vectors are not supported
+; ASM: vadd.vv
+define <vscale x 4 x i32> @vector(<vscale x 4 x i32> %a, <vscale x 4 x i32> %b) {
+  %sum = add <vscale x 4 x i32> %a, %b
+  ret <vscale x 4 x i32> %sum
+}
+
+; CHECK-NOT: scalar
+define i64 @scalar(i64 %a) {
+  ret i64 %a
+}
