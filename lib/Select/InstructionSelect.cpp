@@ -162,6 +162,16 @@ static VReg resolve(std::vector<VReg> &Replacements, VReg Reg) {
   return Reg;
 }
 
+/// Whether MI has a symbol or a marker that no other instruction has.
+static bool hasOwnExtras(const MachineFunction &MF, const MachineInstr &MI) {
+  if (!MI.Extras || MI.getFlag(MachineInstr::SharesExtras))
+    return false;
+  for (const auto &[Index, Value] : enumerate(MF.getExtras(MI).Values))
+    if (Value && !InstrExtras::isShared(Index))
+      return true;
+  return false;
+}
+
 void InstructionSelect::removeRedundantCopies() {
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);
@@ -169,7 +179,7 @@ void InstructionSelect::removeRedundantCopies() {
     if (!Result.isVirtualReg() || !Source.isVirtualReg() ||
         MF->getInfo(Result.getReg()).Class != MF->getInfo(Source.getReg()).Class ||
         Copy->getNumOperands() != 2 || Source.getSubReg() || Result.getSubReg() ||
-        Source.Flags & RegState::Undef)
+        Source.Flags & RegState::Undef || hasOwnExtras(*MF, *Copy))
       continue;
     // Unreachable code may hold a cycle of copies, of which one has to stay.
     if (const VReg Original = resolve(Replacements, Source.getReg()); Original != Result.getReg()) {
