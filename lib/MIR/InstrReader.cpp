@@ -371,10 +371,11 @@ MachineOperand InstrReader::readWordOperand() {
     In.skipGroup();
     return finishSymbol(OperandKind::BlockAddress, Start);
   }
-  const bool IsMask = Word.starts_with("csr_") || Word == "CustomRegMask";
-  if (!IsMask && !is_contained({"liveout", "target-index", "dbg-instr-ref", "lanemask", "distinct",
-                                "amdgpu_allvgprs"},
-                               Word))
+  // Masks are not described. Their names begin with `csr` or with the target's name.
+  const bool IsMask = Word.starts_with("csr_") || Word == "CustomRegMask" ||
+                      Word.starts_with(MF.getTarget().getName().lower() + "_");
+  if (!IsMask &&
+      !is_contained({"liveout", "target-index", "dbg-instr-ref", "lanemask", "distinct"}, Word))
     failAt(Start, "expected an operand");
   In.At = Start;
   return makeText(IsMask ? OperandKind::RegMask : OperandKind::Opaque, In.takeBalanced());
