@@ -145,8 +145,6 @@ public:
     return BooleanContents::ZeroOrOne;
   }
 
-  bool trustsWrapFlags() const override { return false; }
-
   /// Up to gfx11, the lanes of a wave share less than 2^23 bytes of scratch memory.
   unsigned getStackAddressBits(const MachineFunction &MF) const override {
     return isWave32(MF) ? 18 : 17;

@@ -11,8 +11,6 @@ public:
     return BooleanContents::ZeroOrOne;
   }
 
-  bool trustsWrapFlags() const override { return false; }
-
   ValueFacts compute(FactQuery &Query) const override {
     const StringRef Name = Query.MF.getOpcodeName(Query.MI);
     if (Name == "G_CLZW" || Name == "G_CTZW")

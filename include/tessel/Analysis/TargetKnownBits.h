@@ -46,7 +46,7 @@ public:
   const unsigned Width;
   const unsigned Lane;
   /// What TargetKnownBits::trustsWrapFlags says.
-  bool TrustsWrapFlags = true;
+  bool TrustsWrapFlags = false;
 
   // What the reads have met.
 
@@ -73,9 +73,9 @@ public:
   virtual BooleanContents getBooleanContents(bool /*IsVector*/) const {
     return BooleanContents::Unknown;
   }
-  /// False if the target's legalizer leaves `nuw` and `nsw` on operations that it widens. They then
-  /// speak of the narrow operation, and the wide one may well wrap.
-  virtual bool trustsWrapFlags() const { return true; }
+  /// LLVM's legalizer leaves `nuw` and `nsw` on operations that it widens. They then speak of the
+  /// narrow operation, and the wide one may well wrap. True if the input never has such flags.
+  virtual bool trustsWrapFlags() const { return false; }
   /// No stack object has an address of more bits than this.
   virtual unsigned getStackAddressBits(const MachineFunction &) const { return LLT::MaxScalarBits; }
   /// The facts of an intrinsic or of one of the target's generic opcodes, Query.Width bits wide.

@@ -17,6 +17,7 @@ namespace {
 
 /// Says that every intrinsic gives a byte, and counts how often it is asked.
 struct CountingHook : TargetKnownBits {
+  bool trustsWrapFlags() const override { return true; }
   BooleanContents getBooleanContents(bool IsVector) const override {
     return IsVector ? BooleanContents::ZeroOrAllOnes : BooleanContents::ZeroOrOne;
   }

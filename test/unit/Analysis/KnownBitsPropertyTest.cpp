@@ -63,12 +63,17 @@ static testing::AssertionResult holdsIn(const MachineFunction &MF, BlockId Block
 
 TEST(KnownBitsProperty, EveryClaimHoldsForEveryInput) {
   constexpr unsigned Trips = 8;
-  GISelKnownBits KB(getAMDGPU().getKnownBits());
+  struct TrustsFlags : TargetKnownBits {
+    bool trustsWrapFlags() const override { return true; }
+  } const Trusting;
+  GISelKnownBits OfAMDGPU(getAMDGPU().getKnownBits());
+  GISelKnownBits WithFlags(&Trusting);
   size_t Registers = 0;
   size_t Informative = 0;
   for (const unsigned Seed : getSeeds(600)) {
     const std::string Body = makeRandomFunction(Seed);
     TestFunction F(Body);
+    GISelKnownBits &KB = Seed % 2 ? WithFlags : OfAMDGPU;
     KB.startFunction(F.MF);
     const AllFacts Answers = ask(KB, F.MF, Seed);
     Registers += Answers.size();
