@@ -372,8 +372,10 @@ MachineOperand InstrReader::readWordOperand() {
     return finishSymbol(OperandKind::BlockAddress, Start);
   }
   // Masks are not described. Their names begin with `csr` or with the target's name.
-  const bool IsMask = Word.starts_with("csr_") || Word == "CustomRegMask" ||
-                      Word.starts_with(MF.getTarget().getName().lower() + "_");
+  const StringRef Prefix = Word.split('_').first;
+  const bool IsMask =
+      Word == "CustomRegMask" ||
+      (Prefix != Word && (Prefix == "csr" || Prefix.equals_insensitive(MF.getTarget().getName())));
   if (!IsMask &&
       !is_contained({"liveout", "target-index", "dbg-instr-ref", "lanemask", "distinct"}, Word))
     failAt(Start, "expected an operand");

@@ -5,12 +5,11 @@ from __future__ import annotations
 import argparse
 import re
 import subprocess
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from kernels import TESSEL_LLC, Failure, Kernel
+from kernels import TESSEL_LLC, Failure, Kernel, run_script
 
 # Those that llc-22 can lower and select whole on every processor.
 KERNELS = ["atrous", "bilateral", "bloom", "demosaic_ppg", "demosaic_rcd", "gaussian", "sharpen"]
@@ -66,7 +65,7 @@ def measure(cpu: str, names: list[str], runs: int) -> str:
             f"| {ours.instructions / theirs.instructions:.3f} |")
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/benchmark", description=__doc__)
     parser.add_argument("kernels", nargs="*", default=KERNELS)
     parser.add_argument("--cpu", action="append", help="default: " + ", ".join(PROCESSORS))
@@ -74,14 +73,9 @@ def main() -> int:
     options = parser.parse_args()
     print("| Processor | Instructions | llc, ns each | Tessel, ns each | Selection | Process "
           "| Size |\n|---|--:|--:|--:|--:|--:|--:|")
-    try:
-        for cpu in options.cpu or PROCESSORS:
-            print(measure(cpu, options.kernels, options.runs), flush=True)
-    except Failure as failure:
-        print(f"error: {failure}", file=sys.stderr)
-        return 1
-    return 0
+    for cpu in options.cpu or PROCESSORS:
+        print(measure(cpu, options.kernels, options.runs), flush=True)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_script(main)

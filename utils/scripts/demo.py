@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import argparse
 import re
-import sys
 import textwrap
 from pathlib import Path
 
-from kernels import ROOT, TESSEL_LLC, Failure, Kernel
+from kernels import ROOT, TESSEL_LLC, Kernel, run_script
 
 EXCERPT_LINES = 10
 EXCERPT_COLUMNS = 116
@@ -26,7 +25,7 @@ def show(title: str, path: Path, start: str) -> None:
         print("    " + (line[:EXCERPT_COLUMNS - 3] + "..." if is_long else line), flush=True)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/demo", description=__doc__)
     parser.add_argument("kernel", nargs="?", default="gaussian",
                         help="one of darktable's .cl files, by name (default: %(default)s)")
@@ -35,22 +34,17 @@ def main() -> int:
                         help="what selects; llc-22 shows LLVM's result (default: tessel-llc)")
     options = parser.parse_args()
     kernel = Kernel(options.kernel, options.mcpu)
-    try:
-        show("1. An OpenCL kernel from darktable", kernel.source(), r"^\s*(__)?kernel\b")
-        module = kernel.compile()
-        show("2. clang compiles it to LLVM IR", module, r"= (tail call .*fmuladd|f(mul|add))")
-        generic = kernel.lower(module)
-        show("3. llc lowers it to generic MIR, and stops", generic, r"= .*G_F(MA|MUL|ADD)")
-        selected = kernel.select(generic, options.selector)
-        show(f"4. {Path(options.selector).name} selects {kernel.cpu} instructions", selected,
-             r"= .*V_(FMA|MAC|MAD|MUL|ADD)\w*_F32")
-        show("5. llc verifies them, allocates registers and prints assembly",
-             kernel.finish(selected), r"v_(fma|mac|mad|mul|add)\w*_f32")
-    except Failure as failure:
-        print(f"error: {failure}", file=sys.stderr)
-        return 1
-    return 0
+    show("1. An OpenCL kernel from darktable", kernel.source(), r"^\s*(__)?kernel\b")
+    module = kernel.compile()
+    show("2. clang compiles it to LLVM IR", module, r"= (tail call .*fmuladd|f(mul|add))")
+    generic = kernel.lower(module)
+    show("3. llc lowers it to generic MIR, and stops", generic, r"= .*G_F(MA|MUL|ADD)")
+    selected = kernel.select(generic, options.selector)
+    show(f"4. {Path(options.selector).name} selects {kernel.cpu} instructions", selected,
+         r"= .*V_(FMA|MAC|MAD|MUL|ADD)\w*_F32")
+    show("5. llc verifies them, allocates registers and prints assembly",
+         kernel.finish(selected), r"v_(fma|mac|mad|mul|add)\w*_f32")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_script(main)

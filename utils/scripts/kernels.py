@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +24,13 @@ PACKAGES = {"darktable": SOURCES, "libclc-22": BUILTINS}
 
 class Failure(Exception):
     """A step failed; the text says which, and why."""
+
+
+def run_script(main: Callable[[], None]) -> None:
+    try:
+        main()
+    except Failure as failure:
+        sys.exit(f"error: {failure}")
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> str:
