@@ -20,11 +20,14 @@ tessel_add_library(TesselTableGen
     Records.cpp
     RegisterModel.cpp
     RuleImporter.cpp
+    RuleChecks.cpp
+    RuleWriter.cpp
     TableWriter.cpp
     TargetModel.cpp
     TypeInference.cpp
     ValueTypes.cpp
   LINK TesselMIR LLVMTableGen)
+add_subdirectory(Semantics)
 target_link_libraries(TesselTableGen PRIVATE range-v3::range-v3)
 target_include_directories(TesselTableGen PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 list(GET LLVM_INCLUDE_DIRS 0 llvm_include_dir)

@@ -54,6 +54,13 @@ struct Priority {
   auto operator<=>(const Priority &) const = default;
 };
 
+/// A name that a rule's input binds, without its `$`.
+struct NamedValue {
+  std::string Name;
+  const Expr *Operand; ///< Where the name stands, or null.
+  const Expr *Payload; ///< For a leaf such as `imm:$k`: the operand that holds the value.
+};
+
 struct Rule {
   const Record *Source = nullptr;
   /// One for each subject. Cheap ones come first, and each after those that make it safe to run.
@@ -61,6 +68,7 @@ struct Rule {
   std::vector<Action> Actions;
   /// In a matcher's case: what runs only once the rule that called it has matched whole.
   std::vector<Action> Deferred;
+  std::vector<NamedValue> Names;
   unsigned NumLocals = 0;
   Priority Rank;
   /// Such as `G_SUB -> NEG, ADD`.

@@ -89,6 +89,13 @@ static void requirePredicates(const Record &Def, TargetModel &Target, InputLower
     Input.require(Target.Exprs.get(Expr::Predicate, Target.getPredicate(*Predicate)));
 }
 
+static std::vector<NamedValue> getNames(const InputLowering &Input) {
+  std::vector<NamedValue> Names;
+  for (const auto &[Name, Bound] : Input.Bindings)
+    Names.push_back({Name, Bound.Operand, Bound.Payload});
+  return Names;
+}
+
 Rule RuleImporter::lowerRule(const Record &Def, const PatternNode &Written,
                              ArrayRef<PatternNode> Outputs, ModeChoice &Mode) {
   const bool NamesResults = Written.isNamed("set");
@@ -138,6 +145,7 @@ Rule RuleImporter::lowerRule(const Record &Def, const PatternNode &Written,
         fail("the input binds $" + Name + ", which is never used");
   }
   Built.Tests = Input.takeTests();
+  Built.Names = getNames(Input);
   Built.Rank.Complexity = Input.Complexity + Def.getValueAsInt("AddedComplexity");
   Built.Rank.Specificity = std::ssize(Built.Tests);
   return Built;
@@ -167,6 +175,7 @@ Rule RuleImporter::lowerCase(const Record &Def, const PatternNode &Written, Matc
     Known = Known == Kind ? Kind : ValueKind::Unknown;
   Owner.Builds |= !Built.Deferred.empty();
   Built.Tests = Input.takeTests();
+  Built.Names = getNames(Input);
   return Built;
 }
 

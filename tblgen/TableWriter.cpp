@@ -1,5 +1,8 @@
 #include "TableWriter.h"
 
+#include "RuleWriter.h"
+#include "Semantics/SemanticsWriter.h"
+
 using namespace llvm;
 
 namespace tessel::tblgen {
@@ -7,7 +10,7 @@ namespace {
 
 using table::NameKind;
 
-class TableWriter {
+class TableWriter : public TableSections {
 public:
   explicit TableWriter(TargetModel &Target) : Target(Target), Model(Target.Registers) {}
 
@@ -17,47 +20,26 @@ public:
   void addRegisters();
   void addClassRelations();
   void addInstrs();
-  void addRules(const RuleSet &Set, const BytecodeEmitter &Emitted, const EntryPoints &Entries);
+  void addCode(const BytecodeEmitter &Emitted, const EntryPoints &Entries);
   std::string finish();
 
 private:
-  table::String addString(StringRef Text);
   /// Also makes it findable.
   table::String addName(NameKind Kind, size_t Index, StringRef Name);
-  template <typename Range> table::Slice addIds(const Range &Ids);
   table::Slice addFeatureList(const Record &Def, StringRef Field);
 
   TargetModel &Target;
   const RegisterModel &Model;
-  StringMap<table::String> KnownStrings;
   std::vector<std::pair<uint64_t, uint32_t>> Names;
-#define TESSEL_SECTION(Name, Element) std::vector<Element> Name;
-  TESSEL_TABLE_SECTIONS(TESSEL_SECTION)
-#undef TESSEL_SECTION
 };
 
 } // namespace
-
-table::String TableWriter::addString(StringRef Text) {
-  const auto [Entry, IsNew] = KnownStrings.try_emplace(
-      Text,
-      table::String{{static_cast<uint32_t>(Strings.size()), static_cast<uint32_t>(Text.size())}});
-  if (IsNew)
-    append_range(Strings, Text);
-  return Entry->second;
-}
 
 table::String TableWriter::addName(NameKind Kind, size_t Index, StringRef Name) {
   if (!Name.empty())
     Names.emplace_back(table::hashName(Kind, Name),
                        static_cast<uint32_t>(Kind) << table::NameKindShift | Index);
   return addString(Name);
-}
-
-template <typename Range> table::Slice TableWriter::addIds(const Range &Ids) {
-  const uint32_t Begin = IdLists.size();
-  append_range(IdLists, Ids);
-  return {Begin, static_cast<uint32_t>(IdLists.size() - Begin)};
 }
 
 table::Slice TableWriter::addFeatureList(const Record &Def, StringRef Field) {
@@ -197,8 +179,7 @@ void TableWriter::addInstrs() {
     Intrinsics.push_back(addName(NameKind::Intrinsic, Id, Name));
 }
 
-void TableWriter::addRules(const RuleSet &Set, const BytecodeEmitter &Emitted,
-                           const EntryPoints &Entries) {
+void TableWriter::addCode(const BytecodeEmitter &Emitted, const EntryPoints &Entries) {
   for (const uint64_t Shape : Target.Shapes.all())
     Shapes.push_back(std::bit_cast<LLT>(Shape));
   for (const std::string &Flags : Target.TargetFlags.all())
@@ -207,10 +188,6 @@ void TableWriter::addRules(const RuleSet &Set, const BytecodeEmitter &Emitted,
     Hooks.push_back(addString(Each.Name));
   for (const std::string &Message : Target.Messages.all())
     Messages.push_back(addString(Message));
-  for (const Rule &Each : Set.Rules) {
-    const SourceLine Where = getSourceLine(*Each.Source);
-    Rules.push_back({addString(Where.File), addString(Each.Summary), Where.Line, Each.UsesHook});
-  }
   Limits.push_back({Emitted.NumSlots, std::max(Emitted.NumLocals, Target.MaxHookResults),
                     TargetOpcode::FirstTargetOpcode});
   Roots = Entries.Roots;
@@ -251,7 +228,7 @@ std::string TableWriter::finish() {
 }
 
 std::string writeTable(TargetModel &Target, const RuleSet &Rules, const BytecodeEmitter &Bytecode,
-                       const EntryPoints &Entries) {
+                       const EntryPoints &Entries, Reporter &Report) {
   TableWriter Writer(Target);
   // The names that the reader looks up most come first, and so lie together.
   Writer.addInstrs();
@@ -260,7 +237,9 @@ std::string writeTable(TargetModel &Target, const RuleSet &Rules, const Bytecode
   Writer.addProcessors();
   Writer.addTriples();
   Writer.addConditions(Entries);
-  Writer.addRules(Rules, Bytecode, Entries);
+  writeSemantics(Target, Writer, Report);
+  writeRules(Target, Rules, Writer);
+  Writer.addCode(Bytecode, Entries);
   return Writer.finish();
 }
 

@@ -16,6 +16,6 @@ struct EntryPoints {
 void addTargetPredicates(TargetModel &Target);
 
 std::string writeTable(TargetModel &Target, const RuleSet &Rules, const BytecodeEmitter &Bytecode,
-                       const EntryPoints &Entries);
+                       const EntryPoints &Entries, Reporter &Report);
 
 } // namespace tessel::tblgen

@@ -2,18 +2,9 @@
 
 #include "ToolSupport.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 using namespace llvm;
 
 namespace tessel {
-
-/// An option whose value is one of a few words.
-static void requireOneOf(const cl::opt<std::string> &Option, ArrayRef<StringRef> Words) {
-  if (Option.getNumOccurrences() && !is_contained(Words, StringRef(Option)))
-    std::exit(reportToolError("-" + Option.ArgStr + " takes " + join(Words, ", ") + ", not '" +
-                              Option + "'"));
-}
 
 LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   // LLVM's Support library has a -stats of its own, which counts nothing in a release build.
@@ -24,19 +15,7 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   static cl::opt<std::string> Output("o", cl::desc("Write here (default: standard output)"),
                                      cl::value_desc("file"), cl::init("-"), Ours);
   static cl::opt<std::string> Language("x", cl::desc("The input's language, which is mir"), Ours);
-  static cl::opt<std::string> Triple("mtriple",
-                                     cl::desc("The target (default: the module's triple)"), Ours);
-  static cl::opt<std::string> Arch(
-      "march", cl::desc("The target's architecture, if there is no triple"), Ours);
-  static cl::opt<std::string> Processor(
-      "mcpu", cl::desc("The processor (default: each function's target-cpu)"), Ours);
-  static cl::list<std::string> Features(
-      "mattr", cl::desc("Features to add to each function's, as +a,-b"), cl::CommaSeparated, Ours);
-  static cl::opt<std::string> Relocation("relocation-model", cl::desc("static or pic"), Ours);
-  static cl::opt<std::string> CodeModel("code-model",
-                                        cl::desc("tiny, small, kernel, medium or large"), Ours);
-  static cl::opt<std::string> Level("O", cl::desc("The optimization level, 0 to 3"), cl::Prefix,
-                                    Ours);
+  static TargetFlags TargetChoice;
   static cl::list<Pass> Passes(
       "run-pass", cl::desc("What to run"), cl::CommaSeparated, Ours,
       cl::values(clEnumValN(Pass::InstructionSelect, "instruction-select", "Select (the default)"),
@@ -64,9 +43,6 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
       "Selects machine instructions for generic MIR.\n\n"
       "  tessel-llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 k.mir -o k.selected.mir\n");
   requireOneOf(Language, {"mir"});
-  requireOneOf(Relocation, {"static", "pic"});
-  requireOneOf(CodeModel, {"tiny", "small", "kernel", "medium", "large"});
-  requireOneOf(Level, {"0", "1", "2", "3"});
   if (is_contained(Passes, Pass::PrintKnownBits) && is_contained(Passes, Pass::InstructionSelect))
     std::exit(reportToolError(
         "print-known-bits describes generic MIR, so it cannot run with instruction-select"));
@@ -74,12 +50,7 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   LlcOptions Options;
   Options.InputPath = Input;
   Options.OutputPath = Output;
-  Options.Triple = Triple.empty() ? Arch : Triple;
-  Options.Processor = Processor;
-  Options.Features = join(Features, ",");
-  for (const cl::opt<std::string> *Option : {&Relocation, &CodeModel, &Level})
-    if (Option->getNumOccurrences())
-      Options.Settings.emplace_back(("option." + Option->ArgStr).str(), *Option);
+  Options.Target = TargetChoice.read();
   Options.Passes =
       Passes.empty() ? std::vector{Pass::InstructionSelect} : std::vector<Pass>(Passes);
   Options.Failure = Failure;

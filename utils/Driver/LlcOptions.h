@@ -1,6 +1,8 @@
 // The command line of tessel-llc.
 #pragma once
 
+#include "TargetOptions.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -18,11 +20,7 @@ struct LlcOptions {
 
   std::string InputPath;
   std::string OutputPath;
-  std::string Triple;
-  std::string Processor;
-  std::string Features;
-  /// The `option.` settings that rules may read.
-  std::vector<std::pair<std::string, std::string>> Settings;
+  TargetOptions Target;
   std::vector<Pass> Passes;
   OnFailure Failure = OnFailure::Abort;
   bool Verify = false;

@@ -1,5 +1,6 @@
 #include "ToolSupport.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
@@ -31,6 +32,12 @@ void parseCommandLine(int Argc, char **Argv, StringRef Overview) {
 int reportToolError(const Twine &Message) {
   WithColor::error(errs(), ToolName) << Message << '\n';
   return 1;
+}
+
+void requireOneOf(const cl::opt<std::string> &Option, ArrayRef<StringRef> Words) {
+  if (Option.getNumOccurrences() && !is_contained(Words, StringRef(Option)))
+    std::exit(reportToolError("-" + Option.ArgStr + " takes " + join(Words, ", ") + ", not '" +
+                              Option + "'"));
 }
 
 static Error finish(raw_fd_ostream &OS, StringRef Path) {

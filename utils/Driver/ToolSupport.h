@@ -12,6 +12,9 @@ llvm::cl::OptionCategory &getToolCategory();
 /// Exits after `--help`, `--version` or a bad option.
 void parseCommandLine(int Argc, char **Argv, llvm::StringRef Overview);
 
+/// Exits if the option was given a value that is none of the words.
+void requireOneOf(const llvm::cl::opt<std::string> &Option, llvm::ArrayRef<llvm::StringRef> Words);
+
 /// Prints `tool: error: ...`, and gives the exit code.
 int reportToolError(const llvm::Twine &Message);
 

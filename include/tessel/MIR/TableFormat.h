@@ -4,6 +4,8 @@
 
 #include "tessel/MIR/Ids.h"
 #include "tessel/MIR/LLT.h"
+#include "tessel/MIR/RuleFormat.h"
+#include "tessel/MIR/SemanticsFormat.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/xxhash.h"
@@ -17,15 +19,6 @@ static_assert(std::endian::native == std::endian::little, "tables are little-end
 
 inline constexpr std::array<char, 8> Magic = {'T', 'E', 'S', 'S', 'E', 'L', '\r', '\n'};
 inline constexpr uint32_t FormatVersion = 1;
-
-/// A run of elements in another section.
-struct Slice {
-  uint32_t Begin = 0;
-  uint32_t Size = 0;
-};
-
-/// A run of characters in the Strings section.
-struct String : Slice {};
 
 struct Triple {
   String Arch;
@@ -145,13 +138,6 @@ struct Setting {
   int32_t Default;
 };
 
-struct Rule {
-  String File;
-  String Summary;
-  uint32_t Line;
-  uint32_t UsesHook;
-};
-
 struct Limits {
   uint32_t NumSlots;
   uint32_t NumLocals;
@@ -187,7 +173,8 @@ struct Limits {
   X(TargetFlags, table::String)                                                                    \
   X(Hooks, table::String)                                                                          \
   X(Messages, table::String)                                                                       \
-  X(Rules, table::Rule)                                                                            \
+  TESSEL_RULE_SECTIONS(X)                                                                          \
+  TESSEL_SEMANTICS_SECTIONS(X)                                                                     \
   X(Roots, uint32_t) /* By opcode: where in Bytecode matching starts, or 0. */                     \
   X(Bytecode, uint8_t)
 

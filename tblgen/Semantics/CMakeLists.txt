@@ -1,0 +1,1 @@
+target_sources(TesselTableGen PRIVATE SemanticsWriter.h)

@@ -1,0 +1,120 @@
+#include "InputFile.h"
+
+#include "ToolSupport.h"
+
+#include "tessel/MIR/Diagnostic.h"
+#include "tessel/MIR/MIRReader.h"
+#include "tessel/MatchTable/CreateSubtarget.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+InputFile::InputFile(std::unique_ptr<MemoryBuffer> Input, const TargetOptions &Options)
+    : Options(Options), File(std::move(Input)) {
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(File.getBuffer()), SMLoc());
+}
+
+Expected<std::unique_ptr<InputFile>> InputFile::open(StringRef Path, const TargetOptions &Options) {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Input = MemoryBuffer::getFileOrSTDIN(Path);
+  if (!Input)
+    return createStringError("cannot read '" + Path + "': " + Input.getError().message());
+  return std::unique_ptr<InputFile>(new InputFile(std::move(*Input), Options));
+}
+
+Error InputFile::prepare(ArrayRef<TargetDefinition> Targets) {
+  if (Error Fault = File.split())
+    return Fault;
+  if (Error Fault = chooseTarget(Targets))
+    return Fault;
+  warnOfUnknownFeatures();
+  return Error::success();
+}
+
+Error InputFile::read(const FunctionDocument &Document, const Subtarget &STI,
+                      MachineFunction &MF) const {
+  MF.reset(STI);
+  for (const auto &[Key, Value] : Options.Settings)
+    MF.setSetting(Key, Value);
+  return readFunction(File, Document, MF);
+}
+
+void InputFile::report(Error Fault, SourceMgr::DiagKind Kind) const {
+  handleAllErrors(
+      std::move(Fault),
+      [&](const Diagnostic &Found) {
+        const SMLoc Location = SMLoc::getFromPointer(Found.Location);
+        if (Sources.FindBufferContainingLoc(Location))
+          Sources.PrintMessage(Location, Kind, Found.Message);
+        else
+          SMDiagnostic(File.getBuffer().getBufferIdentifier(), Kind, Found.Message)
+              .print(nullptr, errs());
+      },
+      [](const ErrorInfoBase &Other) { reportToolError(Other.message()); });
+}
+
+Error InputFile::chooseTarget(ArrayRef<TargetDefinition> Targets) {
+  Triple = Options.Triple.empty() ? File.getModule().getTriple() : Options.Triple;
+  SmallVector<StringRef> Known;
+  for (const TargetDefinition &Definition : Targets) {
+    const TargetDescription Description(Definition.Table);
+    if (supportsTriple(Description, Triple))
+      return Target::create(Definition).moveInto(TheTarget);
+    for (const table::Triple &Each : Description.Triples)
+      if (!is_contained(Known, Description.str(Each.Arch)))
+        Known.push_back(Description.str(Each.Arch));
+  }
+  return makeError(Triple.data(),
+                   (Triple.empty() ? Twine("no target is named; give -mtriple")
+                                   : "the triple '" + Triple + "' is not supported") +
+                       "; the architectures are " + join(Known, ", "));
+}
+
+void InputFile::warnOfUnknownFeatures() const {
+  const TargetDescription &Description = TheTarget->getDescription();
+  for (const StringRef Feature : split(Options.Features, ','))
+    if (!Feature.empty() && none_of(Description.Features, [&](const table::Feature &Each) {
+          return Description.str(Each.Name) == Feature.ltrim("+-");
+        }))
+      report(makeError(nullptr, "no rule of " + Description.getName() +
+                                    " depends on the feature '" + Feature + "'"),
+             SourceMgr::DK_Warning);
+}
+
+/// A processor may have several names, such as tahiti and gfx600.
+bool InputFile::hasSameFeatures(const Subtarget &STI, StringRef Processor,
+                                StringRef Features) const {
+  const std::optional<Subtarget> Other =
+      expectedToOptional(createSubtarget(*STI.Target, Triple, Processor, Features));
+  return Other && Other->Features == STI.Features;
+}
+
+Expected<const Subtarget &> InputFile::getSubtarget(const FunctionDocument &Document) {
+  StringRef Processor;
+  StringRef Features;
+  for (const auto &[Key, Value] : File.getModule().getAttributes(Document.Name)) {
+    if (Key == "target-cpu")
+      Processor = Value;
+    else if (Key == "target-features")
+      Features = Value;
+  }
+  if (const auto Found = Subtargets.find({Processor, Features}); Found != Subtargets.end())
+    return Found->second;
+  const bool IsOverridden = !Options.Processor.empty();
+  const std::string AllFeatures = (Features + "," + Options.Features).str();
+  Expected<Subtarget> Made =
+      createSubtarget(TheTarget->getDescription(), Triple,
+                      IsOverridden ? Options.Processor : Processor, AllFeatures);
+  if (!Made)
+    return makeError(IsOverridden ? nullptr : Processor.data(), toString(Made.takeError()));
+  if (IsOverridden && !Processor.empty() && !hasSameFeatures(*Made, Processor, AllFeatures))
+    report(makeError(Processor.data(), "selecting for -mcpu=" + Options.Processor +
+                                           ", but llc will compile '" + Document.Name +
+                                           "' for this processor"),
+           SourceMgr::DK_Warning);
+  return Subtargets[{Processor, Features}] = std::move(*Made);
+}
+
+} // namespace tessel

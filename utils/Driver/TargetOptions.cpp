@@ -1,0 +1,37 @@
+#include "TargetOptions.h"
+
+#include "ToolSupport.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+static cl::cat ours() { return {getToolCategory()}; }
+
+TargetFlags::TargetFlags()
+    : Triple("mtriple", cl::desc("The target (default: the module's triple)"), ours()),
+      Arch("march", cl::desc("The target's architecture, if there is no triple"), ours()),
+      Processor("mcpu", cl::desc("The processor (default: each function's target-cpu)"), ours()),
+      Relocation("relocation-model", cl::desc("static or pic"), ours()),
+      CodeModel("code-model", cl::desc("tiny, small, kernel, medium or large"), ours()),
+      Level("O", cl::desc("The optimization level, 0 to 3"), cl::Prefix, ours()),
+      Features("mattr", cl::desc("Features to add to each function's, as +a,-b"),
+               cl::CommaSeparated, ours()) {}
+
+TargetOptions TargetFlags::read() const {
+  requireOneOf(Relocation, {"static", "pic"});
+  requireOneOf(CodeModel, {"tiny", "small", "kernel", "medium", "large"});
+  requireOneOf(Level, {"0", "1", "2", "3"});
+  TargetOptions Options;
+  Options.Triple = Triple.empty() ? Arch : Triple;
+  Options.Processor = Processor;
+  Options.Features = join(Features, ",");
+  for (const cl::opt<std::string> *Option : {&Relocation, &CodeModel, &Level})
+    if (Option->getNumOccurrences())
+      Options.Settings.emplace_back(("option." + Option->ArgStr).str(), *Option);
+  return Options;
+}
+
+} // namespace tessel

@@ -1,0 +1,1 @@
+tessel_add_tool(tessel-tblgen SOURCES main.cpp LINK TesselTableGen TesselDriver)
