@@ -45,6 +45,9 @@ Error InstructionSelect::run(MachineFunction &Function) {
   KB.startFunction(Function);
   Out.startFunction(Function);
   Executor.startFunction(Function);
+  Unmatched = nullptr;
+  if (Listener)
+    Listener->startFunction(Function, KB, getPredicates());
   for (const table::Refusal &Refusal : Description.Refusals)
     if (Executor.holds(Refusal.Predicate))
       return makeError(MF->Source ? MF->Source->find("name")->Text.data() : nullptr,
@@ -100,11 +103,16 @@ bool InstructionSelect::isDead(const MachineInstr &MI) const {
 bool InstructionSelect::select(MachineInstr &MI) {
   const bool IsGeneric = MF->getDesc(MI).is(table::IsGeneric);
   if (isDead(MI)) {
+    if (Listener)
+      Listener->erasing(MI);
     FunctionStats.Erased += IsGeneric;
     MF->erase(MI);
     return true;
   }
-  if (const GIMatchTableExecutor::Match Matched = Executor.match(MI)) {
+  const GIMatchTableExecutor::Match Matched = Executor.match(MI);
+  if (Listener)
+    Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
+  if (Matched) {
     (Description.Rules[Matched.getRule()].UsesHook ? FunctionStats.ByHooks
                                                    : FunctionStats.ByRules) += IsGeneric;
     return Executor.apply(Matched);
@@ -115,7 +123,10 @@ bool InstructionSelect::select(MachineInstr &MI) {
   }
   ++FunctionStats.BuiltIn;
   Out.begin(MI);
-  return selectBuiltIn(MI, Out) && Out.finish();
+  if (selectBuiltIn(MI, Out))
+    return Out.finish();
+  Unmatched = &MI;
+  return false;
 }
 
 /// An instruction that came already selected may still have generic registers.

@@ -22,6 +22,7 @@ public:
 
   void startFunction(MachineFunction &Function);
   bool holds(unsigned Predicate) const { return Predicates[Predicate] != 0; }
+  llvm::ArrayRef<uint8_t> getPredicates() const { return Predicates; }
 
   /// Finds the first rule that matches MI. Changes nothing.
   Match match(MachineInstr &MI) {

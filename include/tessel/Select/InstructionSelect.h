@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tessel/MatchTable/GIMatchTableExecutor.h"
+#include "tessel/Select/SelectionListener.h"
 #include "tessel/Select/Target.h"
 
 namespace tessel {
@@ -28,6 +29,16 @@ public:
 
   const SelectionStats &getStats() const { return Stats; }
 
+  /// Null for none. Without one, selection spends nothing on being watched.
+  void setListener(SelectionListener *New) { Listener = New; }
+
+  /// After an error: the generic instruction that no rule matched, if that was the cause. It is
+  /// still in the function, which is as the table saw it.
+  const MachineInstr *getUnmatched() const { return Unmatched; }
+  GISelKnownBits &getKnownBits() { return KB; }
+  /// The value of each of the table's predicates in the last function.
+  llvm::ArrayRef<uint8_t> getPredicates() const { return Executor.getPredicates(); }
+
 private:
   /// The instruction that cannot be selected, or null.
   const MachineInstr *selectBlock(BlockId Block);
@@ -46,6 +57,8 @@ private:
   Rewriter Out;
   GIMatchTableExecutor Executor;
   MachineFunction *MF = nullptr;
+  SelectionListener *Listener = nullptr;
+  const MachineInstr *Unmatched = nullptr;
   SelectionStats Stats, FunctionStats;
   /// By register: the one that takes its place, which is mostly itself.
   std::vector<VReg> Replacements;
