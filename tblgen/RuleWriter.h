@@ -7,6 +7,7 @@
 
 namespace tessel::tblgen {
 
+/// Call it once all predicates are numbered.
 void writeRules(const TargetModel &Target, const RuleSet &Set, TableSections &Table);
 
 } // namespace tessel::tblgen
