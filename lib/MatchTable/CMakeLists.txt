@@ -6,4 +6,7 @@ tessel_add_library(TesselMatchTable
     GIMatchTableExecutor.cpp
     Queries.cpp
     Rewriter.cpp
+    RuleFormVerifier.cpp
+    TableLoader.cpp
+    TableVerifier.cpp
   LINK TesselAnalysis)

@@ -58,13 +58,23 @@ void InputFile::report(Error Fault, SourceMgr::DiagKind Kind) const {
 Error InputFile::chooseTarget(ArrayRef<TargetDefinition> Targets) {
   Triple = Options.Triple.empty() ? File.getModule().getTriple() : Options.Triple;
   SmallVector<StringRef> Known;
-  for (const TargetDefinition &Definition : Targets) {
-    const TargetDescription Description(Definition.Table);
-    if (supportsTriple(Description, Triple))
-      return Target::create(Definition).moveInto(TheTarget);
+  const auto Serves = [&](const TargetDescription &Description) {
     for (const table::Triple &Each : Description.Triples)
       if (!is_contained(Known, Description.str(Each.Arch)))
         Known.push_back(Description.str(Each.Arch));
+    return supportsTriple(Description, Triple);
+  };
+  if (Options.TablePath.empty()) {
+    for (const TargetDefinition &Definition : Targets)
+      if (Serves(TargetDescription(Definition.Table)))
+        return Target::create(Definition).moveInto(TheTarget.Contents);
+  } else {
+    if (Error Fault = loadTarget(Options.TablePath, Targets).moveInto(TheTarget))
+      return Fault;
+    // With one architecture there is nothing to choose, and one with no name serves for all.
+    if (Serves(getTarget().getDescription()) ||
+        (Known.size() == 1 && (Triple.empty() || Known.front().empty())))
+      return Error::success();
   }
   return makeError(Triple.data(),
                    (Triple.empty() ? Twine("no target is named; give -mtriple")
@@ -73,7 +83,7 @@ Error InputFile::chooseTarget(ArrayRef<TargetDefinition> Targets) {
 }
 
 void InputFile::warnOfUnknownFeatures() const {
-  const TargetDescription &Description = TheTarget->getDescription();
+  const TargetDescription &Description = getTarget().getDescription();
   for (const StringRef Feature : split(Options.Features, ','))
     if (!Feature.empty() && none_of(Description.Features, [&](const table::Feature &Each) {
           return Description.str(Each.Name) == Feature.ltrim("+-");
@@ -105,7 +115,7 @@ Expected<const Subtarget &> InputFile::getSubtarget(const FunctionDocument &Docu
   const bool IsOverridden = !Options.Processor.empty();
   const std::string AllFeatures = (Features + "," + Options.Features).str();
   Expected<Subtarget> Made =
-      createSubtarget(TheTarget->getDescription(), Triple,
+      createSubtarget(getTarget().getDescription(), Triple,
                       IsOverridden ? Options.Processor : Processor, AllFeatures);
   if (!Made)
     return makeError(IsOverridden ? nullptr : Processor.data(), toString(Made.takeError()));

@@ -1,6 +1,7 @@
 // A MIR file that a tool was given, with the target and the processors that it is for.
 #pragma once
 
+#include "LoadedTarget.h"
 #include "TargetOptions.h"
 
 #include "tessel/MIR/MIRFile.h"
@@ -22,7 +23,7 @@ public:
   llvm::Error prepare(llvm::ArrayRef<TargetDefinition> Targets);
 
   const MIRFile &getContents() const { return File; }
-  const Target &getTarget() const { return *TheTarget; }
+  const Target &getTarget() const { return *TheTarget.Contents; }
   llvm::Expected<const Subtarget &> getSubtarget(const FunctionDocument &Document);
   /// Resets MF for the subtarget, and fills it.
   llvm::Error read(const FunctionDocument &Document, const Subtarget &STI,
@@ -42,7 +43,7 @@ private:
   MIRFile File;
   llvm::SourceMgr Sources;
   llvm::StringRef Triple;
-  std::unique_ptr<Target> TheTarget;
+  LoadedTarget TheTarget;
   /// By the function's own processor and features.
   std::map<std::pair<llvm::StringRef, llvm::StringRef>, Subtarget> Subtargets;
 };

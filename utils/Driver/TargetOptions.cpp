@@ -11,7 +11,8 @@ namespace tessel {
 static cl::cat ours() { return {getToolCategory()}; }
 
 TargetFlags::TargetFlags()
-    : Triple("mtriple", cl::desc("The target (default: the module's triple)"), ours()),
+    : Table("table", cl::desc("Load the target from this table"), cl::value_desc("X.tsl"), ours()),
+      Triple("mtriple", cl::desc("The target (default: the module's triple)"), ours()),
       Arch("march", cl::desc("The target's architecture, if there is no triple"), ours()),
       Processor("mcpu", cl::desc("The processor (default: each function's target-cpu)"), ours()),
       Relocation("relocation-model", cl::desc("static or pic"), ours()),
@@ -24,7 +25,10 @@ TargetOptions TargetFlags::read() const {
   requireOneOf(Relocation, {"static", "pic"});
   requireOneOf(CodeModel, {"tiny", "small", "kernel", "medium", "large"});
   requireOneOf(Level, {"0", "1", "2", "3"});
+  if (Table.getNumOccurrences() && Table.empty())
+    std::exit(reportToolError("-table takes the name of a file"));
   TargetOptions Options;
+  Options.TablePath = Table;
   Options.Triple = Triple.empty() ? Arch : Triple;
   Options.Processor = Processor;
   Options.Features = join(Features, ",");

@@ -6,6 +6,8 @@
 namespace tessel {
 
 struct TargetOptions {
+  /// A `.tsl` file to use in place of the built-in targets, or empty.
+  std::string TablePath;
   std::string Triple;
   std::string Processor;
   std::string Features;
@@ -21,7 +23,7 @@ public:
   TargetOptions read() const;
 
 private:
-  llvm::cl::opt<std::string> Triple, Arch, Processor, Relocation, CodeModel, Level;
+  llvm::cl::opt<std::string> Table, Triple, Arch, Processor, Relocation, CodeModel, Level;
   llvm::cl::list<std::string> Features;
 };
 
