@@ -1,0 +1,14 @@
+# The pattern compiler needs the parser alone.
+tessel_add_library(TesselSemanticsSyntax SOURCES Parser.cpp LINK TesselMIR)
+
+tessel_add_library(TesselSemantics
+  SOURCES
+    Builtins.cpp
+    Definitions.cpp
+    Effect.cpp
+    Evaluator.cpp
+    Executor.cpp
+    Interpreter.cpp
+    Operations.cpp
+    Term.cpp
+  LINK TesselSemanticsSyntax)

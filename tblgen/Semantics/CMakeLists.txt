@@ -1,1 +1,2 @@
-target_sources(TesselTableGen PRIVATE SemanticsWriter.h)
+target_sources(TesselTableGen PRIVATE RegisterPlaces.cpp SemanticsWriter.cpp)
+target_link_libraries(TesselTableGen PRIVATE TesselSemanticsSyntax)

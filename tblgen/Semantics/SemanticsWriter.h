@@ -7,6 +7,7 @@
 
 namespace tessel::tblgen {
 
-inline void writeSemantics(TargetModel &, TableSections &, Reporter &) {}
+/// Checks the syntax and the names of each definition, and stores its text.
+void writeSemantics(TargetModel &Target, TableSections &Table, Reporter &Report);
 
 } // namespace tessel::tblgen

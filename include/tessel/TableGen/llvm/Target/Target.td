@@ -2,3 +2,4 @@
 // Tessel's additions without an edit.
 include "Target/Target.td"
 include "Tessel.td"
+include "TesselSemantics.td"

@@ -1,0 +1,237 @@
+#include "Interpreter.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace tessel::semantics {
+
+// Functions may call themselves, so these bound the stack and the time.
+static constexpr unsigned MaxDepth = 1000;
+static constexpr unsigned MaxSteps = 1000000;
+
+Expected<Outcome> Interpreter::run(const table::Meaning &Source) {
+  Expected<const Definitions::Parsed &> Parsed = Machine.Defs.parse(Source);
+  if (!Parsed)
+    return createStringError(toString(Parsed.takeError()));
+  OperandNames = Parsed->OperandNames;
+  Operands = Instr.Operands;
+  Reached = Result.Assumed = Terms.boolean(true);
+  const Syntax &Body = Parsed->Body;
+  try {
+    if (Instr.NumResults != 0 && Operands[0].Elements > 1 && !Body.Parts.empty() &&
+        Body.Parts[0].Form == Syntax::Apply && Body.Parts[0].Operation == Builtin::Elementwise) {
+      runElementwise(Body);
+    } else {
+      runOnce(Body);
+      for (size_t Index = 0; Index != Instr.NumResults; ++Index)
+        Result.Results.push_back(Operands[Index].Value);
+    }
+  } catch (const Fault &Found) {
+    const TargetDescription &Target = Machine.Defs.Target;
+    return createStringError(Found.Message + ", in the semantics of " + Target.str(Source.Name) +
+                             " at " + Target.str(Source.File) + ":" + Twine(Source.Line));
+  }
+  return std::move(Result);
+}
+
+void Interpreter::runOnce(const Syntax &Body) {
+  IsPoison = Terms.boolean(false);
+  const Value Last = evaluate(Body);
+  if (Last.Bits != Term::None && Instr.NumResults != 0 && Operands[0].Value == Term::None)
+    assignResult(0, Last);
+  for (size_t Index = 0; Index != Instr.NumResults; ++Index) {
+    Operand &Each = Operands[Index];
+    if (Each.Value == Term::None)
+      fail("result " + Twine(Index) + " is not assigned");
+    Each.Value = Terms.make(TermOp::PoisonIf, Each.ResultWidth, {Each.Value, IsPoison});
+  }
+}
+
+void Interpreter::runElementwise(const Syntax &Body) {
+  const unsigned Count = Operands[0].Elements;
+  Result.Results.resize(Instr.NumResults);
+  for (unsigned Element = 0; Element != Count; ++Element) {
+    Operands = Instr.Operands;
+    for (auto [Index, Each] : enumerate(Operands)) {
+      if (Each.Elements == 1 && Index >= Instr.NumResults)
+        continue;
+      if (Each.Elements != Count)
+        fail("its vectors differ in length");
+      Each.Elements = 1;
+      Each.ResultWidth /= Count;
+      if (const unsigned Width = Terms.getWidth(Each.Value) / Count)
+        Each.Value = Terms.extract(Each.Value, Element * Width, Width);
+    }
+    runOnce(Body);
+    for (const auto &[Whole, Each] : zip(Result.Results, Operands))
+      Whole = Terms.concat(Whole, Each.Value);
+  }
+}
+
+Interpreter::Value Interpreter::evaluate(const Syntax &Node) {
+  const SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MaxDepth || ++Steps > MaxSteps)
+    fail("it recurses too far");
+  switch (Node.Form) {
+  case Syntax::Number:
+    return number(static_cast<int64_t>(Node.Value));
+  case Syntax::String:
+    return {Term::None, false, Node.Text};
+  case Syntax::Operand:
+    return readOperand(getOperand(Node));
+  case Syntax::Local:
+    return Locals[FrameStart + Node.Value];
+  case Syntax::Apply:
+    return evaluateApply(Node);
+  case Syntax::Call:
+    return evaluateCall(Node);
+  case Syntax::Let:
+    Locals.push_back(evaluate(Node.Parts[0]));
+    return {};
+  case Syntax::Assign:
+    assign(Node.Parts[0], evaluate(Node.Parts[1]));
+    return {};
+  case Syntax::Block:
+    return evaluateBlock(Node);
+  }
+  return {};
+}
+
+Interpreter::Value Interpreter::evaluateBlock(const Syntax &Block) {
+  const size_t Outer = Locals.size();
+  Value Last;
+  for (const Syntax &Statement : Block.Parts)
+    Last = evaluate(Statement);
+  Locals.truncate(Outer);
+  return Last;
+}
+
+PhysReg Interpreter::getRegister(StringRef Name) const {
+  const std::optional<unsigned> Reg =
+      Machine.Defs.Target.find(table::NameKind::Register, Name.lower());
+  if (!Reg)
+    fail("'" + Name + "' is not defined");
+  return *Reg;
+}
+
+Interpreter::Value Interpreter::evaluateCall(const Syntax &Node) {
+  const Definitions::Global *Callee = Machine.Defs.findGlobal(Node.Text);
+  if (!Callee)
+    return {check(Machine.readRegister(getRegister(Node.Text), State))};
+  const table::Meaning &Source = *Callee->Source;
+  if (Source.Kind == table::MeaningKind::Feature && Source.Index < Machine.STI.Features.size())
+    return {Terms.boolean(Machine.STI.Features[Source.Index] != 0)};
+  if (Source.Kind == table::MeaningKind::Setting && Source.Index < Machine.Settings.size())
+    return {Machine.Settings[Source.Index], true};
+  if (Node.Parts.size() != Callee->Function.NumParameters)
+    fail("'" + Node.Text + "' has the wrong number of arguments");
+  SmallVector<Value, 4> Args;
+  for (const Syntax &Part : Node.Parts)
+    Args.push_back(evaluate(Part));
+  const SaveAndRestore Frame(FrameStart, Locals.size());
+  Locals.append(Args);
+  const Value Returned = evaluate(Callee->Function.Body);
+  Locals.truncate(FrameStart);
+  return Returned;
+}
+
+Interpreter::Value Interpreter::evaluateApply(const Syntax &Node) {
+  switch (Node.Operation) {
+  case Builtin::Both:
+  case Builtin::Either:
+    return evaluateLogic(Node);
+  case Builtin::Choose:
+    return evaluateChoice(Node);
+  case Builtin::Elements:
+    return number(Operands[getOperand(Node.Parts[0])].Elements);
+  case Builtin::Optional:
+    if (const std::optional<size_t> Index = findOperand(Node.Parts[0]))
+      return readOperand(*Index);
+    return Node.Parts.size() == 2 ? evaluate(Node.Parts[1]) : number(0);
+  case Builtin::Width:
+    if (const auto Index = findOperand(Node.Parts[0]); Index && *Index < Instr.NumResults)
+      return number(Operands[*Index].ResultWidth);
+    return number(widthOf(evaluate(Node.Parts[0])));
+  default:
+    SmallVector<Value, 4> Args;
+    for (const Syntax &Part : Node.Parts)
+      Args.push_back(evaluate(Part));
+    return applyBuiltin(Node, Args);
+  }
+}
+
+Interpreter::Value Interpreter::evaluateUnder(Term Condition, const Syntax &Node) {
+  const SaveAndRestore Narrower(Reached, Terms.binary(TermOp::And, Reached, Condition));
+  return evaluate(Node);
+}
+
+Interpreter::Value Interpreter::evaluateLogic(const Syntax &Node) {
+  const bool IsBoth = Node.Operation == Builtin::Both;
+  const Term First = truth(evaluate(Node.Parts[0]));
+  const Term GoesOn = IsBoth ? First : Terms.invert(First);
+  if (Terms.isZero(GoesOn))
+    return {First};
+  const Term Second = truth(evaluateUnder(GoesOn, Node.Parts[1]));
+  return {Terms.binary(IsBoth ? TermOp::And : TermOp::Or, First, Second)};
+}
+
+Interpreter::Value Interpreter::evaluateChoice(const Syntax &Node) {
+  const Term Condition = truth(evaluate(Node.Parts[0]));
+  if (Terms.getConstant(Condition))
+    return evaluate(Node.Parts[Terms.isZero(Condition) ? 2 : 1]);
+  const Value IfTrue = evaluateUnder(Condition, Node.Parts[1]);
+  const Value IfFalse = evaluateUnder(Terms.invert(Condition), Node.Parts[2]);
+  if (IfTrue.Bits == Term::None && IfFalse.Bits == Term::None)
+    return {};
+  // An arm that is a statement, such as `unmodelled`, has no value that matters.
+  if (IfTrue.Bits == Term::None || IfFalse.Bits == Term::None)
+    return IfTrue.Bits == Term::None ? IfFalse : IfTrue;
+  const unsigned Width = getCommonWidth(IfTrue, IfFalse);
+  return {Terms.select(Condition, fit(IfTrue, Width), fit(IfFalse, Width)),
+          IfTrue.IsFlexible && IfFalse.IsFlexible};
+}
+
+void Interpreter::assign(const Syntax &Target, const Value &Assigned) {
+  if (!Terms.isAllOnes(Reached))
+    fail("an assignment depends on a value; assign the result of '?:' instead");
+  if (Target.Form == Syntax::Operand) {
+    assignResult(getOperand(Target), Assigned);
+    return;
+  }
+  const PhysReg Reg = getRegister(Target.Text);
+  Writes.emplace_back(Reg, fit(Assigned, Machine.getRegisterWidth(Reg)));
+}
+
+void Interpreter::assignResult(size_t Index, const Value &Assigned) {
+  if (Index >= Instr.NumResults)
+    fail("operand " + Twine(Index) + " is no result");
+  Operands[Index].Value = fit(Assigned, Operands[Index].ResultWidth);
+}
+
+std::optional<size_t> Interpreter::findOperand(const Syntax &Node) const {
+  if (Node.Form != Syntax::Operand)
+    return std::nullopt;
+  size_t Index = 0;
+  if (Node.Text.getAsInteger(10, Index)) {
+    Index = find(OperandNames, Node.Text) - OperandNames.begin();
+    if (Index == OperandNames.size())
+      return std::nullopt;
+  }
+  return Index < Operands.size() ? std::optional(Index) : std::nullopt;
+}
+
+size_t Interpreter::getOperand(const Syntax &Node) const {
+  const std::optional<size_t> Index = findOperand(Node);
+  if (!Index)
+    fail("there is no operand $" + Node.Text);
+  return *Index;
+}
+
+Interpreter::Value Interpreter::readOperand(size_t Index) const {
+  if (Operands[Index].Value == Term::None)
+    fail("operand " + Twine(Index) + " has no value");
+  return {Operands[Index].Value, Operands[Index].IsImmediate};
+}
+
+} // namespace tessel::semantics
