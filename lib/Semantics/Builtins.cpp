@@ -143,10 +143,10 @@ Interpreter::Value Interpreter::applyToFloats(Builtin Op, Values Args) {
       static_cast<TermOp>(to_underlying(TermOp::FAdd) + to_underlying(Op) - to_underlying(FAdd));
   const bool Converts = Op >= FConvert && Op <= FPToUI;
   const size_t NumInputs = Op == Fma ? 3 : Op >= FSqrt && Op <= FPToUI ? 1 : 2;
-  const Values Inputs = Args.take_front(NumInputs);
-  const auto *Sized = find_if(Inputs, [](const Value &Each) { return !Each.IsFlexible; });
-  const unsigned InputWidth = widthOf(Sized == Inputs.end() ? Args[0] : *Sized);
-  const unsigned Width = Converts ? getWidthArgument(Args, 1) : Op >= FEq ? 1 : InputWidth;
+  const Values Sources = Args.take_front(NumInputs);
+  const auto *Sized = find_if(Sources, [](const Value &Each) { return !Each.IsFlexible; });
+  const unsigned InputWidth = widthOf(Sized == Sources.end() ? Args[0] : *Sized);
+  const unsigned ResultWidth = Converts ? getWidthArgument(Args, 1) : Op >= FEq ? 1 : InputWidth;
   const auto CheckFormat = [](unsigned Bits) {
     if (Bits != 16 && Bits != 32 && Bits != 64)
       fail("there is no float of " + Twine(Bits) + " bits");
@@ -154,14 +154,14 @@ Interpreter::Value Interpreter::applyToFloats(Builtin Op, Values Args) {
   if (Op != SIToFP && Op != UIToFP)
     CheckFormat(InputWidth);
   if (yieldsFloat(Kind))
-    CheckFormat(Width);
+    CheckFormat(ResultWidth);
   SmallVector<Term, 4> Parts;
-  for (const Value &Each : Inputs)
+  for (const Value &Each : Sources)
     Parts.push_back(fit(Each, InputWidth));
   const bool HasMode = Args.size() > NumInputs + (Converts ? 1 : 0);
   if (Op < FEq)
     Parts.push_back(Terms.zext(bits(HasMode ? Args.back() : number(0)), RoundingWidth));
-  return {Terms.make(Kind, Width, Parts)};
+  return {Terms.make(Kind, ResultWidth, Parts)};
 }
 
 Interpreter::Value Interpreter::applyQuery(Builtin Op, Values Args) {

@@ -8,11 +8,11 @@ include "Processors.td"
 include "Registers.td"
 
 include "Instructions/Operands.td"
-include "Instructions/Generic.td"
 include "Instructions/Integer.td"
 include "Instructions/Float.td"
 include "Instructions/Memory.td"
 include "Instructions/Control.td"
+include "Instructions/Generic.td"
 
 include "Rules/Values.td"
 include "Rules/Constants.td"

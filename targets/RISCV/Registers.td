@@ -18,6 +18,8 @@ foreach group = [2, 4, 8] in
 foreach name = ["FRM", "FFLAGS", "VL", "VTYPE", "VXRM", "VXSAT"] in
   def name : Register<"">;
 
+def : FixedRegister<X0, "0">;
+
 // A value narrower than its register leaves the bits above it unspecified.
 class IntegerClass<dag members> : RegisterClass<"RISCV", [XLenVT, i32, i16, i8, i1], 32, members> {
   let RegInfos = RegInfoByHwMode<[DefaultMode, RV64], [RegInfo<32, 32, 32>, RegInfo<64, 64, 64>]>;

@@ -9,37 +9,68 @@ class Precision<string suffix, ValueType type, RegisterClass class_, Predicate p
 def Single : Precision<"S", f32, FPR32, HasF>;
 def Double : Precision<"D", f64, FPR64, HasD>;
 
+def : SemanticFunctions<[{
+  // The dynamic mode is taken to be the default one.
+  rounding { require($frm <= 4 || $frm == 7, "there is no such rounding mode"); $frm }
+
+  // The integers that conversions name, as operands and as results. A NaN gives the largest.
+  from_W = sitofp($rs1[31:0], width($0), rounding);
+  from_WU = uitofp($rs1[31:0], width($0), rounding);
+  from_L { require(IsRV64); sitofp($rs1, width($0), rounding) }
+  from_LU { require(IsRV64); uitofp($rs1, width($0), rounding) }
+  to_signed(n) = sext(is_nan($rs1) ? ~sign_mask(n) : fptosi($rs1, n, rounding));
+  to_unsigned(n) = sext(is_nan($rs1) ? -1 : fptoui($rs1, n, rounding));
+  to_W = to_signed(32);
+  to_WU = to_unsigned(32);
+  to_L { require(IsRV64); to_signed(64) }
+  to_LU { require(IsRV64); to_unsigned(64) }
+}]>;
+
+class FloatInst<RegisterClass result, dag ins, code meaning>
+    : Inst<(outs result:$rd), ins>, Means<meaning>;
+
 foreach p = [Single, Double] in {
   defvar FPR = p.Class;
-  foreach name = ["FSGNJ", "FSGNJN", "FSGNJX"] in
-    def name#_#p.Suffix : Inst<(outs FPR:$rd), (ins FPR:$rs1, FPR:$rs2)>;
-  def FCLASS_#p.Suffix : Inst<(outs GPR:$rd), (ins FPR:$rs1)>;
+  defvar one = (ins FPR:$rs1, Rounded:$frm);
+  defvar two = (ins FPR:$rs1, FPR:$rs2);
+  defvar three = (ins FPR:$rs1, FPR:$rs2, FPR:$rs3, Rounded:$frm);
+  def FSGNJ_#p.Suffix : FloatInst<FPR, two, "copysign($rs1, $rs2)">;
+  def FSGNJN_#p.Suffix : FloatInst<FPR, two, "copysign($rs1, ~$rs2)">;
+  def FSGNJX_#p.Suffix : FloatInst<FPR, two, "copysign($rs1, $rs1 ^ $rs2)">;
+  def FCLASS_#p.Suffix : FloatInst<GPR, (ins FPR:$rs1), "zext(rotr(fclass($rs1), 2))">;
 
   let mayRaiseFPException = true in {
     foreach name = ["FADD", "FSUB", "FMUL", "FDIV"] in
-      def name#_#p.Suffix : Inst<(outs FPR:$rd), (ins FPR:$rs1, FPR:$rs2, Rounded:$frm)>;
-    foreach name = ["FMADD", "FMSUB", "FNMADD", "FNMSUB"] in
-      def name#_#p.Suffix : Inst<(outs FPR:$rd), (ins FPR:$rs1, FPR:$rs2, FPR:$rs3, Rounded:$frm)>;
-    def FSQRT_#p.Suffix : Inst<(outs FPR:$rd), (ins FPR:$rs1, Rounded:$frm)>;
+      def name#_#p.Suffix : FloatInst<FPR, !con(two, (ins Rounded:$frm)),
+                                      !tolower(name) # "($rs1, $rs2, rounding)">;
+    def FMADD_#p.Suffix : FloatInst<FPR, three, "fma($rs1, $rs2, $rs3, rounding)">;
+    def FMSUB_#p.Suffix : FloatInst<FPR, three, "fma($rs1, $rs2, fneg($rs3), rounding)">;
+    def FNMADD_#p.Suffix : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, fneg($rs3), rounding)">;
+    def FNMSUB_#p.Suffix : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, $rs3, rounding)">;
+    def FSQRT_#p.Suffix : FloatInst<FPR, one, "fsqrt($rs1, rounding)">;
     foreach name = ["FMIN", "FMAX"] in
-      def name#_#p.Suffix : Inst<(outs FPR:$rd), (ins FPR:$rs1, FPR:$rs2)>;
-    foreach name = ["FEQ", "FLT", "FLE"] in
-      def name#_#p.Suffix : Inst<(outs GPR:$rd), (ins FPR:$rs1, FPR:$rs2)>;
+      def name#_#p.Suffix : FloatInst<FPR, two, !tolower(name) # "($rs1, $rs2)">;
+    def FEQ_#p.Suffix : FloatInst<GPR, two, "zext(feq($rs1, $rs2))">;
+    def FLT_#p.Suffix : FloatInst<GPR, two, "zext(flt($rs1, $rs2))">;
+    def FLE_#p.Suffix : FloatInst<GPR, two, "zext(flt($rs1, $rs2) || feq($rs1, $rs2))">;
     foreach integer = ["W", "WU", "L", "LU"] in
-      def FCVT_#integer#_#p.Suffix : Inst<(outs GPR:$rd), (ins FPR:$rs1, Rounded:$frm)>;
+      def FCVT_#integer#_#p.Suffix : FloatInst<GPR, one, "to_" # integer>;
     foreach integer = !if(!eq(p, Single), ["W", "WU", "L", "LU"], ["L", "LU"]) in
-      def FCVT_#p.Suffix#_#integer : Inst<(outs FPR:$rd), (ins GPR:$rs1, Rounded:$frm)>;
+      def FCVT_#p.Suffix#_#integer : FloatInst<FPR, (ins GPR:$rs1, Rounded:$frm), "from_" # integer>;
   }
 }
 
 foreach integer = ["W", "WU"] in
-  def FCVT_D_#integer : Inst<(outs FPR64:$rd), (ins GPR:$rs1, Exact:$frm)>;
+  def FCVT_D_#integer : FloatInst<FPR64, (ins GPR:$rs1, Exact:$frm), "from_" # integer>;
 let mayRaiseFPException = true in {
-  def FCVT_S_D : Inst<(outs FPR32:$rd), (ins FPR64:$rs1, Rounded:$frm)>;
-  def FCVT_D_S : Inst<(outs FPR64:$rd), (ins FPR32:$rs1, Exact:$frm)>;
+  def FCVT_S_D : FloatInst<FPR32, (ins FPR64:$rs1, Rounded:$frm), "fconvert($rs1, 32, rounding)">;
+  def FCVT_D_S : FloatInst<FPR64, (ins FPR32:$rs1, Exact:$frm), "fconvert($rs1, 64, rounding)">;
 }
 
-def FMV_W_X : Inst<(outs FPR32:$rd), (ins GPR:$rs1)>;
-def FMV_D_X : Inst<(outs FPR64:$rd), (ins GPR:$rs1)>;
-def BuildPairF64Pseudo : Inst<(outs FPR64:$rd), (ins GPR:$low, GPR:$high)>;
-def SplitF64Pseudo : Inst<(outs GPR:$low, GPR:$high), (ins FPR64:$rs1)>;
+def FMV_W_X : FloatInst<FPR32, (ins GPR:$rs1), "trunc($rs1)">;
+def FMV_X_W : FloatInst<GPR, (ins FPR32:$rs1), "sext($rs1)">;
+def FMV_D_X : FloatInst<FPR64, (ins GPR:$rs1), "require(IsRV64); zext($rs1)">;
+def FMV_X_D : FloatInst<GPR, (ins FPR64:$rs1), "require(IsRV64); trunc($rs1)">;
+def BuildPairF64Pseudo : FloatInst<FPR64, (ins GPR:$low, GPR:$high), "require(IsRV32); inputs(32)">;
+def SplitF64Pseudo : Inst<(outs GPR:$low, GPR:$high), (ins FPR64:$rs1)>,
+                     Means<"require(IsRV32); $low = zext($rs1[31:0]); $high = zext($rs1[63:32])">;

@@ -1,14 +1,15 @@
 // The generic instructions that RISC-V's legalizer adds to the standard ones.
 
-class Generic<dag ins> : Inst<(outs type0:$dst), ins> {
+// Each of these does what the instruction of its name does.
+class Generic<dag ins, code meaning> : Inst<(outs type0:$dst), ins>, Means<meaning> {
   let isPreISelOpcode = true;
 }
 
-// Each of these does what the instruction of its name does.
 foreach name = ["SLLW", "SRLW", "SRAW", "ROLW", "RORW", "DIVW", "DIVUW", "REMUW"] in
-  def G_#name : Generic<(ins type0:$a, type0:$b)>;
+  def G_#name : Generic<(ins type0:$a, type0:$b), !cast<Means>(name).Meaning>;
 foreach name = ["CLZW", "CTZW"] in
-  def G_#name : Generic<(ins type0:$a)>;
+  def G_#name : Generic<(ins type0:$a), !cast<Means>(name).Meaning>;
 foreach name = ["W", "WU"] in
-  def G_FCVT_#name#_RV64 : Generic<(ins type1:$a, untyped_imm_0:$rounding)>;
-def G_FCLASS : Generic<(ins type1:$a)>;
+  def G_FCVT_#name#_RV64 : Generic<(ins type1:$rs1, untyped_imm_0:$frm),
+                                   !cast<Means>("FCVT_" # name # "_S").Meaning>;
+def G_FCLASS : Generic<(ins type1:$rs1), FCLASS_S.Meaning>;

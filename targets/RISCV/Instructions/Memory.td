@@ -1,50 +1,132 @@
 // Addresses, loads, stores and atomic operations.
 
-def PseudoLLA : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>;
-let mayLoad = true in
-foreach name = ["PseudoLGA", "PseudoLA_TLS_IE"] in
-  def name : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>;
-def PseudoAddTPRel : Inst<(outs GPR:$rd), (ins GPR:$rs1, GPR:$tp, Symbol:$symbol)>;
+// The linker checks that a symbol is in reach, so its high part keeps all its bits, under a mark
+// that no number has. A thread-local symbol counts from X4.
+def : SemanticFunctions<[{
+  high_part(x) = x + 0x800 >> 12 | 1 << 63;
+  is_high_part(x) = x[63:52] == 0x800;
+  low_part(x) = sext_from(x, 12);
+}]>;
+def : TargetFlagSemantics<"riscv-hi", "high_part($symbol)">;
+def : TargetFlagSemantics<"riscv-lo", "low_part($symbol)">;
+def : TargetFlagSemantics<"riscv-tprel-hi", "high_part($symbol - zext(X4))">;
+def : TargetFlagSemantics<"riscv-tprel-lo", "low_part($symbol - zext(X4))">;
+
+def PseudoLLA : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>, Means<"$symbol">;
+let mayLoad = true in {
+  def PseudoLGA : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>, Means<"$symbol">;
+  def PseudoLA_TLS_IE : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>, Means<"$symbol - X4">;
+}
+def PseudoAddTPRel : Inst<(outs GPR:$rd), (ins GPR:$rs1, GPR:$tp, Symbol:$symbol)>,
+                     Means<"$rs1 + $tp">;
+
+// There is one memory, and a plain access orders nothing whatever its memory operand says.
+def : SemanticFunctions<[{
+  read(address, bits, ordering) { let x = load(0, address, bits); ordered(ordering); x }
+  read_plain(bits) {
+    require(bits <= width($0), "it needs RV64");
+    read($base + simm($offset, 12), bits, 0)
+  }
+  write_plain(bits) {
+    require(bits <= width($rs2), "it needs RV64");
+    store(0, $base + simm($offset, 12), trunc($rs2, bits));
+    ordered(0)
+  }
+}]>;
+def : OverridingFunctions<[{
+  load_generic(pointer, bits) = load(0, pointer, bits);
+  store_generic(pointer, value) = store(0, pointer, value);
+}]>;
 
 let mayLoad = true in
-class Load<RegisterClass data> : Inst<(outs data:$rd), (ins Base:$base, Offset:$offset)>;
+class Load<RegisterClass data, int size, string extension = "sext">
+    : Inst<(outs data:$rd), (ins Base:$base, Offset:$offset)>,
+      Means<extension # "(read_plain(" # size # "))">;
 let mayStore = true in
-class Store<RegisterClass data> : Inst<(outs), (ins data:$rs2, Base:$base, Offset:$offset)>;
+class Store<RegisterClass data, int size>
+    : Inst<(outs), (ins data:$rs2, Base:$base, Offset:$offset)>, Means<"write_plain(" # size # ")">;
 
-foreach name = ["LB", "LBU", "LH", "LHU", "LW", "LWU", "LD"] in
-  def name : Load<GPR>;
-foreach name = ["SB", "SH", "SW", "SD"] in
-  def name : Store<GPR>;
-def FLW : Load<FPR32>;
-def FLD : Load<FPR64>;
-def FSW : Store<FPR32>;
-def FSD : Store<FPR64>;
+foreach i = 0...3 in {
+  defvar letter = ["B", "H", "W", "D"][i];
+  def L#letter : Load<GPR, !shl(8, i)>;
+  def S#letter : Store<GPR, !shl(8, i)>;
+  if !lt(i, 3) then
+    def L#letter#U : Load<GPR, !shl(8, i), "zext">;
+}
+def FLW : Load<FPR32, 32>;
+def FLD : Load<FPR64, 64>;
+def FSW : Store<FPR32, 32>;
+def FSD : Store<FPR64, 64>;
 
+// A fence is known by the low 12 bits of its encoding. Within one thread, any will do.
 let hasSideEffects = true in {
-  def FENCE : Inst<(outs), (ins Immediate:$before, Immediate:$after)>;
-  def FENCE_TSO : Inst<(outs), (ins)>;
+  def FENCE : Inst<(outs), (ins Immediate:$before, Immediate:$after)>,
+              Means<[{ effect("fence", uimm($before, 4) << 4 | uimm($after, 4)) }]>;
+  def FENCE_TSO : Inst<(outs), (ins)>, Means<[{ effect("fence", 0x833) }]>;
+}
+def : Semantics<[MEMBARRIER], [{ effect("fence", 0) }]>;
+def : Semantics<[G_FENCE], [{
+  effect("fence", $1 == 0 ? undef(64) : $0 == 4 ? 0x23 : $0 == 5 ? 0x31 : $0 == 6 ? 0x833 : 0x33)
+}]>;
+
+// `new` is what it stores, given `old` and `x`.
+class Update<int size, string ordering, code new, string value = "$value"> {
+  code Text = "require(" # size # " <= width($0), \"it needs RV64\"); " #
+              "let old = read($address, " # size # ", " # ordering # "); " #
+              "let x = trunc(" # value # ", " # size # "); store(0, $address, " # new # "); sext(old)";
 }
 
 // A loop of LR and SC, which writes its results before it has last read its operands.
-class AtomicLoop<dag data>
+class AtomicLoop<dag data, int size, code new, string value = "$value">
     : Inst<(outs GPR:$old, GPR:$scratch),
-           !con((ins GPR:$address), data, (ins Immediate:$ordering))> {
+           !con((ins GPR:$address), data, (ins Immediate:$ordering))>,
+      Means<"$scratch = undef; " # Update<size, "$ordering", new, value>.Text> {
   let Constraints = "@earlyclobber $old, @earlyclobber $scratch";
 }
 
-let mayLoad = true, mayStore = true in {
-  foreach name = ["SWAP", "ADD", "AND", "OR", "XOR", "MIN", "MAX", "MINU", "MAXU"] in
-    foreach width = ["_W", "_D"] in
-      foreach ordering = ["", "_AQ", "_RL", "_AQRL"] in
-        def AMO#name#width#ordering : Inst<(outs GPR:$old), (ins GPR:$value, GPR:$address)>;
+// Changes only a byte or a half of a word.
+def : SemanticFunctions<[{
+  under_mask(old, new, mask) = old & ~mask[31:0] | new & mask[31:0];
+  swap_under_mask(old, expected, new, mask) =
+      (sext(old) & mask) == expected ? under_mask(old, new, mask) : old;
+}]>;
+multiclass MaskedUpdate<string intrinsic, code new> {
+  let mayLoad = true, mayStore = true in
+  def NAME#"32" : AtomicLoop<(ins GPR:$value, GPR:$mask), 32, "under_mask(old, " # new # ", $mask)">;
+  def : IntrinsicSemantics<["llvm.riscv.masked.atomicrmw." # intrinsic],
+      "let old = read($1, 32, $4); let x = $2[31:0]; " #
+      "store(0, $1, under_mask(old, " # new # ", $3)); sext(old)">;
+}
 
+let mayLoad = true, mayStore = true in {
   foreach size = [32, 64] in {
-    foreach name = ["Swap", "LoadAdd", "LoadSub", "LoadAnd", "LoadOr", "LoadXor", "LoadNand"] in
-      def PseudoAtomic#name#size : AtomicLoop<(ins GPR:$value)>;
-    def PseudoCmpXchg#size : AtomicLoop<(ins GPR:$expected, GPR:$new)>;
+    foreach op = [["SWAP", "x"], ["ADD", "old + x"], ["AND", "old & x"], ["OR", "old | x"],
+                  ["XOR", "old ^ x"], ["MIN", "smin(old, x)"], ["MAX", "smax(old, x)"],
+                  ["MINU", "umin(old, x)"], ["MAXU", "umax(old, x)"]] in
+      // With LLVM's numbers for the orderings.
+      foreach ordering = [["", "2"], ["_AQ", "4"], ["_RL", "5"], ["_AQRL", "7"]] in
+        def AMO#op[0]#!if(!eq(size, 32), "_W", "_D")#ordering[0]
+            : Inst<(outs GPR:$old), (ins GPR:$value, GPR:$address)>,
+              Means<Update<size, ordering[1], op[1]>.Text>;
+
+    foreach op = [["Swap", "x"], ["LoadAdd", "old + x"], ["LoadSub", "old - x"],
+                  ["LoadAnd", "old & x"], ["LoadOr", "old | x"], ["LoadXor", "old ^ x"],
+                  ["LoadNand", "~(old & x)"]] in
+      def PseudoAtomic#op[0]#size : AtomicLoop<(ins GPR:$value), size, op[1]>;
+    // It compares whole registers.
+    def PseudoCmpXchg#size : AtomicLoop<(ins GPR:$expected, GPR:$new), size,
+                                        "sext(old) == $expected ? x : old", "$new">;
   }
 
-  foreach name = ["Swap", "LoadAdd", "LoadSub", "LoadNand"] in
-    def PseudoMaskedAtomic#name#"32" : AtomicLoop<(ins GPR:$value, GPR:$mask)>;
-  def PseudoMaskedCmpXchg32 : AtomicLoop<(ins GPR:$expected, GPR:$new, GPR:$mask)>;
+  def PseudoMaskedCmpXchg32 : AtomicLoop<(ins GPR:$expected, GPR:$new, GPR:$mask), 32,
+                                         "swap_under_mask(old, $expected, x, $mask)", "$new">;
 }
+defm PseudoMaskedAtomicSwap : MaskedUpdate<"xchg", "x">;
+defm PseudoMaskedAtomicLoadAdd : MaskedUpdate<"add", "old + x">;
+defm PseudoMaskedAtomicLoadSub : MaskedUpdate<"sub", "old - x">;
+defm PseudoMaskedAtomicLoadNand : MaskedUpdate<"nand", "~(old & x)">;
+def : IntrinsicSemantics<["llvm.riscv.masked.cmpxchg"], [{
+  let old = read($1, 32, $5);
+  store(0, $1, swap_under_mask(old, $2, $3[31:0], $4));
+  sext(old)
+}]>;

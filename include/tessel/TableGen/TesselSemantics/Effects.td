@@ -3,12 +3,15 @@
 // A value that is no whole number of bytes is stored with undefined bits above it.
 def : SemanticFunctions<[{
   access_bits = memory_bits + 7 & -8;
-  loaded(pointer) = trunc(load_generic(pointer, access_bits), memory_bits);
+  check_access =
+      elements($0) > 1 && width($0) != memory_bits ? unmodelled("resizing a vector in memory") : 0;
+  loaded(pointer) { check_access; trunc(load_generic(pointer, access_bits), memory_bits) }
 }]>;
 def : Semantics<[G_LOAD], "anyext(loaded($1))">;
 def : Semantics<[G_ZEXTLOAD], "zext(loaded($1))">;
 def : Semantics<[G_SEXTLOAD], "sext(loaded($1))">;
-def : Semantics<[G_STORE], "store_generic($1, anyext(anyext($0, memory_bits), access_bits))">;
+def : Semantics<[G_STORE],
+                "check_access; store_generic($1, anyext(anyext($0, memory_bits), access_bits))">;
 
 // An update is a load and a store in one instruction. `text` is the new value, from `old` and `x`.
 class UpdateSemantics<Instruction instruction, code text> : Semantics<[instruction],
