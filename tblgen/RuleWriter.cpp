@@ -125,6 +125,14 @@ void RuleWriter::addForm(const Rule &Added, uint32_t RecordNumber) {
                          RecordNumber, Added.NumLocals});
 }
 
+/// A matcher that is written in place, as `Address<4>`, goes by its class and a count.
+static std::string getMatcherName(const Record &Def, StringMap<unsigned> &Instances) {
+  if (!Def.isAnonymous())
+    return Def.getName().str();
+  const StringRef Class = Def.getDirectSuperClasses().front().first->getName();
+  return (Class + "#" + Twine(++Instances[Class])).str();
+}
+
 void writeRules(const TargetModel &Target, const RuleSet &Set, TableSections &Table) {
   RuleWriter Writer(Table);
   DenseMap<const Record *, uint32_t> Numbers;
@@ -133,9 +141,10 @@ void writeRules(const TargetModel &Target, const RuleSet &Set, TableSections &Ta
     const table::FormLocation &Where = Table.FormLocations[Table.Forms.back().Locations.Begin];
     Table.Rules.push_back({Where.File, Table.addString(Each.Summary), Where.Line, Each.UsesHook});
   }
+  StringMap<unsigned> Instances;
   for (const Matcher &Each : Set.Matchers) {
     Table.FormMatchers.push_back(
-        {Table.addString(Each.Source->getName()),
+        {Table.addString(getMatcherName(*Each.Source, Instances)),
          {static_cast<uint32_t>(Table.Forms.size()), static_cast<uint32_t>(Each.Cases.size())},
          static_cast<uint32_t>(Each.Results.size())});
     const std::vector<const Record *> Written = getDefList(*Each.Source, "Cases");

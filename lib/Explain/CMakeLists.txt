@@ -1,0 +1,12 @@
+# Apart, so that the pattern compiler can spell rules without the selector.
+tessel_add_library(TesselRulePrinter SOURCES RulePrinter.cpp LINK TesselMIR)
+
+tessel_add_library(TesselExplain
+  SOURCES
+    Coverage.cpp
+    CoverageReport.cpp
+    Explanation.cpp
+    ExplanationPrinter.cpp
+    MissDescriber.cpp
+    NaiveMatcher.cpp
+  LINK TesselRulePrinter TesselSelect)

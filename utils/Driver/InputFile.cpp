@@ -49,8 +49,7 @@ void InputFile::report(Error Fault, SourceMgr::DiagKind Kind) const {
         if (Sources.FindBufferContainingLoc(Location))
           Sources.PrintMessage(Location, Kind, Found.Message);
         else
-          SMDiagnostic(File.getBuffer().getBufferIdentifier(), Kind, Found.Message)
-              .print(nullptr, errs());
+          SMDiagnostic(getName(), Kind, Found.Message).print(nullptr, errs());
       },
       [](const ErrorInfoBase &Other) { reportToolError(Other.message()); });
 }

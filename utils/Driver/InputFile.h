@@ -29,6 +29,11 @@ public:
   llvm::Error read(const FunctionDocument &Document, const Subtarget &STI,
                    MachineFunction &MF) const;
 
+  llvm::StringRef getName() const { return File.getBuffer().getBufferIdentifier(); }
+  /// Of a place in the file's text.
+  unsigned findLine(const char *Location) const {
+    return Sources.FindLineNumber(llvm::SMLoc::getFromPointer(Location));
+  }
   /// Prints a fault with its place in this file.
   void report(llvm::Error Fault, llvm::SourceMgr::DiagKind Kind) const;
 

@@ -3,6 +3,7 @@
 #include "InputFile.h"
 #include "LlcOptions.h"
 #include "PassTimer.h"
+#include "SelectionReports.h"
 #include "ToolSupport.h"
 
 #include "tessel/Analysis/KnownBitsPrinter.h"
@@ -18,19 +19,28 @@ namespace {
 /// Takes one file through the passes, a function at a time.
 class LlcDriver {
 public:
-  LlcDriver(const LlcOptions &Options, InputFile &Input) : Options(Options), Input(Input) {}
+  /// Input has been prepared.
+  LlcDriver(const LlcOptions &Options, InputFile &Input, PassTimer &Timer)
+      : Options(Options), Input(Input), Timer(Timer), Selector(Input.getTarget()),
+        Reports(Options, Input, Selector) {}
 
-  Error run(ArrayRef<TargetDefinition> Targets);
+  /// Reports any fault, and returns the exit code.
+  int run();
 
 private:
-  Error processFunction(const FunctionDocument &Document, InstructionSelect &Selector,
-                        raw_ostream &OS);
+  Error processFile(raw_ostream &OS);
+  Error processFunction(const FunctionDocument &Document, raw_ostream &OS);
   Error verify(const MachineFunction &Function);
+  void report(Error Fault, SourceMgr::DiagKind Kind);
 
   const LlcOptions &Options;
   InputFile &Input;
-  PassTimer Timer;
+  PassTimer &Timer;
+  InstructionSelect Selector;
+  SelectionReports Reports;
   std::unique_ptr<MachineFunction> MF;
+  /// To follow the fault that is yet to be reported.
+  std::string Notes;
 };
 
 } // namespace
@@ -40,8 +50,12 @@ Error LlcDriver::verify(const MachineFunction &Function) {
                         : Error::success();
 }
 
-Error LlcDriver::processFunction(const FunctionDocument &Document, InstructionSelect &Selector,
-                                 raw_ostream &OS) {
+void LlcDriver::report(Error Fault, SourceMgr::DiagKind Kind) {
+  Input.report(std::move(Fault), Kind);
+  errs() << std::exchange(Notes, {});
+}
+
+Error LlcDriver::processFunction(const FunctionDocument &Document, raw_ostream &OS) {
   Expected<const Subtarget &> STI = Input.getSubtarget(Document);
   if (!STI)
     return STI.takeError();
@@ -64,13 +78,17 @@ Error LlcDriver::processFunction(const FunctionDocument &Document, InstructionSe
   }
   if (is_contained(Options.Passes, Pass::InstructionSelect) && !MF->IsSelected &&
       !Document.isSet("failedISel")) {
-    if (Error Fault = Timer.time("InstructionSelect", [&] { return Selector.run(*MF); })) {
+    Error Failure = Timer.time("InstructionSelect", [&] { return Selector.run(*MF); });
+    Reports.finishFunction(*MF);
+    if (Failure) {
+      if (Options.Failure != OnFailure::FallBack)
+        Notes = Reports.describeMisses(*MF);
       if (Options.Failure == OnFailure::Abort)
-        return Fault;
+        return Failure;
       if (Options.Failure == OnFailure::WarnAndFallBack)
-        Input.report(std::move(Fault), SourceMgr::DK_Warning);
+        report(std::move(Failure), SourceMgr::DK_Warning);
       else
-        consumeError(std::move(Fault));
+        consumeError(std::move(Failure));
       printFailedFunction(OS, Document);
       return Error::success();
     }
@@ -95,24 +113,30 @@ static void printStats(const SelectionStats &Stats) {
   Row(Stats.BuiltIn, "selected by built-in C++");
 }
 
-Error LlcDriver::run(ArrayRef<TargetDefinition> Targets) {
-  if (Error Fault = Timer.time("ReadMIR", [&] { return Input.prepare(Targets); }))
-    return Fault;
-  InstructionSelect Selector(Input.getTarget());
-  if (Error Fault = writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) -> Error {
-        if (!is_contained(Options.Passes, Pass::PrintKnownBits))
-          printModule(OS, Input.getContents());
-        for (const FunctionDocument &Document : Input.getContents().functions())
-          if (Error Stopped = processFunction(Document, Selector, OS))
-            return Stopped;
-        return Error::success();
-      }))
-    return Fault;
+Error LlcDriver::processFile(raw_ostream &OS) {
+  if (!is_contained(Options.Passes, Pass::PrintKnownBits))
+    printModule(OS, Input.getContents());
+  for (const FunctionDocument &Document : Input.getContents().functions())
+    if (Error Fault = processFunction(Document, OS))
+      return Fault;
+  return Error::success();
+}
+
+int LlcDriver::run() {
+  if (Error Fault = Reports.start())
+    return reportToolError(toString(std::move(Fault)));
+  Error Fault =
+      writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) { return processFile(OS); });
+  Fault = joinErrors(std::move(Fault), Reports.finish());
+  if (Fault) {
+    report(std::move(Fault), SourceMgr::DK_Error);
+    return 1;
+  }
   if (Options.TimePasses)
     Timer.print(errs());
   if (Options.Stats)
     printStats(Selector.getStats());
-  return Error::success();
+  return 0;
 }
 
 int runLlc(int Argc, char **Argv, ArrayRef<TargetDefinition> Targets) {
@@ -120,11 +144,12 @@ int runLlc(int Argc, char **Argv, ArrayRef<TargetDefinition> Targets) {
   Expected<std::unique_ptr<InputFile>> Input = InputFile::open(Options.InputPath, Options.Target);
   if (!Input)
     return reportToolError(toString(Input.takeError()));
-  if (Error Fault = LlcDriver(Options, **Input).run(Targets)) {
+  PassTimer Timer;
+  if (Error Fault = Timer.time("ReadMIR", [&] { return (*Input)->prepare(Targets); })) {
     (*Input)->report(std::move(Fault), SourceMgr::DK_Error);
     return 1;
   }
-  return 0;
+  return LlcDriver(Options, **Input, Timer).run();
 }
 
 } // namespace tessel

@@ -2,9 +2,46 @@
 
 #include "ToolSupport.h"
 
+#include "llvm/Support/Process.h"
+
 using namespace llvm;
 
 namespace tessel {
+
+namespace {
+
+class ExplainFlags {
+public:
+  ExplainOptions read() {
+    ExplainOptions Options = {Format, Output, Functions, {}, Rules};
+    for (const StringRef Register : Registers)
+      Options.Registers.push_back(Register.ltrim('%').str());
+    if (Format == ExplainFormat::None &&
+        !(Output.empty() && Functions.empty() && Registers.empty() && Rules.empty()))
+      Options.Format = ExplainFormat::Text;
+    return Options;
+  }
+
+private:
+  const cl::cat Ours{getToolCategory()};
+  cl::opt<ExplainFormat> Format{
+      "explain", cl::desc("Say which rule won each instruction, and why not the others"),
+      cl::ValueOptional, Ours,
+      cl::values(clEnumValN(ExplainFormat::Text, "", ""),
+                 clEnumValN(ExplainFormat::Text, "text", "For people (the default)"),
+                 clEnumValN(ExplainFormat::JSON, "json", "For tools"))};
+  cl::opt<std::string> Output{"explain-output", cl::desc("Explain here (default: standard error)"),
+                              cl::value_desc("file"), Ours};
+  cl::list<std::string> Functions{"explain-function", cl::desc("Explain only these functions"),
+                                  cl::value_desc("name,..."), cl::CommaSeparated, Ours};
+  cl::list<std::string> Registers{"explain-register",
+                                  cl::desc("Explain only what defines these registers"),
+                                  cl::value_desc("%5,..."), cl::CommaSeparated, Ours};
+  cl::list<std::string> Rules{"explain-rule", cl::desc("Explain only why these rules did not win"),
+                              cl::value_desc("X.td:line,..."), cl::CommaSeparated, Ours};
+};
+
+} // namespace
 
 LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   // LLVM's Support library has a -stats of its own, which counts nothing in a release build.
@@ -38,6 +75,13 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
                                   Ours);
   static cl::opt<bool> Stats("stats", cl::desc("Print how the generic instructions were selected"),
                              Ours);
+  static ExplainFlags Explain;
+  static cl::opt<unsigned> NumMisses(
+      "nearest-misses", cl::desc("How many rules a failure shows to have come close (default: 3)"),
+      cl::init(3), Ours);
+  static cl::opt<std::string> Coverage(
+      "coverage", cl::desc("Add the rules used to this file (default: $TESSEL_COVERAGE)"),
+      cl::value_desc("file"), Ours);
   parseCommandLine(
       Argc, Argv,
       "Selects machine instructions for generic MIR.\n\n"
@@ -58,6 +102,11 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   Options.Simplify = Simplify;
   Options.TimePasses = TimePasses;
   Options.Stats = Stats;
+  Options.Explain = Explain.read();
+  Options.NumMisses = NumMisses;
+  Options.CoveragePath = Coverage.getNumOccurrences()
+                             ? Coverage
+                             : sys::Process::GetEnv("TESSEL_COVERAGE").value_or("");
   return Options;
 }
 

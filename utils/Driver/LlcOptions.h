@@ -14,6 +14,16 @@ enum class Pass : uint8_t { None, InstructionSelect, PrintKnownBits };
 /// What happens to a function that cannot be selected; the numbers of -global-isel-abort.
 enum class OnFailure : uint8_t { FallBack = 0, Abort = 1, WarnAndFallBack = 2 };
 
+enum class ExplainFormat : uint8_t { None, Text, JSON };
+
+struct ExplainOptions {
+  ExplainFormat Format = ExplainFormat::None;
+  /// Empty for standard error.
+  std::string OutputPath;
+  /// As in an ExplainFilter.
+  std::vector<std::string> Functions, Registers, Rules;
+};
+
 struct LlcOptions {
   /// Exits after `--help`, `--version` or a bad option.
   static LlcOptions parse(int Argc, char **Argv);
@@ -27,6 +37,11 @@ struct LlcOptions {
   bool Simplify = false;
   bool TimePasses = false;
   bool Stats = false;
+  ExplainOptions Explain;
+  /// How many rules an instruction that cannot be selected is shown to have missed.
+  unsigned NumMisses = 0;
+  /// Empty for none.
+  std::string CoveragePath;
 };
 
 } // namespace tessel

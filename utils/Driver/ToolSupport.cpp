@@ -40,7 +40,7 @@ void requireOneOf(const cl::opt<std::string> &Option, ArrayRef<StringRef> Words)
                               Option + "'"));
 }
 
-static Error finish(raw_fd_ostream &OS, StringRef Path) {
+Error finishOutput(raw_fd_ostream &OS, StringRef Path) {
   OS.flush();
   const std::error_code Failure = OS.error();
   OS.clear_error();
@@ -73,7 +73,7 @@ Error writeWholeOutput(StringRef Path, function_ref<Error(raw_ostream &)> Write)
     if (Failure)
       return createFileError(Path, Failure);
     OS << Text;
-    return finish(OS, Path == "-" ? "standard output" : Path);
+    return finishOutput(OS, Path == "-" ? "standard output" : Path);
   }
   // Through a link, it is the file behind it that is replaced.
   SmallString<128> Destination;
@@ -85,7 +85,7 @@ Error writeWholeOutput(StringRef Path, function_ref<Error(raw_ostream &)> Write)
   raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
   OS.SetBufferSize(BufferSize);
   Error Fault = Write(OS);
-  Fault = joinErrors(std::move(Fault), finish(OS, Path));
+  Fault = joinErrors(std::move(Fault), finishOutput(OS, Path));
   if (Fault)
     return joinErrors(std::move(Fault), Temporary->discard());
   return replace(std::string(Destination), *Temporary);

@@ -18,6 +18,9 @@ void requireOneOf(const llvm::cl::opt<std::string> &Option, llvm::ArrayRef<llvm:
 /// Prints `tool: error: ...`, and gives the exit code.
 int reportToolError(const llvm::Twine &Message);
 
+/// Flushes OS. The error is that of any write to it that failed.
+llvm::Error finishOutput(llvm::raw_fd_ostream &OS, llvm::StringRef Path);
+
 /// Writes Path, or standard output for `-`, whole or not at all.
 llvm::Error writeWholeOutput(llvm::StringRef Path,
                              llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);

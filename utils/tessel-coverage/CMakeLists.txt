@@ -1,0 +1,3 @@
+tessel_add_tool(tessel-coverage
+  SOURCES main.cpp
+  LINK TesselDriver TesselExplain TesselAMDGPU TesselRISCV)

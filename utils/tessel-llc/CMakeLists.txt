@@ -1,1 +1,1 @@
-tessel_add_tool(tessel-llc SOURCES main.cpp LINK TesselDriver TesselAMDGPU TesselRISCV)
+tessel_add_tool(tessel-llc SOURCES main.cpp LINK TesselLlcDriver TesselAMDGPU TesselRISCV)

@@ -1,8 +1,8 @@
 // The optimized table must choose the rule that trying them one by one would.
-#include "NaiveMatcher.h"
 #include "TestFunction.h"
 #include "TestTarget.h"
 
+#include "tessel/Explain/NaiveMatcher.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MatchTable/GIMatchTableExecutor.h"
 
@@ -123,7 +123,7 @@ void expectSameChoices(const TestTarget &Compiled, const tblgen::RuleSet &Rules,
   GIMatchTableExecutor Executor(Compiled.Loaded->getDescription(), {}, KB, Out);
   KB.startFunction(Function.MF);
   Executor.startFunction(Function.MF);
-  NaiveMatcher Oracle(Rules, Function.MF, KB);
+  NaiveMatcher Oracle(*Compiled.Loaded, Function.MF, KB);
   for (MachineInstr &MI : Function.MF.getBlock(0)) {
     const GIMatchTableExecutor::Match Found = Executor.match(MI);
     ASSERT_EQ(Found ? std::optional(Found.getRule()) : std::nullopt, Oracle.match(MI))

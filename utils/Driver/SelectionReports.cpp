@@ -1,0 +1,146 @@
+#include "SelectionReports.h"
+
+#include "ToolSupport.h"
+
+#include "tessel/Explain/RulePrinter.h"
+#include "tessel/MIR/Diagnostic.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace tessel {
+
+static Error open(std::unique_ptr<raw_fd_ostream> &OS, StringRef Path, sys::fs::OpenFlags Flags) {
+  std::error_code Failure;
+  OS = std::make_unique<raw_fd_ostream>(Path, Failure, Flags);
+  return Failure ? createFileError(Path, Failure) : Error::success();
+}
+
+Error SelectionReports::startExplaining() {
+  const ExplainOptions &Wanted = Options.Explain;
+  if (Wanted.OutputPath.empty())
+    ExplainOS = std::make_unique<raw_fd_ostream>(STDERR_FILENO, /*shouldClose=*/false);
+  else if (sys::fs::equivalent(Wanted.OutputPath, Options.InputPath))
+    return createStringError("-explain-output would overwrite the input");
+  else if (Error Fault = open(ExplainOS, Wanted.OutputPath, sys::fs::OF_None))
+    return Fault;
+  Explaining = std::make_unique<Explainer>(
+      Input.getTarget(), ExplainFilter{Wanted.Functions, Wanted.Registers, Wanted.Rules});
+  Listeners.push_back(Explaining.get());
+  if (Wanted.Format == ExplainFormat::JSON) {
+    JSON = std::make_unique<json::OStream>(*ExplainOS, /*IndentSize=*/1);
+    JSON->objectBegin();
+    JSON->attribute("version", ExplanationFormatVersion);
+    JSON->attributeBegin("instructions");
+    JSON->arrayBegin();
+  }
+  return Error::success();
+}
+
+Error SelectionReports::startCoverage() {
+  const StringRef Path = Options.CoveragePath;
+  constexpr uint64_t HeadSize = 64;
+  if (uint64_t Size = 0;
+      sys::fs::is_regular_file(Path) && !sys::fs::file_size(Path, Size) && Size) {
+    const auto Head = MemoryBuffer::getFileSlice(Path, std::min(Size, HeadSize), 0);
+    if (Head && !(*Head)->getBuffer().contains(CoverageData::FormatName))
+      return createStringError("'" + Path + "' holds no coverage, so none is added to it");
+  }
+  if (Error Fault = open(CoverageOS, Path, sys::fs::OF_Append))
+    return Fault;
+  Coverage = std::make_unique<CoverageRecorder>(Input.getTarget());
+  Listeners.push_back(Coverage.get());
+  return Error::success();
+}
+
+Error SelectionReports::start() {
+  if (!Options.CoveragePath.empty())
+    if (Error Fault = startCoverage())
+      return Fault;
+  if (Options.Explain.Format != ExplainFormat::None)
+    if (Error Fault = startExplaining())
+      return Fault;
+  if (!Listeners.empty())
+    Selector.setListener(this);
+  return Error::success();
+}
+
+void SelectionReports::startFunction(MachineFunction &MF, GISelKnownBits &KB,
+                                     ArrayRef<uint8_t> Predicates) {
+  for (SelectionListener *Each : Listeners)
+    Each->startFunction(MF, KB, Predicates);
+}
+
+void SelectionReports::erasing(const MachineInstr &MI) {
+  for (SelectionListener *Each : Listeners)
+    Each->erasing(MI);
+}
+
+void SelectionReports::matched(const MachineInstr &MI, std::optional<unsigned> Rule) {
+  for (SelectionListener *Each : Listeners)
+    Each->matched(MI, Rule);
+}
+
+void SelectionReports::finishFunction(const MachineFunction &MF) {
+  if (!Explaining)
+    return;
+  for (const Explanation &Each : Explaining->takeExplanations(Selector.getUnmatched())) {
+    const InstrPlace Place = {Input.getName(), Input.findLine(Each.Location), MF.Name};
+    if (JSON)
+      printExplanation(*JSON, Each, Place);
+    else
+      printExplanation(*ExplainOS, Each, Place);
+    HasExplained = true;
+  }
+  ExplainOS->flush();
+}
+
+Error SelectionReports::finish() {
+  Error Fault = Error::success();
+  if (JSON) {
+    JSON->arrayEnd();
+    JSON->attributeEnd();
+    JSON->objectEnd();
+    *ExplainOS << '\n';
+  }
+  if (Explaining) {
+    Fault = joinErrors(std::move(Fault), finishOutput(*ExplainOS, Options.Explain.OutputPath));
+    if (!HasExplained && !JSON)
+      Input.report(makeError(nullptr, "-explain found no such instruction to select"),
+                   SourceMgr::DK_Warning);
+  }
+  if (Coverage) {
+    // Appended in one write, the line stays whole when other runs add theirs.
+    std::string Line;
+    raw_string_ostream LineOS(Line);
+    Coverage->getData().write(LineOS);
+    CoverageOS->SetUnbuffered();
+    *CoverageOS << Line;
+    Fault = joinErrors(std::move(Fault), finishOutput(*CoverageOS, Options.CoveragePath));
+  }
+  return Fault;
+}
+
+std::string SelectionReports::describeMisses(MachineFunction &MF) const {
+  const MachineInstr *Stuck = Selector.getUnmatched();
+  if (!Stuck || Options.NumMisses == 0)
+    return {};
+  NaiveMatcher Matcher(Input.getTarget(), MF, Selector.getKnownBits());
+  std::string Notes;
+  raw_string_ostream OS(Notes);
+  for (const Verdict &Miss : findNearestMisses(Matcher, *Stuck, Options.NumMisses)) {
+    const form::Location Where = Miss.Rule.location();
+    OS << toString(Where) << ':' << Where.Column << ": note: " << describeRule(Miss.Rule)
+       << describeInstantiation(Miss.Rule) << " does not match: " << Miss.Reason << '\n';
+    printCases(OS, Miss, 2);
+  }
+  if (Notes.empty())
+    OS << "note: " << MF.getTarget().getName() << " has no rule for "
+       << describeOperation(MF, *Stuck) << '\n';
+  return Notes;
+}
+
+} // namespace tessel

@@ -1,0 +1,51 @@
+// What tessel-llc tells of selection: -explain, -coverage, and the notes of a failure.
+#pragma once
+
+#include "InputFile.h"
+#include "LlcOptions.h"
+
+#include "tessel/Explain/Coverage.h"
+#include "tessel/Explain/ExplanationPrinter.h"
+#include "tessel/Select/InstructionSelect.h"
+
+namespace tessel {
+
+class SelectionReports final : private SelectionListener {
+public:
+  SelectionReports(const LlcOptions &Options, const InputFile &Input, InstructionSelect &Selector)
+      : Options(Options), Input(Input), Selector(Selector) {}
+
+  /// Opens the files, and listens to the selector if any report is wanted.
+  llvm::Error start();
+  /// After each run of the selector, whether it failed or not.
+  void finishFunction(const MachineFunction &MF);
+  /// After a start that succeeded, whatever has failed since.
+  llvm::Error finish();
+
+  /// Notes on the rules that came nearest, after a run that failed for lack of one.
+  std::string describeMisses(MachineFunction &MF) const;
+
+private:
+  void startFunction(MachineFunction &MF, GISelKnownBits &KB,
+                     llvm::ArrayRef<uint8_t> Predicates) override;
+  void erasing(const MachineInstr &MI) override;
+  void matched(const MachineInstr &MI, std::optional<unsigned> Rule) override;
+
+  llvm::Error startExplaining();
+  llvm::Error startCoverage();
+
+  const LlcOptions &Options;
+  const InputFile &Input;
+  InstructionSelect &Selector;
+  llvm::SmallVector<SelectionListener *, 2> Listeners;
+
+  std::unique_ptr<Explainer> Explaining;
+  std::unique_ptr<llvm::raw_fd_ostream> ExplainOS;
+  std::unique_ptr<llvm::json::OStream> JSON;
+  bool HasExplained = false;
+
+  std::unique_ptr<CoverageRecorder> Coverage;
+  std::unique_ptr<llvm::raw_fd_ostream> CoverageOS;
+};
+
+} // namespace tessel
