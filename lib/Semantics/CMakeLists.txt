@@ -12,3 +12,14 @@ tessel_add_library(TesselSemantics
     Operations.cpp
     Term.cpp
   LINK TesselSemanticsSyntax)
+
+tessel_add_library(TesselValidate
+  SOURCES
+    Validate/Checks.cpp
+    Validate/Demand.cpp
+    Validate/Sampler.cpp
+    Validate/Search.cpp
+    Validate/Trace.cpp
+    Validate/Unknowns.cpp
+    Validate/Validator.cpp
+  LINK TesselSemantics TesselAnalysis)

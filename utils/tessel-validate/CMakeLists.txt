@@ -1,0 +1,2 @@
+tessel_add_tool(tessel-validate SOURCES main.cpp
+  LINK TesselDriver TesselValidate TesselAMDGPU TesselRISCV)
