@@ -138,7 +138,7 @@ static APInt findPoison(const TermNode &Node, Arguments Operands) {
 Evaluator::Evaluator(const TermPool &Terms, ArrayRef<Term> Roots)
     : Terms(Terms), Slots(Terms.size()), Values(1) {
   for (const Term Root : Roots)
-    Slots[indexOf(Root)] = 1;
+    Slots[indexOf(Root)] = Root != Term::None ? 1 : 0;
   for (uint32_t Index = Slots.size(); --Index != 0;)
     if (Slots[Index] != 0)
       for (const Term Each : Terms[Term{Index}].Operands)

@@ -4,6 +4,7 @@
 
 #include "tessel/MIR/ControlFlow.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringSet.h"
 
 #include <deque>

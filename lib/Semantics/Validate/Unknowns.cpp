@@ -1,5 +1,10 @@
 #include "Unknowns.h"
 
+#include "tessel/MIR/MIRFile.h"
+
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
+
 using namespace llvm;
 
 namespace tessel::semantics {
@@ -9,16 +14,51 @@ Unknowns::Unknowns(Executor &Machine, MachineFunction &Generic, const TargetKnow
   KnownBits.startFunction(Generic);
 }
 
+/// By id, the offset of each fixed stack object, as it is spelled.
+static StringMap<std::string> readFixedOffsets(const MachineFunction &MF) {
+  StringMap<std::string> Offsets;
+  const FunctionDocument::Entry *Listed = MF.Source ? MF.Source->find("fixedStack") : nullptr;
+  if (!Listed)
+    return Offsets;
+  SourceMgr Sources;
+  yaml::Stream Stream(Listed->Value, Sources);
+  auto *Objects = dyn_cast_or_null<yaml::SequenceNode>(Stream.begin()->getRoot());
+  if (!Objects)
+    return Offsets;
+  for (yaml::Node &Object : *Objects) {
+    StringMap<StringRef> Fields;
+    if (auto *Mapping = dyn_cast<yaml::MappingNode>(&Object))
+      for (yaml::KeyValueNode &Field : *Mapping)
+        if (const auto *Key = dyn_cast_or_null<yaml::ScalarNode>(Field.getKey()))
+          if (const auto *Value = dyn_cast_or_null<yaml::ScalarNode>(Field.getValue()))
+            Fields[Key->getRawValue()] = Value->getRawValue().trim();
+    Offsets[Fields.lookup("id")] = Fields.contains("offset") ? Fields["offset"] : "0";
+  }
+  return Offsets;
+}
+
+/// llc numbers fixed stack objects anew each time it reads them, and others' names are optional.
+std::string Unknowns::getIdentity(const MachineFunction &MF, const MachineOperand &Symbol) {
+  StringRef Text = MF.getText(Symbol.Id);
+  if (Symbol.Kind != OperandKind::FrameIndex)
+    return Text.str();
+  if (Text.consume_front("%stack."))
+    return ("stack object " + Text.split('.').first).str();
+  const auto [Entry, IsNew] = FixedOffsets.try_emplace(&MF);
+  if (IsNew)
+    Entry->second = readFixedOffsets(MF);
+  const auto Offset = Entry->second.find(Text.split('.').second);
+  return Offset == Entry->second.end() ? Text.str() : "stack at " + Offset->second;
+}
+
 Term Unknowns::getAddress(const MachineFunction &MF, const MachineOperand &Symbol) {
   const bool IsStack = Symbol.Kind == OperandKind::FrameIndex;
-  // A stack object's name is optional.
-  const std::string Name =
-      IsStack ? "stack object " + std::to_string(Symbol.Value) : MF.getText(Symbol.Id).str();
+  const std::string Name = getIdentity(MF, Symbol);
   Term &Base = Symbols[Name];
   if (Base == Term::None) {
     ValueFacts Facts(64);
-    if (IsStack && std::cmp_less(Symbol.Value, Generic.StackObjects.size()))
-      Facts = ValueFacts::aligned(64, countr_zero(Generic.StackObjects[Symbol.Value].Alignment));
+    if (IsStack && std::cmp_less(Symbol.Value, MF.StackObjects.size()))
+      Facts = ValueFacts::aligned(64, countr_zero(MF.StackObjects[Symbol.Value].Alignment));
     if (IsStack && Hook)
       Facts = Facts.both(ValueFacts::fitsUnsigned(64, Hook->getStackAddressBits(Generic)));
     if (Symbol.Kind == OperandKind::Global)

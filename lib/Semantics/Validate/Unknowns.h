@@ -38,12 +38,14 @@ public:
   llvm::DenseMap<Term, Promise> Promises;
 
 private:
+  std::string getIdentity(const MachineFunction &MF, const MachineOperand &Symbol);
   Term impose(Term Value, const ValueFacts &Facts);
 
   MachineFunction &Generic;
   const TargetKnownBits *Hook;
   GISelKnownBits KnownBits;
   llvm::StringMap<Term> Symbols;
+  std::map<const MachineFunction *, llvm::StringMap<std::string>> FixedOffsets;
 };
 
 } // namespace tessel::semantics
