@@ -9,7 +9,7 @@ namespace tessel::semantics {
 using table::MeaningKind;
 
 Executor::Executor(Definitions &Defs, const Subtarget &STI, TermPool &Terms)
-    : Defs(Defs), STI(STI), Terms(Terms) {
+    : Defs(Defs), STI(STI), Terms(Terms), FeaturesRead(STI.Features.size()) {
   for (const table::Setting &Each : Defs.Target.Settings)
     Settings.push_back(Terms.constant(64, Each.Default));
 }

@@ -120,8 +120,10 @@ Interpreter::Value Interpreter::evaluateCall(const Syntax &Node) {
   if (!Callee)
     return {check(Machine.readRegister(getRegister(Node.Text), State))};
   const table::Meaning &Source = *Callee->Source;
-  if (Source.Kind == table::MeaningKind::Feature && Source.Index < Machine.STI.Features.size())
+  if (Source.Kind == table::MeaningKind::Feature && Source.Index < Machine.STI.Features.size()) {
+    Machine.FeaturesRead.set(Source.Index);
     return {Terms.boolean(Machine.STI.Features[Source.Index] != 0)};
+  }
   if (Source.Kind == table::MeaningKind::Setting && Source.Index < Machine.Settings.size())
     return {Machine.Settings[Source.Index], true};
   if (Node.Parts.size() != Callee->Function.NumParameters)

@@ -250,9 +250,15 @@ void SemanticsWriter::addPositional(MeaningKind Kind, StringRef Name, size_t Ind
 }
 
 void SemanticsWriter::addOthers() {
-  for (const Record *Def : getDefs(Target.Records, "IntrinsicSemantics"))
-    for (const StringRef Name : Def->getValueAsListOfStrings("Names"))
-      addPositional(MeaningKind::Intrinsic, Name, 0, {Def, getText(*Def, "Text")}, "");
+  for (const Record *Def : getDefs(Target.Records, "IntrinsicSemantics")) {
+    const Source Where = {Def, getText(*Def, "Text")};
+    // TableGen cannot spell the name of a fragment that has none of its own.
+    if (Def->isSubClassOf("DemandsOnly"))
+      addPositional(MeaningKind::Intrinsic, ("predicate_" + Def->getName()).str(), 0, Where, "");
+    else
+      for (const StringRef Name : Def->getValueAsListOfStrings("Names"))
+        addPositional(MeaningKind::Intrinsic, Name, 0, Where, "");
+  }
   for (const Record *Def : getDefs(Target.Records, "TargetFlagSemantics"))
     addPositional(MeaningKind::TargetFlag, getText(*Def, "Flags"), 0, {Def, getText(*Def, "Text")},
                   ",symbol,");

@@ -5,6 +5,8 @@
 #include "tessel/Semantics/Definitions.h"
 #include "tessel/Semantics/Effect.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace tessel::semantics {
 
 /// One explicit operand of an instruction.
@@ -101,6 +103,8 @@ public:
   TermPool &Terms;
   /// By setting, in 64 bits. They start at their defaults.
   std::vector<Term> Settings;
+  /// By feature, whether any definition has asked for it.
+  llvm::BitVector FeaturesRead;
 
 private:
   const table::Meaning *findMeaning(const Instance &Instr) const;

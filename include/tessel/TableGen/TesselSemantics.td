@@ -57,5 +57,6 @@ include "TesselSemantics/Moves.td"
 include "TesselSemantics/Integer.td"
 include "TesselSemantics/Float.td"
 include "TesselSemantics/Effects.td"
+include "TesselSemantics/Hooks.td"
 
 #endif // TESSEL_SEMANTICS_TD

@@ -24,3 +24,5 @@ let Predicates = [HasD, IsRV32] in {
             (BuildPairF64Pseudo (InRegister "SignExtend64<32>($k)"), (InRegister "$k >> 32"))>;
   def : Pat<(F64 fpimm:$k), (FCVT_D_W X0)>, GuardedBy<"$k == 0">;
 }
+
+def : Renders<"renderConstant", "$1">;

@@ -17,7 +17,8 @@ class OneUse<SDPatternOperator op> : PatFrag<(ops node:$a, node:$b), (op $a, $b)
 }
 
 // An operation of whose result the users, which are selected first, read only the low bits.
-class LowBitsOf<int size, dag operands, dag operation> : PatFrag<operands, operation> {
+class LowBitsOf<int size, dag operands, dag operation>
+    : PatFrag<operands, operation>, DemandsOnly<"zext(ones(" # size # "))"> {
   let GISelPredicateCode = "return usersReadOnlyLowBits(Call, " # size # ");";
 }
 class LowUnary<int size, SDPatternOperator op> : LowBitsOf<size, (ops node:$a), (op $a)>;

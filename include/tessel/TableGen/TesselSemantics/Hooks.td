@@ -8,4 +8,4 @@ class Renders<string hook, code value> : HookContract<hook, value>;
 
 // Mixed into a fragment: if its GISelPredicateCode holds of a root, the users of the first result
 // read only the bits of `mask`.
-class DemandsOnly<code mask> : HookContract<"predicate_" # NAME, mask>;
+class DemandsOnly<code mask> : IntrinsicSemantics<[], mask>;
