@@ -2,7 +2,6 @@ find_package(range-v3 REQUIRED)
 
 tessel_add_library(TesselTableGen
   SOURCES
-    BytecodeEmitter.cpp
     Compile.cpp
     CppEmitter.cpp
     DecisionTree.cpp
@@ -27,6 +26,7 @@ tessel_add_library(TesselTableGen
     TypeInference.cpp
     ValueTypes.cpp
   LINK TesselMIR LLVMTableGen)
+add_subdirectory(Encode)
 add_subdirectory(Semantics)
 target_link_libraries(TesselTableGen PRIVATE range-v3::range-v3)
 target_include_directories(TesselTableGen PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

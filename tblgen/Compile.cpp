@@ -9,7 +9,7 @@ namespace tessel::tblgen {
 
 std::string compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimize,
                          Reporter &Report) {
-  BytecodeEmitter Bytecode(Rules);
+  BytecodeEmitter Bytecode(Rules, Target.Instrs);
   EntryPoints Entries;
   HiddenRules Hidden;
   addTargetPredicates(Target);

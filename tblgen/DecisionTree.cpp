@@ -1,9 +1,12 @@
-// The first rule that is left picks a test. Later rules that test the same subject join it, if
-// they can be tried ahead of every rule that they would pass: that is, if no input matches both.
-// No rule is copied into a branch that does not concern it, so the tree grows linearly.
+// The first rule that is left picks a test. Later rules that test the same subject join it for
+// nothing if they can be tried ahead of every rule that they would pass: that is, if no input
+// matches both. Otherwise they can join only if the rules in between are copied into each branch.
+// Copies come out of a budget in proportion to the rules, so the tree grows linearly.
 #include "DecisionTree.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallSet.h"
 
 #include <map>
 
@@ -23,11 +26,42 @@ struct Candidate {
   SmallVector<const Test *, 8> Left;
 };
 
+/// The rules that one test takes out of a list.
+struct Group {
+  const Test *Shared = nullptr;
+  /// In order, with those that are copied into each branch.
+  std::vector<size_t> Places;
+  size_t NumSharing = 0;
+  size_t NumCopies = 0;
+};
+
+class TreeBuilder {
+public:
+  TreeBuilder(bool Optimize, HiddenRules &Hidden) : Optimize(Optimize), Hidden(Hidden) {}
+
+  /// Budget is how many copies of rules may still be made.
+  Decisions build(std::vector<Candidate> Rules, size_t Budget);
+
+private:
+  Group chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const;
+  Decision branch(const Test &Shared, std::vector<Candidate> Members, size_t Budget);
+
+  bool Optimize;
+  HiddenRules &Hidden;
+};
+
 } // namespace
 
 /// Bounds the search for rules that can join, which keeps building linear.
-static constexpr size_t MaxPassed = 24;
+static constexpr size_t MaxPassed = 48;
 static constexpr unsigned Unrestricted = 5;
+
+const Expr *getBindingOf(const Expr *Subject) {
+  if (Subject->isBinding())
+    return Subject;
+  const Expr *Slot = Subject->isAsk(Query::Opcode) ? Subject->Args.front() : nullptr;
+  return Slot && (Slot->K == Expr::Def || Slot->K == Expr::DefThroughCopies) ? Slot : nullptr;
+}
 
 /// How early among the tests of Slot this one must run: an instruction must be found, then
 /// identified, then counted, before its operands can be read.
@@ -48,7 +82,8 @@ static bool isReady(const Candidate &Rule, const Test &Wanted) {
   // C++ may assume all that comes before it.
   if (Wanted.Subject->Price == Cost::Hook)
     return Rule.Left.front() == &Wanted;
-  return all_of(Wanted.Subject->Reads, [&](const Expr *Slot) {
+  const Expr *Filled = getBindingOf(Wanted.Subject);
+  return all_of((Filled ? Filled : Wanted.Subject)->Reads, [&](const Expr *Slot) {
     const unsigned Stage = getStage(Wanted, Slot);
     return none_of(Rule.Left, [&](const Test *Other) { return getStage(*Other, Slot) < Stage; });
   });
@@ -65,89 +100,150 @@ static bool areDisjoint(const Candidate &A, const Candidate &B) {
   });
 }
 
-/// The places of the rules that can share the first one's test.
-static std::vector<size_t> findGroup(ArrayRef<Candidate> Rules, const Test &Shared) {
-  std::vector<size_t> Group;
-  SmallVector<const Candidate *, MaxPassed> Passed;
-  for (size_t Place = 0; Place != Rules.size() && Passed.size() != MaxPassed; ++Place) {
-    const Candidate &Rule = Rules[Place];
-    const Test *Own = Rule.find(Shared.Subject);
-    if (Own && Own->Values.empty() == Shared.Values.empty() && isReady(Rule, *Own) &&
-        all_of(Passed, [&](const Candidate *Earlier) { return areDisjoint(Rule, *Earlier); }))
-      Group.push_back(Place);
-    else
-      Passed.push_back(&Rule);
-  }
-  return Group;
+/// Rule's own form of the test, if it can run now.
+static const Test *findShared(const Candidate &Rule, const Test &Shared) {
+  const Test *Own = Rule.find(Shared.Subject);
+  return Own && Own->Values.empty() == Shared.Values.empty() && isReady(Rule, *Own) ? Own : nullptr;
 }
 
-static Decisions build(std::vector<Candidate> &&Rules, bool Optimize, HiddenRules &Hidden);
+/// The most rules that can share the first one's test within the budget.
+static Group findGroup(ArrayRef<Candidate> Rules, const Test &Shared, size_t Budget) {
+  Group Free = {&Shared};
+  Group Copying = {&Shared};
+  SmallVector<const Candidate *, MaxPassed> Passed;
+  SmallSet<int64_t, 16> Values;
+  size_t NumSharing = 0;
+  size_t Length = 0;
+  for (size_t Place = 0; Place != Rules.size() && Passed.size() != MaxPassed; ++Place) {
+    const Candidate &Rule = Rules[Place];
+    const Test *Own = findShared(Rule, Shared);
+    if (Own &&
+        all_of(Passed, [&](const Candidate *Earlier) { return areDisjoint(Rule, *Earlier); }))
+      Free.Places.push_back(Place);
+    else
+      Passed.push_back(&Rule);
+    if (!Own)
+      continue;
+    Values.insert_range(Own->Values);
+    const size_t NumCopies = (Place + 1 - ++NumSharing) * std::max<size_t>(Values.size(), 1);
+    if (NumCopies <= Budget) {
+      Copying.NumSharing = NumSharing;
+      Copying.NumCopies = NumCopies;
+      Length = Place + 1;
+    }
+  }
+  Free.NumSharing = Free.Places.size();
+  if (Copying.NumSharing <= Free.NumSharing)
+    return Free;
+  append_range(Copying.Places, seq(Length));
+  return Copying;
+}
+
+/// Of the first rule's cheapest tests, the one that most rules share.
+Group TreeBuilder::chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const {
+  Group Best;
+  for (const Test *Each : Rules.front().Left) {
+    if (Best.Shared && (!Optimize || Each->Subject->Price > Best.Shared->Subject->Price ||
+                        Best.NumSharing == Rules.size()))
+      break;
+    if (!isReady(Rules.front(), *Each))
+      continue;
+    if (Group Found = findGroup(Optimize ? Rules : Rules.take_front(), *Each, Budget);
+        Found.NumSharing > Best.NumSharing)
+      Best = std::move(Found);
+  }
+  return Best;
+}
 
 /// Splits a group by the values that its rules accept.
-static Decision branch(const Expr *Subject, std::vector<Candidate> Group, bool Optimize,
-                       HiddenRules &Hidden) {
+Decision TreeBuilder::branch(const Test &Shared, std::vector<Candidate> Members, size_t Budget) {
+  const Expr *Subject = Shared.Subject;
+  const bool HasValues = !Shared.Values.empty();
   std::map<int64_t, std::vector<size_t>> ByValue;
-  for (const auto &[Place, Rule] : enumerate(Group)) {
-    const Test *Own = Rule.find(Subject);
+  std::vector<size_t> Indifferent;
+  for (const auto &[Place, Rule] : enumerate(Members)) {
+    const Test *Own = findShared(Rule, Shared);
+    if (!Own) {
+      Indifferent.push_back(Place);
+      continue;
+    }
     for (const int64_t Value : Own->Values)
       ByValue[Value].push_back(Place);
+    if (!HasValues)
+      ByValue[1].push_back(Place);
     erase(Rule.Left, Own);
   }
-  Decision Made = {.Subject = Subject};
-  if (ByValue.empty()) {
-    Made.Branches.push_back({{}, build(std::move(Group), Optimize, Hidden)});
-    return Made;
-  }
   // Values that lead to the same rules share a branch.
+  Decision Made = {.Subject = Subject};
   std::map<std::vector<size_t>, size_t> BranchOf;
+  size_t Weight = 0;
   for (const auto &[Value, Places] : ByValue) {
     const auto [Entry, IsNew] = BranchOf.try_emplace(Places, Made.Branches.size());
     if (IsNew) {
-      std::vector<Candidate> Accepting;
-      for (const size_t Place : Places)
-        Accepting.push_back(Group[Place]);
-      Made.Branches.push_back({{}, build(std::move(Accepting), Optimize, Hidden)});
+      Made.Branches.emplace_back();
+      Weight += Places.size() + Indifferent.size();
     }
-    Made.Branches[Entry->second].Values.push_back(Value);
+    if (HasValues)
+      Made.Branches[Entry->second].Values.push_back(Value);
   }
+  // Most instructions have a type that some rule names, and operands that no rule folds.
+  const size_t ForOthers = Indifferent.empty()     ? 0
+                           : getBindingOf(Subject) ? Budget * 3 / 4
+                           : Subject->isAsk(Query::Shape) || Subject->isAsk(Query::Bank)
+                               ? 0
+                               : Budget / 2;
+  const auto Build = [&](ArrayRef<size_t> Own, size_t Share) {
+    std::vector<size_t> Places;
+    std::ranges::merge(Own, Indifferent, std::back_inserter(Places));
+    std::vector<Candidate> Accepting;
+    for (const size_t Place : Places)
+      Accepting.push_back(Members[Place]);
+    return build(std::move(Accepting), Share);
+  };
+  for (const auto &[Places, Index] : BranchOf)
+    Made.Branches[Index].Next =
+        Build(Places, (Budget - ForOthers) * (Places.size() + Indifferent.size()) / Weight);
+  Made.Otherwise = Build({}, ForOthers);
   return Made;
 }
 
-static Decisions build(std::vector<Candidate> &&Rules, bool Optimize, HiddenRules &Hidden) {
+static bool alwaysMatches(const Decisions &List) {
+  if (List.empty())
+    return false;
+  const Decision &Last = List.back();
+  return Last.Matched ||
+         (alwaysMatches(Last.Otherwise) && all_of(Last.Branches, [](const Decision::Branch &Each) {
+            return alwaysMatches(Each.Next);
+          }));
+}
+
+Decisions TreeBuilder::build(std::vector<Candidate> Rules, size_t Budget) {
   Decisions Made;
   for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty();) {
-    const Candidate &First = Rest.front();
-    if (First.Left.empty()) {
-      Made.push_back({First.Source});
-      for (const Candidate &Later : Rest.drop_front())
-        Hidden.try_emplace(Later.Source, First.Source);
+    const Rule *First = Rest.front().Source;
+    if (Rest.front().Left.empty()) {
+      Made.push_back({First});
+      Rest = Rest.drop_front();
+    } else {
+      const Group Chosen = chooseGroup(Rest, Budget);
+      const size_t Share = (Budget - Chosen.NumCopies) * Chosen.Places.size() / Rest.size();
+      Budget -= Chosen.NumCopies + Share;
+      std::vector<Candidate> Members;
+      Members.reserve(Chosen.Places.size());
+      for (const size_t Place : Chosen.Places)
+        Members.push_back(std::exchange(Rest[Place], {}));
+      // The rules that were passed close ranks with those that were not looked at.
+      const auto Seen = reverse(Rest.take_front(Chosen.Places.back() + 1));
+      std::ignore = std::remove_if(Seen.begin(), Seen.end(),
+                                   [](const Candidate &Each) { return !Each.Source; });
+      Rest = Rest.drop_front(Members.size());
+      Made.push_back(branch(*Chosen.Shared, std::move(Members), Share));
+    }
+    if (alwaysMatches(Made)) {
+      for (const Candidate &Later : Rest)
+        Hidden.try_emplace(Later.Source, First);
       break;
     }
-    // Of the first rule's cheapest tests, the one that most rules share.
-    const Expr *Subject = nullptr;
-    std::vector<size_t> Places;
-    for (const Test *Each : First.Left) {
-      if (Subject &&
-          (!Optimize || Each->Subject->Price > Subject->Price || Places.size() == Rest.size()))
-        break;
-      if (!isReady(First, *Each))
-        continue;
-      if (std::vector<size_t> Found = findGroup(Optimize ? Rest : Rest.take_front(), *Each);
-          Found.size() > Places.size()) {
-        Subject = Each->Subject;
-        Places = std::move(Found);
-      }
-    }
-    std::vector<Candidate> Group;
-    Group.reserve(Places.size());
-    for (const size_t Place : Places)
-      Group.push_back(std::exchange(Rest[Place], {}));
-    // The rules that were passed close ranks with those that were not looked at.
-    const auto Seen = reverse(Rest.take_front(Places.back() + 1));
-    std::ignore = std::remove_if(Seen.begin(), Seen.end(),
-                                 [](const Candidate &Each) { return !Each.Source; });
-    Rest = Rest.drop_front(Places.size());
-    Made.push_back(branch(Subject, std::move(Group), Optimize, Hidden));
   }
   return Made;
 }
@@ -159,10 +255,16 @@ Decisions buildDecisionTree(ArrayRef<const Rule *> Rules, const Expr *Known, boo
     Candidate &Added = Candidates.emplace_back();
     Added.Source = Each;
     for (const Test &Own : Each->Tests)
-      if (Own.Subject != Known)
+      if (Own.Subject != Known && none_of(Each->Tests, [&](const Test &Other) {
+            return &Other != &Own && getBindingOf(Other.Subject) == Own.Subject;
+          }))
         Added.Left.push_back(&Own);
   }
-  return build(std::move(Candidates), Optimize, Hidden);
+  // A large tree gains the least from copies, and pays the most for them.
+  constexpr size_t CopiesPerRule = 8;
+  constexpr size_t MostCopies = 4096;
+  const size_t Budget = std::min(CopiesPerRule * Rules.size(), MostCopies);
+  return TreeBuilder(Optimize, Hidden).build(std::move(Candidates), Budget);
 }
 
 } // namespace tessel::tblgen

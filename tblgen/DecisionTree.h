@@ -23,7 +23,13 @@ struct Decision {
   const Rule *Matched = nullptr;
   const Expr *Subject = nullptr;
   std::vector<Branch> Branches = {};
+  /// For the outcomes that no branch takes.
+  Decisions Otherwise = {};
 };
+
+/// The slot that a decision on Subject fills, or null. Asking for the opcode of a definition finds
+/// the definition too.
+const Expr *getBindingOf(const Expr *Subject);
 
 /// From a rule that some path cannot reach to the rule that wins there.
 using HiddenRules = llvm::DenseMap<const Rule *, const Rule *>;

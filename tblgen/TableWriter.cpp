@@ -16,7 +16,7 @@ public:
 
   void addProcessors();
   void addTriples();
-  void addConditions(const EntryPoints &Entries);
+  void addConditions();
   void addRegisters();
   void addClassRelations();
   void addInstrs();
@@ -94,9 +94,9 @@ void addTargetPredicates(TargetModel &Target) {
       Target.getPredicate(*Def);
 }
 
-void TableWriter::addConditions(const EntryPoints &Entries) {
-  for (const auto &[Predicate, Address] : zip(Target.Predicates, Entries.Predicates))
-    Predicates.push_back({addString(Predicate.Name), Address,
+void TableWriter::addConditions() {
+  for (const PredicateInfo &Predicate : Target.Predicates)
+    Predicates.push_back({addString(Predicate.Name), 0,
                           Predicate.Condition->contains(Expr::Setting) ||
                               Predicate.Condition->contains(Expr::Hook)});
   for (const Record *Def : getDefs(Target.Records, "RefuseWhen"))
@@ -190,9 +190,11 @@ void TableWriter::addCode(const BytecodeEmitter &Emitted, const EntryPoints &Ent
     Messages.push_back(addString(Message));
   Limits.push_back({Emitted.NumSlots, std::max(Emitted.NumLocals, Target.MaxHookResults),
                     TargetOpcode::FirstTargetOpcode});
-  Roots = Entries.Roots;
-  Bytecode = Emitted.Code;
-  Bytecode.resize(Bytecode.size() + bytecode::Padding);
+  for (const Label Start : Entries.Roots)
+    Roots.push_back(Emitted.Layout.getAddress(Start));
+  for (const auto &[Predicate, Start] : zip(Predicates, Entries.Predicates))
+    Predicate.Code = Emitted.Layout.getAddress(Start);
+  Bytecode = Emitted.Layout.getCode();
 }
 
 template <typename Element>
@@ -236,7 +238,7 @@ std::string writeTable(TargetModel &Target, const RuleSet &Rules, const Bytecode
   Writer.addClassRelations();
   Writer.addProcessors();
   Writer.addTriples();
-  Writer.addConditions(Entries);
+  Writer.addConditions();
   writeSemantics(Target, Writer, Report);
   writeRules(Target, Rules, Writer);
   Writer.addCode(Bytecode, Entries);

@@ -1,15 +1,15 @@
 // Lays a target and its bytecode out as a table.
 #pragma once
 
-#include "BytecodeEmitter.h"
+#include "Encode/BytecodeEmitter.h"
 #include "TargetModel.h"
 
 namespace tessel::tblgen {
 
 struct EntryPoints {
-  std::vector<uint32_t> Predicates;
+  std::vector<Label> Predicates;
   /// By opcode.
-  std::vector<uint32_t> Roots;
+  std::vector<Label> Roots;
 };
 
 /// Numbers the predicates that the description itself needs. Call it before encoding predicates.

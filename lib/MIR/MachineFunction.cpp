@@ -32,7 +32,9 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   Blocks.clear();
   NextSlab = 0;
   SlabNext = SlabEnd = nullptr;
+  Spare = {};
   HasUseIndex = false;
+  IsWatched = !Observers.empty();
   Texts.assign(1, {});
   TextIds.clear();
   MemOperands.clear();
@@ -113,21 +115,42 @@ VRegDetails &MachineFunction::editDetails(VReg Reg) {
   return Details[Index];
 }
 
-void MachineFunction::addToUseIndex(MachineInstr &MI, MachineOperand &Operand, bool IsDebug) {
+void MachineFunction::indexUse(MachineInstr &MI, MachineOperand &Operand) {
+  if (!HasUseIndex || !Operand.isVirtualUse())
+    return;
   const auto Index = static_cast<uint32_t>(&Operand - MI.operands().data());
-  const int64_t Handle = Uses.add(Operand.getReg(), IsDebug, {&MI, Index});
+  const int64_t Handle = Uses.add(Operand.getReg(), isDebug(MI), {&MI, Index});
   Operand.Value = Handle << 32 | Operand.getSubReg();
+}
+
+void MachineFunction::unindexUse(const MachineInstr &MI, const MachineOperand &Operand) {
+  if (HasUseIndex && Operand.isVirtualUse())
+    Uses.remove(Operand.getReg(), isDebug(MI), Operand.Value >> 32);
+}
+
+void MachineFunction::announceCreated(MachineInstr &MI) {
+  for (MachineOperand &Operand : MI.mutableOperands())
+    indexUse(MI, Operand);
+  for (GISelChangeObserver *Observer : Observers)
+    Observer->createdInstr(MI);
+}
+
+void MachineFunction::announceErasing(MachineInstr &MI) {
+  for (GISelChangeObserver *Observer : Observers)
+    Observer->erasingInstr(MI);
+  for (const MachineOperand &Operand : MI.operands())
+    unindexUse(MI, Operand);
 }
 
 UseIndex &MachineFunction::getUseIndex() {
   if (std::exchange(HasUseIndex, true))
     return Uses;
+  IsWatched = true;
   Uses.clear();
   for (const MachineBasicBlock &MBB : Blocks)
     for (MachineInstr &MI : MBB)
       for (MachineOperand &Operand : MI.mutableOperands())
-        if (Operand.isVirtualUse())
-          addToUseIndex(MI, Operand, isDebug(MI));
+        indexUse(MI, Operand);
   return Uses;
 }
 
@@ -135,9 +158,11 @@ void MachineFunction::setOperand(MachineInstr &MI, unsigned Index, MachineOperan
   for (GISelChangeObserver *Observer : Observers)
     Observer->changingInstr(MI);
   MachineOperand &Slot = MI.mutableOperands()[Index];
+  unindexUse(MI, Slot);
   unlink(MI, Slot, isDebug(MI));
   Slot = Operand;
   link(MI, Slot, isDebug(MI));
+  indexUse(MI, Slot);
   for (GISelChangeObserver *Observer : Observers)
     Observer->changedInstr(MI);
 }
@@ -163,8 +188,37 @@ void MachineFunction::replaceAllUses(VReg From, VReg To) {
   }
 }
 
+void MachineFunction::renameUses(ArrayRef<VReg> NewNames,
+                                 ArrayRef<const MachineOperand *> AllUses) {
+  if (IsWatched) {
+    for (uint32_t Index = 0; Index != NewNames.size(); ++Index) {
+      while (NewNames[Index] != VReg{Index} && !uses(VReg{Index}).empty()) {
+        const Use Next = *uses(VReg{Index}).begin();
+        MachineOperand Operand = Next.User->getOperand(Next.OperandIndex);
+        Operand.Id = indexOf(NewNames[Index]);
+        setOperand(*Next.User, Next.OperandIndex, Operand);
+      }
+    }
+    return;
+  }
+  for (const MachineOperand *Operand : AllUses) {
+    const uint32_t Old = Operand->Id;
+    if (const uint32_t New = indexOf(NewNames[Old]); New != Old) {
+      // The function owns its operands; only its clients see them as constant.
+      const_cast<MachineOperand *>(Operand)->Id = New;
+      VRegs[New].NumUses += std::exchange(VRegs[Old].NumUses, 0);
+    }
+  }
+}
+
+void MachineFunction::addObserver(GISelChangeObserver &Observer) {
+  Observers.push_back(&Observer);
+  IsWatched = true;
+}
+
 void MachineFunction::removeObserver(GISelChangeObserver &Observer) {
   llvm::erase(Observers, &Observer);
+  IsWatched = HasUseIndex || !Observers.empty();
 }
 
 TextId MachineFunction::addText(StringRef Text) {

@@ -1,7 +1,9 @@
 tessel_add_library(TesselMatchTable
   SOURCES
     Actions.cpp
+    BytecodeVerifier.cpp
     CreateSubtarget.cpp
+    Decoder.cpp
     Disassembler.cpp
     GIMatchTableExecutor.cpp
     Queries.cpp

@@ -75,13 +75,13 @@ static Error applyProcessor(Subtarget &STI) {
 
 static void evaluatePredicates(Subtarget &STI) {
   const TargetDescription &Target = *STI.Target;
-  const auto ReadFeature = [&](bytecode::ExprOp, const uint8_t *&PC) -> int64_t {
-    return STI.Features[bytecode::read<uint16_t>(std::exchange(PC, PC + 2))];
+  const auto ReadFeature = [&](bytecode::ExprOp, const uint8_t *PC) {
+    return Evaluated{STI.Features[bytecode::read<uint16_t>(PC)], PC + 2};
   };
-  for (const table::Predicate &Predicate : Target.Predicates) {
-    const uint8_t *PC = &Target.Bytecode[Predicate.Code];
-    STI.Predicates.push_back(!Predicate.IsPerFunction && evaluateExpression(PC, ReadFeature) != 0);
-  }
+  for (const table::Predicate &Predicate : Target.Predicates)
+    STI.Predicates.push_back(
+        !Predicate.IsPerFunction &&
+        evaluateExpression(&Target.Bytecode[Predicate.Code], ReadFeature).Value != 0);
 }
 
 static void resolveClasses(Subtarget &STI) {
@@ -92,9 +92,11 @@ static void resolveClasses(Subtarget &STI) {
       STI.Mode = Mode;
   for (const auto &[Index, Class] : enumerate(Target.Classes))
     STI.ResolvedClasses.push_back(Class.ByMode.Size ? Target.ids(Class.ByMode)[STI.Mode] : Index);
+  STI.DefaultClasses.resize(Subtarget::getKind(0, Target.Banks.size()));
   for (size_t Bank = 0; Bank != Target.Banks.size(); ++Bank)
-    for (const LLT Shape : Target.Shapes)
-      STI.DefaultClasses.push_back(STI.findDefaultClass(Bank, Shape.getSizeInBits()));
+    for (size_t Shape = 1; Shape != Target.Shapes.size(); ++Shape)
+      STI.DefaultClasses[Subtarget::getKind(Shape, Bank)] =
+          STI.findDefaultClass(Bank, Target.Shapes[Shape].getSizeInBits());
 }
 
 Expected<Subtarget> createSubtarget(const TargetDescription &Target, StringRef Triple,

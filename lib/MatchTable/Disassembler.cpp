@@ -1,11 +1,12 @@
 #include "tessel/MatchTable/Disassembler.h"
 
-#include "tessel/MatchTable/Bytecode.h"
+#include "Decoder.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
+
+#include <map>
 
 using namespace llvm;
 
@@ -15,175 +16,159 @@ namespace {
 using namespace bytecode;
 using table::NameKind;
 
-struct Form {
-  StringLiteral Name;
-  StringLiteral Fields;
-};
-
-#define TESSEL_FORM(Name, Fields) Form{#Name, Fields},
-constexpr std::array OpForms = {TESSEL_MATCH_OPS(TESSEL_FORM)};
-constexpr std::array ItemForms = {TESSEL_BUILD_ITEMS(TESSEL_FORM)};
-constexpr std::array ExprForms = {TESSEL_EXPR_OPS(TESSEL_FORM)};
-constexpr std::array QueryForms = {TESSEL_QUERIES(TESSEL_FORM)};
-#undef TESSEL_FORM
+#define TESSEL_NAME(Name, Fields) #Name,
+constexpr std::array CodeNames = {TESSEL_TEST_CODES(TESSEL_NAME) TESSEL_ACTION_CODES(TESSEL_NAME)
+                                      TESSEL_QUERY_CODES(TESSEL_NAME)};
+constexpr std::array ItemNames = {TESSEL_ITEM_CODES(TESSEL_NAME)};
+constexpr std::array ExprNames = {TESSEL_EXPR_OPS(TESSEL_NAME)};
+constexpr std::array QueryNames = {TESSEL_QUERIES(TESSEL_NAME)};
+#undef TESSEL_NAME
 
 class Disassembler {
 public:
-  Disassembler(raw_ostream &OS, const TargetDescription &Target)
-      : OS(OS), Target(Target), PC(Target.Bytecode.data()) {}
+  Disassembler(raw_ostream &OS, const TargetDescription &Target) : OS(OS), Target(Target) {}
 
   void print();
 
 private:
-  template <typename T> T take() { return read<T>(std::exchange(PC, PC + sizeof(T))); }
-  uint32_t takeAddress() { return readAddress(std::exchange(PC, PC + AddressSize)); }
-  size_t getAddress() const { return PC - Target.Bytecode.data(); }
-
-  void printInstruction();
-  void printExpression();
-  void printFields(StringRef Fields);
-  void printField(char Letter);
-  void printCases(Op Switch, Query Subject);
+  void printInstr(const DecodedInstr &Instr);
+  void printCases(ArrayRef<DecodedField> Cases, Query Subject, int64_t Low, int64_t Otherwise);
+  void printField(const DecodedField &Field);
   void printValue(Query Subject, int64_t Value);
+  void printTarget(uint32_t Address);
+  bool rejects(uint32_t Address) const {
+    return static_cast<Code>(Target.Bytecode[Address]) == Code::Reject;
+  }
 
   raw_ostream &OS;
   const TargetDescription &Target;
-  const uint8_t *PC;
+  /// What is still to print, with the opcodes that start there. All jumps lead forward.
+  std::map<uint32_t, std::string> Pending;
 };
 
 } // namespace
 
 void Disassembler::print() {
-  DenseMap<uint32_t, StringRef> Roots;
-  for (const auto &[Opc, Address] : enumerate(Target.Roots))
-    if (Address)
-      Roots[Address] = Target.getName(NameKind::Instr, Opc);
-  DenseMap<uint32_t, StringRef> Predicates;
-  for (const table::Predicate &Predicate : Target.Predicates)
-    Predicates[Predicate.Code] = Target.str(Predicate.Name);
-  while (getAddress() + Padding < Target.Bytecode.size()) {
-    if (const StringRef Name = Roots.lookup(getAddress()); !Name.empty())
-      OS << Name << ":\n";
-    OS << format_decimal(static_cast<int64_t>(getAddress()), 8) << "  ";
-    if (const auto Predicate = Predicates.find(getAddress()); Predicate != Predicates.end()) {
-      OS << "predicate " << Predicate->second << " = ";
-      printExpression();
-    } else {
-      printInstruction();
-    }
+  for (const table::Predicate &Predicate : Target.Predicates) {
+    OS << "predicate " << Target.str(Predicate.Name) << " =";
+    if (const std::optional<DecodedInstr> Value = decodeExpression(Target.Bytecode, Predicate.Code))
+      for (const DecodedField &Field : Value->Fields)
+        printField(Field);
     OS << '\n';
   }
+  for (const auto &[Opc, Address] : enumerate(Target.Roots))
+    if (Address)
+      Pending[Address] += (Target.getName(NameKind::Instr, Opc) + ":\n").str();
+  while (!Pending.empty()) {
+    const auto Next = Pending.extract(Pending.begin());
+    OS << Next.mapped() << format_decimal(Next.key(), 8) << "  ";
+    if (const std::optional<DecodedInstr> Instr = decodeInstr(Target.Bytecode, Next.key()))
+      printInstr(*Instr);
+    OS << '\n';
+  }
+  OS << Target.Bytecode.size() << " bytes for " << Target.Rules.size() << " rules\n";
 }
 
-void Disassembler::printInstruction() {
-  const auto Next = take<Op>();
-  const Form &Spelling = OpForms[static_cast<size_t>(Next)];
-  const auto FirstField = static_cast<Query>(*PC);
-  OS << Spelling.Name;
-  printFields(Spelling.Fields);
-  if (Next == Op::Build) {
-    for (auto Count = take<uint8_t>(); Count != 0; --Count) {
-      const Form &ItemForm = ItemForms[take<uint8_t>()];
-      OS << ", " << ItemForm.Name;
-      printFields(ItemForm.Fields);
-    }
-  } else if (Spelling.Fields.ends_with("*")) {
-    printCases(Next, Next == Op::SwitchOpcode  ? Query::Opcode
-                     : Next == Op::SwitchShape ? Query::Shape
-                     : Next == Op::SwitchBank  ? Query::Bank
-                     : Next == Op::SwitchQuery ? FirstField
-                                               : Query::Value);
+void Disassembler::printInstr(const DecodedInstr &Instr) {
+  OS << CodeNames[to_underlying(Instr.Kind)];
+  Query Subject = Instr.Kind == Code::Switch ? Query::Value : Query::Opcode;
+  int64_t Value = 0;
+  int64_t Otherwise = 0;
+  ArrayRef<DecodedField> Fields = Instr.Fields;
+  if (Instr.Kind >= Code::Is)
+    Subject = static_cast<Query>(Fields.front().Value);
+  for (; !Fields.empty() && Fields.front().Letter != '['; Fields = Fields.drop_front()) {
+    const DecodedField &Field = Fields.front();
+    if (Field.Letter == 'f')
+      Otherwise = Field.Value;
+    else if (Field.Letter == 'j')
+      Value = Field.Value;
+    else
+      printField(Field);
+  }
+  if (Instr.Kind == Code::Is) {
+    OS << ' ';
+    printValue(Subject, Value);
+  }
+  if (Otherwise && !rejects(Otherwise)) {
+    OS << " else ";
+    printTarget(Otherwise);
+  }
+  if (!Fields.empty())
+    printCases(Fields.drop_front(), Subject, Value, Otherwise);
+  if (Instr.fallsThrough())
+    Pending[Instr.End];
+}
+
+void Disassembler::printCases(ArrayRef<DecodedField> Cases, Query Subject, int64_t Low,
+                              int64_t Otherwise) {
+  const bool IsDense = Cases.front().Letter == 'f';
+  for (const auto &[Index, Field] : enumerate(Cases)) {
+    if (Field.Letter != 'f' || Field.Value == Otherwise)
+      continue;
+    (OS << '\n').indent(12);
+    printValue(Subject, IsDense ? Low + static_cast<int64_t>(Index) : Cases[Index - 1].Value);
+    OS << " -> ";
+    printTarget(Field.Value);
   }
 }
 
-void Disassembler::printCases(Op Switch, Query Subject) {
-  const bool IsDense = Switch != Op::SwitchOpcode && Switch != Op::Switch;
-  int64_t Value = IsDense ? take<uint16_t>() : 0;
-  for (auto Count = take<uint16_t>(); Count != 0; --Count) {
-    if (!IsDense)
-      Value = Switch == Op::Switch ? take<int64_t>() : take<Opcode>();
-    if (const uint32_t Address = takeAddress()) {
-      (OS << '\n').indent(12);
-      printValue(Subject, Value);
-      OS << " -> @" << Address;
-    }
-    Value += IsDense;
-  }
+void Disassembler::printTarget(uint32_t Address) {
+  OS << '@' << Address;
+  Pending[Address];
 }
 
 void Disassembler::printValue(Query Subject, int64_t Value) {
-  if (Subject == Query::Shape)
+  const auto IsIn = [&](const auto &Section) { return Value >= 0 && Value < std::ssize(Section); };
+  if (Subject == Query::Shape && IsIn(Target.Shapes))
     OS << Target.Shapes[Value].str();
-  else if (Subject == Query::Opcode)
+  else if ((Subject == Query::Opcode || Subject == Query::DefOpcode) && IsIn(Target.Instrs))
     OS << Target.getName(NameKind::Instr, Value);
-  else if (Subject == Query::Bank)
+  else if (Subject == Query::Bank && IsIn(Target.Banks))
     OS << Target.getName(NameKind::Bank, Value);
-  else if (Subject == Query::Intrinsic)
+  else if (Subject == Query::Intrinsic && IsIn(Target.Intrinsics))
     OS << Target.getName(NameKind::Intrinsic, Value);
   else
     OS << Value;
 }
 
-void Disassembler::printExpression() {
-  const auto Operator = take<ExprOp>();
-  const Form &Spelling = ExprForms[static_cast<size_t>(Operator)];
-  if (Operator == ExprOp::SmallInt || Operator == ExprOp::Int)
-    return printField(Spelling.Fields.front());
-  OS << '(' << Spelling.Name;
-  if (Operator == ExprOp::Feature) {
-    OS << ' ' << Target.str(Target.Features[take<uint16_t>()].Name);
-  } else if (Operator == ExprOp::Setting) {
-    OS << ' ' << Target.str(Target.Settings[take<uint8_t>()].Name);
-  } else {
-    for (const StringRef Fields : split(Spelling.Fields, 'w')) {
-      // The size of an operand that may be skipped tells a reader nothing.
-      PC += Fields.data() == Spelling.Fields.data() ? 0 : sizeof(uint16_t);
-      printFields(Fields);
-    }
+void Disassembler::printField(const DecodedField &Field) {
+  const int64_t Value = Field.Value;
+  if (Field.Letter == '(' || Field.Letter == ')') {
+    if (static_cast<ExprOp>(Value) > ExprOp::Int)
+      Field.Letter == '(' ? OS << " (" << ExprNames[Value] : OS << ')';
+    return;
   }
-  if (Operator == ExprOp::Hook)
-    printFields(std::string(take<uint8_t>(), 'o'));
-  OS << ')';
-}
-
-void Disassembler::printFields(StringRef Fields) {
-  for (const char Letter : Fields.rtrim('*')) {
-    OS << ' ';
-    printField(Letter);
-  }
-}
-
-void Disassembler::printField(char Letter) {
-  const auto Byte = [&] { return unsigned{take<uint8_t>()}; };
-  const auto Name = [&](NameKind Kind) { return Target.getName(Kind, take<uint16_t>()); };
-  switch (Letter) {
+  OS << (Field.Letter == 'I' ? ", " : " ");
+  switch (Field.Letter) {
     // clang-format off
-  case 's': OS << 's' << Byte(); break;
-  case 'o': OS << 's' << Byte() << '.' << Byte(); break;
-  case 'l': OS << 's' << LocalsSlot << '.' << Byte(); break;
-  case 'q': OS << QueryForms[Byte()].Name; break;
-  case 'e': printExpression(); break;
-  case 't': OS << '@' << takeAddress(); break;
-  case 'b': OS << Byte(); break;
-  case 'i': OS << int{take<int8_t>()}; break;
-  case 'w': OS << take<uint16_t>(); break;
-  case 'k': OS << take<int64_t>(); break;
-  case 'M': OS << '"' << Target.str(Target.Messages[take<uint16_t>()]) << '"'; break;
-  case 'O': OS << Name(NameKind::Instr); break;
-  case 'S': printValue(Query::Shape, Byte()); break;
-  case 'B': printValue(Query::Bank, Byte()); break;
-  case 'C': OS << Name(NameKind::Class); break;
-  case 'P': OS << Target.str(Target.Predicates[take<uint16_t>()].Name); break;
-  case 'H': OS << Target.str(Target.Hooks[take<uint16_t>()]); break;
-  case 'U': OS << Name(NameKind::SubRegIndex); break;
-  case 'r': OS << '$' << Name(NameKind::Register); break;
+  case 's': case 'n': OS << 's' << Value; break;
+  case 'o': OS << 's' << Field.getSlot() << '.' << Field.getIndex(); break;
+  case 'l': OS << 's' << LocalsSlot << '.' << Value; break;
+  case 'q': OS << QueryNames[Value]; break;
+  case 'I': OS << ItemNames[Value]; break;
+  case 't': printTarget(Value); break;
+  case 'M': OS << '"' << Target.str(Target.Messages[Value]) << '"'; break;
+  case 'O': printValue(Query::Opcode, Value); break;
+  case 'S': printValue(Query::Shape, Value); break;
+  case 'B': printValue(Query::Bank, Value); break;
+  case 'C': OS << Target.getName(NameKind::Class, Value); break;
+  case 'U': OS << Target.getName(NameKind::SubRegIndex, Value); break;
+  case 'r': OS << '$' << Target.getName(NameKind::Register, Value); break;
+  case 'P': OS << Target.str(Target.Predicates[Value].Name); break;
+  case 'F': OS << Target.str(Target.Features[Value].Name); break;
+  case 'G': OS << Target.str(Target.Settings[Value].Name); break;
+  case 'T': OS << Target.str(Target.TargetFlags[Value]); break;
+  case 'H': OS << Target.str(Target.Hooks[Value]); break;
   // clang-format on
-  default: {
-    const uint32_t Index = takeAddress();
-    const table::Rule &Rule = Target.Rules[Index];
-    OS << Index << "  ; " << Target.str(Rule.File) << ':' << Rule.Line << "  "
+  case 'R': {
+    const table::Rule &Rule = Target.Rules[Value];
+    OS << Value << "  ; " << Target.str(Rule.File) << ':' << Rule.Line << "  "
        << Target.str(Rule.Summary);
+    break;
   }
+  default:
+    OS << Value;
   }
 }
 

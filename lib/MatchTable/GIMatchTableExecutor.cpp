@@ -1,9 +1,8 @@
 // The tests and the control flow of the bytecode. Actions.cpp has what rewrites.
-#include "tessel/MatchTable/GIMatchTableExecutor.h"
+#include "Handlers.h"
+#include "InlineQueries.h"
 
-#include "Evaluator.h"
-
-#include "tessel/MatchTable/Queries.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -14,212 +13,261 @@ using namespace bytecode;
 GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
                                            ArrayRef<HookFunction> Hooks, GISelKnownBits &KB,
                                            Rewriter &Out)
-    : Target(Target), Code(Target.Bytecode.data()), Hooks(Hooks), KB(KB), Out(Out) {
+    : Target(Target), Code(Target.Bytecode.data()), Roots(Target.Roots.data()), Hooks(Hooks),
+      KB(KB), Out(Out) {
   const table::Limits &Limits = Target.Limits.front();
   Slots.resize(Limits.NumSlots);
   Locals.resize(size_t{Limits.NumSlots} * Limits.NumLocals);
   for (const auto &[Index, Each] : enumerate(Slots))
     Each.Locals = Locals.data() + Index * Limits.NumLocals;
+  Slots[LocalsSlot].Operands = Slots.front().Locals;
+  Slots[LocalsSlot].MI = &Nothing;
 }
 
 void GIMatchTableExecutor::startFunction(MachineFunction &Function) {
   MF = &Function;
+  NumHookSelections = 0;
   Predicates = Function.getSubtarget().Predicates;
-  // A predicate's hook is about no instruction, but every hook is given one.
-  MachineInstr None;
-  enter(Slots.data(), &None, nullptr);
+  Slots[SubjectSlot].MI = &Nothing;
   for (const auto &[Predicate, Holds] : zip(Target.Predicates, Predicates))
-    if (const uint8_t *PC = Code + Predicate.Code; Predicate.IsPerFunction)
-      Holds = evaluate(PC, Slots.data()) != 0;
+    if (Predicate.IsPerFunction)
+      Holds = Handlers::evaluate(*this, Code + Predicate.Code, Slots.data()).Value != 0;
 }
 
-const VRegInfo &GIMatchTableExecutor::infoAt(const uint8_t *Field, const Slot *Frame) const {
-  static constexpr VRegInfo None;
-  const MachineOperand &Operand = operandAt(Field, Frame);
-  return Operand.isVirtualReg() && !Operand.getSubReg() ? MF->getInfo(Operand.getReg()) : None;
+GIMatchTableExecutor::Match GIMatchTableExecutor::match(MachineInstr &MI) {
+  const SaveAndRestore Stopping(StopsAtCommit, true);
+  const uint32_t Start = Roots[MI.getOpcode()];
+  Root = Slots[SubjectSlot].MI = &MI;
+  Slots[SubjectSlot].Operands = MI.operands().data();
+  return {Start ? run(Code + Start) : nullptr};
 }
 
-int64_t GIMatchTableExecutor::query(const uint8_t *Fields, const Slot *Frame) {
-  const auto Q = static_cast<Query>(Fields[0]);
-  if (Q == Query::Value)
-    return operandAt(Fields + 1, Frame).isReg() ? 0 : operandAt(Fields + 1, Frame).Value;
-  if (Q == Query::IsInRootBlock) {
-    const MachineInstr *Def = getDefThroughCopies(*MF, operandAt(Fields + 1, Frame));
-    return Def && Def->getBlock() == Root->getBlock();
+//===-- Queries and expressions --------------------------------------------===//
+
+template <Query Q>
+[[gnu::always_inline]] inline int64_t
+GIMatchTableExecutor::Handlers::ask(GIMatchTableExecutor &E, const uint8_t *Field,
+                                    const Slot *Frame, const VRegInfo *Regs) {
+  if constexpr (isAboutInstr(Q)) {
+    return answerForInstr(Q, *E.MF, *Frame[Field[0]].MI, *E.Root);
+  } else if constexpr (Q == Query::IsInRootBlock) {
+    const MachineInstr *Def = getDefThroughCopies(Regs, operandAt(Field, Frame));
+    return Def && Def->getBlock() == E.Root->getBlock();
+  } else {
+    return answerForOperand(Q, *E.MF, Regs, E.KB, operandAt(Field, Frame));
   }
-  return isAboutInstr(Q) ? queryInstr(Q, *MF, *Frame[Fields[1]].MI, *Root)
-                         : queryOperand(Q, *MF, KB, operandAt(Fields + 1, Frame));
 }
 
-bool GIMatchTableExecutor::callHook(const uint8_t *HookField, const MachineInstr &MI,
-                                    ArrayRef<const MachineOperand *> Operands,
-                                    MutableArrayRef<MachineOperand> Results) {
-  HookCall Call = {*MF, KB, Out, MI, Operands, Results};
-  return Hooks[read<uint16_t>(HookField)](Call);
+bool GIMatchTableExecutor::Handlers::callHook(GIMatchTableExecutor &E, const uint8_t *HookField,
+                                              const MachineInstr &MI,
+                                              ArrayRef<const MachineOperand *> Operands,
+                                              MutableArrayRef<MachineOperand> Results) {
+  HookCall Call = {*E.MF, E.KB, E.Out, MI, Operands, Results};
+  return E.Hooks[read<uint16_t>(HookField)](Call);
 }
 
-struct GIMatchTableExecutor::Leaves {
-  int64_t operator()(ExprOp Operator, const uint8_t *&PC) const {
-    const auto Take = [&](size_t Size) { return std::exchange(PC, PC + Size); };
+Evaluated GIMatchTableExecutor::Handlers::evaluate(GIMatchTableExecutor &E, const uint8_t *PC,
+                                                   const Slot *Frame) {
+#define TESSEL_ASK(Name, Text) &ask<Query::Name>,
+  static constexpr std::array Askers = {TESSEL_QUERIES(TESSEL_ASK)};
+#undef TESSEL_ASK
+  const auto CallHook = [&E, Frame](const uint8_t *Fields) __attribute__((noinline)) {
+    SmallVector<const MachineOperand *, 8> Operands;
+    const uint8_t *End = Fields + 4;
+    for (unsigned Count = Fields[3]; Count != 0; --Count, End += 2)
+      Operands.push_back(&operandAt(End, Frame));
+    return Evaluated{callHook(E, Fields, *Frame[Fields[2]].MI, Operands), End};
+  };
+  const auto ReadLeaf = [&E, Frame, CallHook](ExprOp Operator, const uint8_t *Fields)
+                            __attribute__((always_inline)) -> Evaluated {
     switch (Operator) {
     case ExprOp::Query:
-      return Executor.query(Take(3), Frame);
+      if (static_cast<Query>(*Fields) == Query::Value)
+        return {ask<Query::Value>(E, Fields + 1, Frame, nullptr), Fields + 3};
+      return {Askers[*Fields](E, Fields + 1, Frame, E.MF->getInfos().data()), Fields + 3};
     case ExprOp::Feature:
-      return Executor.MF->getSubtarget().Features[read<uint16_t>(Take(2))];
+      return {E.MF->getSubtarget().Features[read<uint16_t>(Fields)], Fields + 2};
     case ExprOp::Setting:
-      return Executor.MF->getSetting(*Take(1));
-    case ExprOp::Same: {
-      const uint8_t *Fields = Take(4);
-      return operandAt(Fields, Frame).isIdenticalTo(operandAt(Fields + 2, Frame));
+      return {E.MF->getSetting(*Fields), Fields + 1};
+    case ExprOp::Same:
+      return {operandAt(Fields, Frame).isIdenticalTo(operandAt(Fields + 2, Frame)), Fields + 4};
+    default:
+      return CallHook(Fields);
     }
-    default: {
-      const uint8_t *Fields = Take(4);
-      SmallVector<const MachineOperand *, 8> Operands;
-      for (unsigned Count = Fields[3]; Count != 0; --Count)
-        Operands.push_back(&operandAt(Take(2), Frame));
-      return Executor.callHook(Fields, *Frame[Fields[2]].MI, Operands);
-    }
-    }
-  }
-
-  GIMatchTableExecutor &Executor;
-  const Slot *Frame;
-};
-
-int64_t GIMatchTableExecutor::evaluate(const uint8_t *&PC, const Slot *Frame) {
-  Leaves Reader = {*this, Frame};
-  return evaluateExpression(PC, Reader);
+  };
+  return evaluateExpression(PC, ReadLeaf);
 }
 
-/// Zero if the table has no case for Value.
-static uint32_t findDenseCase(const uint8_t *Table, int64_t Value) {
-  const uint64_t Index = static_cast<uint64_t>(Value) - read<uint16_t>(Table);
-  return Index < read<uint16_t>(Table + 2) ? readAddress(Table + 4 + Index * AddressSize) : 0;
-}
+//===-- Tests --------------------------------------------------------------===//
 
-template <typename Key> static uint32_t findSparseCase(const uint8_t *Table, int64_t Value) {
-  constexpr size_t Stride = sizeof(Key) + AddressSize;
-  const uint8_t *Case = Table + 2;
-  for (size_t Count = read<uint16_t>(Table); Count > 1; Count -= Count / 2)
+/// A test's first field is where it goes if it fails, and its other fields follow.
+static constexpr size_t Fields = 3;
+static const uint8_t *onFailure(const uint8_t *PC) { return PC + read<uint16_t>(PC + 1); }
+
+/// Two jumps are predicted better than one whose target waits for the test.
+#define TESSEL_REQUIRE(Condition, Size)                                                            \
+  if (Condition)                                                                                   \
+    TESSEL_GO_TO(PC + Fields + (Size));                                                            \
+  TESSEL_GO_TO(onFailure(PC))
+
+/// List is a count, then sorted pairs of a key and a distance.
+template <typename Key>
+[[gnu::always_inline]] static inline const uint8_t *findCase(const uint8_t *PC, const uint8_t *List,
+                                                             int64_t Value) {
+  constexpr size_t Stride = sizeof(Key) + 2;
+  constexpr size_t FewCases = 6;
+  const uint8_t *Case = List + 2;
+  size_t Count = read<uint16_t>(List);
+  for (; Count > FewCases; Count -= Count / 2)
     if (const uint8_t *Middle = Case + Count / 2 * Stride; read<Key>(Middle) <= Value)
       Case = Middle;
-  return read<Key>(Case) == Value ? readAddress(Case + sizeof(Key)) : 0;
+  do {
+    if (read<Key>(Case) == Value)
+      return PC + read<uint16_t>(Case + sizeof(Key));
+    Case += Stride;
+  } while (--Count != 0);
+  return onFailure(PC);
 }
 
-const uint8_t *GIMatchTableExecutor::run(const uint8_t *PC, Slot *Frame) {
-  // Address 0 holds a Reject.
-  const uint8_t *Fail = Code;
-  const auto Require = [&](bool Holds, size_t Size) { PC = Holds ? PC + Size : Fail; };
-  const auto Branch = [&](uint32_t Address) { PC = Address ? Code + Address : Fail; };
-  const auto Bind = [&](MachineInstr *Def) {
-    if (Def) {
-      Frame[PC[0]].MI = Def;
-      Frame[PC[0]].Operands = Def->operands().data();
-    }
-    Require(Def, 3);
-  };
-  const auto EnterCallee = [&] {
-    Slot *Callee = Frame + PC[0];
-    enter(Callee, Frame[PC[1]].MI, &operandAt(PC + 1, Frame));
-    Callee->Deferred = 0;
-    return Callee;
-  };
-  while (true) {
-    switch (const auto Next = static_cast<Op>(*PC++)) {
-    case Op::Reject:
-      return nullptr;
-    case Op::OnFail:
-      Fail = Code + readAddress(PC);
-      PC += AddressSize;
-      break;
-    case Op::CheckOpcode:
-      Require(Frame[PC[0]].MI->getOpcode() == read<Opcode>(PC + 1), 3);
-      break;
-    case Op::CheckShape:
-      Require(infoAt(PC, Frame).Shape == PC[2], 3);
-      break;
-    case Op::CheckBank:
-      Require(infoAt(PC, Frame).Bank == PC[2], 3);
-      break;
-    case Op::CheckShapeAndBank:
-      Require(infoAt(PC, Frame).Shape == PC[2] && infoAt(PC, Frame).Bank == PC[3], 4);
-      break;
-    case Op::CheckQuery:
-      Require(query(PC, Frame) == static_cast<int8_t>(PC[3]), 4);
-      break;
-    case Op::CheckPredicate:
-      Require(holds(read<uint16_t>(PC)), 2);
-      break;
-    case Op::Check: {
-      const uint8_t *Expression = PC;
-      PC = evaluate(Expression, Frame) ? Expression : Fail;
-      break;
-    }
-    case Op::SwitchOpcode:
-      Branch(findSparseCase<Opcode>(PC + 1, Frame[PC[0]].MI->getOpcode()));
-      break;
-    case Op::SwitchShape:
-      Branch(findDenseCase(PC + 2, infoAt(PC, Frame).Shape));
-      break;
-    case Op::SwitchBank:
-      Branch(findDenseCase(PC + 2, infoAt(PC, Frame).Bank));
-      break;
-    case Op::SwitchQuery:
-      Branch(findDenseCase(PC + 3, query(PC, Frame)));
-      break;
-    case Op::Switch: {
-      const uint8_t *Table = PC;
-      const int64_t Value = evaluate(Table, Frame);
-      Branch(findSparseCase<int64_t>(Table, Value));
-      break;
-    }
-    case Op::GetDef:
-      Bind(getDef(*MF, operandAt(PC + 1, Frame)));
-      break;
-    case Op::GetDefThroughCopies:
-      Bind(getDefThroughCopies(*MF, operandAt(PC + 1, Frame)));
-      break;
-    case Op::GetConstant:
-      Bind(getConstantDef(*MF, operandAt(PC + 1, Frame)));
-      break;
-    case Op::GetSource:
-      Frame[PC[0]].MI = Frame[PC[1]].MI;
-      Frame[PC[0]].Operands = &getSource(*MF, operandAt(PC + 1, Frame));
-      PC += 3;
-      break;
-    case Op::CallMatcher:
-      Require(run(Code + readAddress(PC + 3), EnterCallee()), 3 + AddressSize);
-      break;
-    case Op::CallMatcherHook: {
-      const Slot *Callee = EnterCallee();
-      Require(callHook(PC + 3, *Callee->MI, Callee->Operands,
-                       {Callee->Locals, Target.Limits.front().NumLocals}),
-              5);
-      break;
-    }
-    case Op::Accept:
-      Frame->Deferred = readAddress(PC);
-      return PC;
-    case Op::Commit:
-    case Op::Done:
-      return PC;
-    case Op::SetOperand:
-      Frame->Locals[PC[0]] = operandAt(PC + 1, Frame);
-      PC += 3;
-      break;
-    case Op::SetImm: {
-      const uint8_t *Expression = PC + 1;
-      Frame->Locals[PC[0]] = MachineOperand::imm(evaluate(Expression, Frame));
-      PC = Expression;
-      break;
-    }
-    case Op::Build:
-      PC = build(PC, Frame);
-      break;
-    default:
-      PC = runAction(Next, PC, Frame);
-    }
-  }
+TESSEL_HANDLER(Reject) { return nullptr; }
+TESSEL_HANDLER(Jump) { TESSEL_GO_TO(PC + readAddress(PC + 1)); }
+TESSEL_HANDLER(CheckPredicate) { TESSEL_REQUIRE(E.holds(read<uint16_t>(PC + Fields)), 2); }
+
+TESSEL_HANDLER(CheckType) {
+  const MachineOperand &Operand = operandAt(PC + Fields, Frame);
+  TESSEL_REQUIRE(isWholeReg(Operand) &&
+                     Subtarget::getKind(Regs[Operand.Id].Shape, Regs[Operand.Id].Bank) ==
+                         read<uint16_t>(PC + Fields + 2),
+                 4);
 }
+
+TESSEL_HANDLER(CheckSigned) {
+  const int64_t Value = ask<Query::Value>(E, PC + Fields, Frame, Regs);
+  TESSEL_REQUIRE(static_cast<uint64_t>((Value >> (PC[Fields + 2] - 1)) + 1) <= 1, 3);
+}
+
+TESSEL_HANDLER(CheckUnsigned) {
+  const uint64_t Value = ask<Query::Value>(E, PC + Fields, Frame, Regs);
+  TESSEL_REQUIRE(Value >> PC[Fields + 2] == 0, 3);
+}
+
+TESSEL_HANDLER(Check) {
+  const auto [Value, End] = evaluate(E, PC + Fields, Frame);
+  if (Value)
+    TESSEL_GO_TO(End);
+  TESSEL_GO_TO(onFailure(PC));
+}
+
+TESSEL_HANDLER(Switch) {
+  const auto [Value, End] = evaluate(E, PC + Fields, Frame);
+  TESSEL_GO_TO(findCase<int64_t>(PC, End, Value));
+}
+
+template <Query Q> TESSEL_HANDLER(Is) {
+  TESSEL_REQUIRE(ask<Q>(E, PC + Fields, Frame, Regs) == read<int16_t>(PC + Fields + 2), 4);
+}
+
+template <Query Q> TESSEL_HANDLER(Index) {
+  const uint64_t Value = ask<Q>(E, PC + Fields, Frame, Regs);
+  if (const uint64_t Index = Value - read<int16_t>(PC + Fields + 2);
+      Index < read<uint16_t>(PC + Fields + 4))
+    TESSEL_GO_TO(PC + read<uint16_t>(PC + Fields + 6 + 2 * Index));
+  TESSEL_GO_TO(onFailure(PC));
+}
+
+template <Query Q> TESSEL_HANDLER(Find) {
+  TESSEL_GO_TO(findCase<int32_t>(PC, PC + Fields + 2, ask<Q>(E, PC + Fields, Frame, Regs)));
+}
+
+//===-- Slots --------------------------------------------------------------===//
+
+inline bool GIMatchTableExecutor::Handlers::bind(const uint8_t *PC, Slot *Frame,
+                                                 MachineInstr *Def) {
+  if (!Def)
+    return false;
+  Slot &Filled = Frame[PC[Fields]];
+  Filled.MI = Def;
+  Filled.Operands = Def->operands().data();
+  return true;
+}
+
+[[gnu::always_inline]] inline const uint8_t *
+GIMatchTableExecutor::Handlers::switchOnDef(const uint8_t *PC, Slot *Frame, MachineInstr *Def) {
+  return bind(PC, Frame, Def) ? findCase<Opcode>(PC, PC + Fields + 3, Def->getOpcode())
+                              : onFailure(PC);
+}
+
+TESSEL_HANDLER(GetDef) {
+  TESSEL_REQUIRE(bind(PC, Frame, getDef(Regs, operandAt(PC + Fields + 1, Frame))), 3);
+}
+
+TESSEL_HANDLER(GetDefThroughCopies) {
+  TESSEL_REQUIRE(bind(PC, Frame, getDefThroughCopies(Regs, operandAt(PC + Fields + 1, Frame))), 3);
+}
+
+TESSEL_HANDLER(GetConstant) {
+  TESSEL_REQUIRE(bind(PC, Frame, getConstantDef(Regs, operandAt(PC + Fields + 1, Frame))), 3);
+}
+
+TESSEL_HANDLER(GetSource) {
+  const MachineOperand *Source = followCopies(Regs, operandAt(PC + 2, Frame)).Source;
+  Frame[PC[1]].MI = Frame[PC[2]].MI;
+  Frame[PC[1]].Operands = Source;
+  TESSEL_GO_TO(PC + 4);
+}
+
+TESSEL_HANDLER(SwitchDef) {
+  TESSEL_GO_TO(switchOnDef(PC, Frame, getDef(Regs, operandAt(PC + Fields + 1, Frame))));
+}
+
+TESSEL_HANDLER(SwitchDefThroughCopies) {
+  TESSEL_GO_TO(
+      switchOnDef(PC, Frame, getDefThroughCopies(Regs, operandAt(PC + Fields + 1, Frame))));
+}
+
+//===-- Matchers -----------------------------------------------------------===//
+
+inline GIMatchTableExecutor::Slot *GIMatchTableExecutor::Handlers::enterCallee(const uint8_t *PC,
+                                                                               Slot *Frame) {
+  const Slot &User = Frame[PC[Fields + 1]];
+  const MachineOperand *Subject = User.Operands + PC[Fields + 2];
+  MachineInstr *MI = User.MI;
+  Slot *Callee = Frame + PC[Fields];
+  Callee[SubjectSlot].Operands = Subject;
+  Callee[SubjectSlot].MI = Callee[LocalsSlot].MI = MI;
+  Callee[LocalsSlot].Operands = Callee->Locals;
+  Callee->Deferred = nullptr;
+  return Callee;
+}
+
+TESSEL_HANDLER(CallMatcher) {
+  const uint8_t *Start = PC + readAddress(PC + Fields + 3) + MatcherHeadSize;
+  Slot *Callee = enterCallee(PC, Frame);
+  TESSEL_REQUIRE(Dispatch[*Start](E, Start, Callee, Regs), 3 + AddressSize);
+}
+
+TESSEL_HANDLER(CallMatcherHook) {
+  const Slot *Callee = enterCallee(PC, Frame);
+  const MutableArrayRef Results(Callee->Locals, E.Target.Limits.front().NumLocals);
+  std::ranges::fill(Results, MachineOperand::physical(0));
+  const bool Matched = callHook(E, PC + Fields + 3, *Callee->MI, Callee->Operands, Results);
+  TESSEL_REQUIRE(Matched, 5);
+}
+
+TESSEL_HANDLER(Matcher) { TESSEL_GO_TO(PC + MatcherHeadSize); }
+TESSEL_HANDLER(Accept) { return PC; }
+TESSEL_HANDLER(AcceptAndDefer) { return Frame->Deferred = PC + 1; }
+
+constexpr std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::Handlers::list() {
+#define TESSEL_PLAIN(Name, Fields) &do##Name,
+#define TESSEL_IS(Name, Text) &doIs<Query::Name>,
+#define TESSEL_INDEX(Name, Text) &doIndex<Query::Name>,
+#define TESSEL_FIND(Name, Text) &doFind<Query::Name>,
+  return {TESSEL_TEST_CODES(TESSEL_PLAIN) TESSEL_ACTION_CODES(TESSEL_PLAIN)
+              TESSEL_QUERIES(TESSEL_IS) TESSEL_QUERIES(TESSEL_INDEX) TESSEL_QUERIES(TESSEL_FIND)};
+}
+
+constinit const std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::Dispatch =
+    Handlers::list();
 
 } // namespace tessel

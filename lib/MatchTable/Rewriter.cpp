@@ -1,6 +1,10 @@
 #include "tessel/MatchTable/Rewriter.h"
 
+#include "Output.h"
+
 #include "tessel/MIR/MIRPrinter.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -11,10 +15,29 @@ using table::NameKind;
 
 void Rewriter::startFunction(MachineFunction &Function) {
   MF = &Function;
-  Target = &Function.getTarget();
-  STI = &Function.getSubtarget();
+  if (std::exchange(Target, &Function.getTarget()) != &Function.getTarget())
+    SubRegIndices.clear();
+  Instrs = Target->Instrs.data();
+  DescribedOperands = Target->Operands.data();
+  CommonSubClasses = Target->CommonSubClasses.data();
+  NumClasses = Target->Classes.size();
+  ResolvedClasses = Function.getSubtarget().ResolvedClasses.data();
+  DefaultClasses = Function.getSubtarget().DefaultClasses.data();
   Refusal.clear();
   Copies.clear();
+  NextUse = Uses.begin();
+  // Pages that are never touched cost nothing, and growing would touch all of them twice.
+  Copies.reserve(Function.getNumVRegs());
+  growUses(size_t{2} * Function.getNumVRegs());
+}
+
+void Rewriter::growUses(size_t Count) {
+  const size_t Used = NextUse - Uses.begin();
+  Uses.truncate(Used);
+  Uses.reserve(Used + Count);
+  Uses.resize_for_overwrite(Uses.capacity());
+  NextUse = Uses.begin() + Used;
+  UsesEnd = Uses.end();
 }
 
 void Rewriter::refuse(const Twine &Reason) {
@@ -40,13 +63,23 @@ VReg Rewriter::createRegLike(VReg Model, unsigned SizeInBits) {
                                MF->getInfo(Model).Bank);
 }
 
-bool Rewriter::tryConstrainBeyondDefault(VReg Reg, RegClassId Class) {
-  const VRegInfo &Info = MF->getInfo(Reg);
-  const table::RegClass &Wanted = Target->Classes[Class];
-  if (Info.Class || !Wanted.Allocatable || (Info.Bank && !(Wanted.Banks >> Info.Bank & 1)))
-    return false;
-  MF->setRegClass(Reg, Wanted.Allocatable);
-  return true;
+bool Rewriter::tryConstrain(VReg Reg, RegClassId Class) {
+  Class = ResolvedClasses[Class];
+  RegClassId Narrowed = Target->getCommonSubClass(getClassOrDefault(Reg), Class);
+  // A register without a class may also take one beyond its bank's default.
+  if (const VRegInfo &Info = MF->getInfo(Reg);
+      !Narrowed && !Info.Class && (!Info.Bank || Target->Classes[Class].Banks >> Info.Bank & 1))
+    Narrowed = Target->Classes[Class].Allocatable;
+  if (Narrowed)
+    MF->setRegClass(Reg, Narrowed);
+  return Narrowed != 0;
+}
+
+SubRegId Rewriter::findSubRegIndex(unsigned Offset, unsigned Size) {
+  const auto [Entry, IsNew] = SubRegIndices.try_emplace(uint64_t{Offset} << 32 | Size);
+  if (IsNew)
+    Entry->second = Target->findSubRegIndex(Offset, Size);
+  return Entry->second;
 }
 
 void Rewriter::constrainToSubReg(VReg Reg, SubRegId Index) {
@@ -57,10 +90,9 @@ void Rewriter::constrainToSubReg(VReg Reg, SubRegId Index) {
            Target->getName(NameKind::SubRegIndex, Index));
 }
 
-/// A register of Class to stand in for Operand's, which cannot be in it. A use is copied into it
-/// now, and a definition out of it once the instruction is there.
+/// A register of Class to stand in for Operand's, which cannot be in it.
 VReg Rewriter::createStandIn(const MachineOperand &Operand, RegClassId Class) {
-  Class = STI->ResolvedClasses[Class];
+  Class = ResolvedClasses[Class];
   const VRegInfo &Info = MF->getInfo(Operand.getReg());
   const unsigned Size = MF->getType(Operand.getReg()).getSizeInBits();
   const BankId Own = Info.Bank ? Info.Bank : Target->getBankOfClass(Info.Class, Size);
@@ -70,64 +102,31 @@ VReg Rewriter::createStandIn(const MachineOperand &Operand, RegClassId Class) {
   if (!Allocatable || Target->Banks[To].CannotCopyFrom >> From & 1)
     refuse(describeReg(*MF, Operand.getReg()) + " cannot be moved to or from the class " +
            Target->getName(NameKind::Class, Class));
-  const VReg StandIn = MF->createVReg(Allocatable);
-  if (Operand.isDef())
-    PendingCopies.emplace_back(Operand.getReg(), StandIn);
-  else
-    emitInstr(TargetOpcode::COPY, {MO::def(StandIn), Operand}, 0, 0);
-  return StandIn;
+  return MF->createVReg(Allocatable);
 }
 
-uint32_t Rewriter::getInstrFlags(const table::Instr &Desc, unsigned Flags) const {
-  uint32_t Taken = Flags & bytecode::TakesFlags ? MachineInstr::SpelledFlags : 0U;
-  if (!(Flags & bytecode::TakesPoisonFlags))
-    Taken &= ~MachineInstr::PoisonFlags;
-  uint32_t InstrFlags = Root->getFlags() & Taken;
-  if (Desc.Flags & ~MF->getDesc(*Root).Flags & table::MayRaiseFPException)
-    InstrFlags |= MachineInstr::NoFPExcept;
-  return InstrFlags | (Flags & bytecode::TakesExtras ? 0U : MachineInstr::SharesExtras);
+void Rewriter::fitOperands(MachineInstr &MI) {
+  HasMisfit = false;
+  const ArrayRef<table::Operand> Described = Target->getOperands(MF->getDesc(MI));
+  for (const auto &[Index, Wanted] : enumerate(Described.take_front(MI.getNumExplicitOperands()))) {
+    const MO Operand = MI.getOperand(Index);
+    if (!Wanted.Class || !Operand.isVirtualReg() || Operand.getSubReg() ||
+        tryConstrain(Operand.getReg(), Wanted.Class))
+      continue;
+    MO StandIn = Operand;
+    StandIn.Id = indexOf(createStandIn(Operand, Wanted.Class));
+    MF->setOperand(MI, Index, StandIn);
+    if (Operand.isDef()) {
+      emit(TargetOpcode::COPY, {MO::def(Operand.getReg()), MO::use(StandIn.getReg())});
+    } else {
+      const SaveAndRestore Ahead(Root, &MI);
+      emit(TargetOpcode::COPY, {MO::def(StandIn.getReg()), Operand});
+    }
+  }
 }
 
-void Rewriter::emitInstr(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadDefs) {
-  const table::Instr &Desc = Target->Instrs[Opc];
-  const size_t Count = Operands.size() + Desc.NumImplicitDefs + Desc.NumImplicitUses;
-  MachineInstr &Made = MF->emplaceBefore(
-      *Root, Opc, getInstrFlags(Desc, Flags), Count, [&](MachineInstr &MI, auto Add) {
-        MI.Extras = Root->Extras;
-        MI.SourceOffset = Root->SourceOffset;
-        MI.Memory = Flags & bytecode::TakesMemory ? Memory : MachineInstr::MemRefs();
-        const size_t NumDescribed = std::min<size_t>(Operands.size(), Desc.NumOperands);
-        const table::Operand *Wanted = Target->getOperands(Desc).data();
-        for (MO Operand : Operands.take_front(NumDescribed)) {
-          if (Operand.isVirtualReg() && Wanted->Class) {
-            Operand.Flags |= Wanted->IsEarlyClobber ? RegState::EarlyClobber : 0;
-            if (!Operand.getSubReg() && !tryConstrain(Operand.getReg(), Wanted->Class))
-              Operand.Id = indexOf(createStandIn(Operand, Wanted->Class));
-          }
-          Add(Operand);
-          ++Wanted;
-        }
-        // The implicit operands of the description go between the explicit ones and any others.
-        ArrayRef<MO> Rest = Operands.drop_front(NumDescribed);
-        while (!Rest.empty() && !Rest.front().isImplicit())
-          Add(Rest.consume_front());
-        for (const PhysReg Reg : Target->getImplicitDefs(Desc)) {
-          Add(MO::physical(Reg, RegState::Implicit | RegState::Define |
-                                    (DeadDefs & 1 ? RegState::Dead : 0)));
-          DeadDefs >>= 1;
-        }
-        for (const PhysReg Reg : Target->getImplicitUses(Desc))
-          Add(MO::physical(Reg, RegState::Implicit));
-        for (const MO &Operand : Rest)
-          Add(Operand);
-      });
-  note(Made);
-}
-
-void Rewriter::emitPendingCopies() {
-  for (const auto &[Result, StandIn] : PendingCopies)
-    emitInstr(TargetOpcode::COPY, {MO::def(Result), MO::use(StandIn)}, 0, 0);
-  PendingCopies.clear();
+void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadDefs) {
+  Output(*this, Opc, Flags, Operands.size()).finish(Operands, DeadDefs);
 }
 
 } // namespace tessel

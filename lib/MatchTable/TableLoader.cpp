@@ -68,7 +68,7 @@ Error verifyTable(StringRef Table) {
   if (Error Fault = verifyLayout(Table))
     return Fault;
   const TargetDescription Target(Table);
-  for (const auto Verify : {verifyDescription, verifyRuleForms})
+  for (const auto Verify : {verifyDescription, verifyRuleForms, verifyBytecode})
     if (Error Fault = Verify(Target))
       return damaged(toString(std::move(Fault)));
   return Error::success();

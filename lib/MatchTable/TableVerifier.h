@@ -44,5 +44,7 @@ private:
 llvm::Error verifyDescription(const TargetDescription &Target);
 /// The sections of RuleFormat.h.
 llvm::Error verifyRuleForms(const TargetDescription &Target);
+/// Roots and Bytecode.
+llvm::Error verifyBytecode(const TargetDescription &Target);
 
 } // namespace tessel

@@ -27,7 +27,7 @@ static SubRegId findPart(Rewriter &Out, const MO &Part, unsigned Offset) {
   const unsigned Size = sizeOf(MF, Part);
   if (MF.getTarget().Classes[Out.getClassOrDefault(Part.getReg())].SizeInBits != Size)
     return 0;
-  return MF.getTarget().findSubRegIndex(Offset, Size);
+  return Out.findSubRegIndex(Offset, Size);
 }
 
 static bool selectMerge(const MachineInstr &MI, Rewriter &Out) {

@@ -46,6 +46,7 @@ Error InstructionSelect::run(MachineFunction &Function) {
   Out.startFunction(Function);
   Executor.startFunction(Function);
   Unmatched = nullptr;
+  DebugInstrs.clear();
   if (Listener)
     Listener->startFunction(Function, KB, getPredicates());
   for (const table::Refusal &Refusal : Description.Refusals)
@@ -53,13 +54,15 @@ Error InstructionSelect::run(MachineFunction &Function) {
       return makeError(MF->Source ? MF->Source->find("name")->Text.data() : nullptr,
                        "cannot select '" + MF->Name + "': " + Description.str(Refusal.Message));
   for (const BlockId Block : getSelectionOrder(Function))
-    if (const MachineInstr *Stuck = selectBlock(Block))
+    if (const MachineInstr *Stuck = Listener ? selectBlock<true>(Block) : selectBlock<false>(Block))
       return cannotSelect(*Stuck, Out.getRefusal());
   if (Error Fault = assignDefaultClasses())
     return Fault;
   removeRedundantCopies();
-  finishInstrs();
+  updateDebugUses();
   MF->IsSelected = true;
+  FunctionStats.ByHooks = std::min(Executor.getNumHookSelections(), FunctionStats.ByRules);
+  FunctionStats.ByRules -= FunctionStats.ByHooks;
   Stats += FunctionStats;
   return Error::success();
 }
@@ -72,27 +75,18 @@ Error InstructionSelect::cannotSelect(const MachineInstr &MI, const Twine &Reaso
   return makeError(MF->getLocation(MI), Message);
 }
 
-const MachineInstr *InstructionSelect::selectBlock(BlockId Block) {
-  for (MachineInstr *MI = MF->getBlock(Block).Last; MI;) {
-    // What replaces MI goes between the two, and is not visited.
-    MachineInstr *Prev = MI->getPrev();
-    if (!select(*MI))
-      return MI;
-    MI = Prev;
-  }
-  return nullptr;
-}
-
-bool InstructionSelect::isDead(const MachineInstr &MI) const {
-  const auto IsNeeded = [&](const MachineOperand &Operand) {
-    return Operand.isDef() && (!Operand.isVirtualReg() || MF->getInfo(Operand.getReg()).NumUses);
-  };
-  if (MI.getNumDefs() == 0 || IsNeeded(MI.getOperand(0)) || any_of(MI.operands(), IsNeeded))
-    return false;
-  if (MI.getFlag(MachineInstr::Folded))
+/// Its first result is known to be a virtual register without uses.
+[[gnu::always_inline]] inline bool InstructionSelect::isDead(const MachineInstr &MI,
+                                                             const table::Instr &Desc) const {
+  for (const MachineOperand &Operand : MI.operands().drop_front())
+    if (Operand.isDef() && (!Operand.isVirtualReg() || MF->getInfo(Operand.getReg()).NumUses))
+      return false;
+  constexpr unsigned Effects =
+      table::MayStore | table::HasSideEffects | table::IsCall | table::IsTerminator;
+  if (!Desc.is(Effects | table::MayLoad | table::MayRaiseFPException) ||
+      MI.getFlag(MachineInstr::Folded))
     return true;
-  const table::Instr &Desc = MF->getDesc(MI);
-  if (Desc.is(table::MayStore | table::HasSideEffects | table::IsCall | table::IsTerminator) ||
+  if (Desc.is(Effects) ||
       (Desc.is(table::MayRaiseFPException) && !MI.getFlag(MachineInstr::NoFPExcept)))
     return false;
   const ArrayRef<MachineMemOperand> Accesses = MF->getMemOperands(MI);
@@ -100,59 +94,85 @@ bool InstructionSelect::isDead(const MachineInstr &MI) const {
          (!Accesses.empty() && all_of(Accesses, std::mem_fn(&MachineMemOperand::isUnordered)));
 }
 
-bool InstructionSelect::select(MachineInstr &MI) {
-  const bool IsGeneric = MF->getDesc(MI).is(table::IsGeneric);
-  if (isDead(MI)) {
-    if (Listener)
-      Listener->erasing(MI);
-    FunctionStats.Erased += IsGeneric;
-    MF->erase(MI);
-    return true;
-  }
-  const GIMatchTableExecutor::Match Matched = Executor.match(MI);
-  if (Listener)
-    Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
-  if (Matched) {
-    (Description.Rules[Matched.getRule()].UsesHook ? FunctionStats.ByHooks
-                                                   : FunctionStats.ByRules) += IsGeneric;
-    return Executor.apply(Matched);
-  }
-  if (!IsGeneric) {
-    keep(MI);
-    return true;
-  }
-  ++FunctionStats.BuiltIn;
-  Out.begin(MI);
-  if (selectBuiltIn(MI, Out))
-    return Out.finish();
-  Unmatched = &MI;
-  return false;
-}
-
 /// An instruction that came already selected may still have generic registers.
-void InstructionSelect::keep(MachineInstr &MI) {
-  Out.note(MI);
+[[gnu::always_inline]] inline void InstructionSelect::keep(MachineInstr &MI,
+                                                           const table::Instr &Desc) {
+  if (Desc.is(table::IsDebug))
+    return DebugInstrs.push_back(&MI);
+  Out.note(MI, Desc);
+  for (const MachineOperand &Operand : MI.operands()) {
+    if (!Operand.isVirtualReg())
+      continue;
+    const size_t Index = &Operand - MI.operands().data();
+    if (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode && Index < Desc.NumOperands &&
+        !Operand.getSubReg() && !MF->getInfo(Operand.getReg()).Class)
+      if (const RegClassId Class = Description.getOperands(Desc)[Index].Class)
+        Out.tryConstrain(Operand.getReg(), Class);
+    if (Operand.Flags & RegState::Define)
+      continue;
+    Out.noteUse(Operand);
+    // Folding may move a use past the one that was last.
+    if (MachineOperand Live = Operand; Operand.Flags & RegState::Kill) [[unlikely]] {
+      Live.Flags &= ~RegState::Kill;
+      MF->setOperand(MI, Index, Live);
+    }
+  }
   // An undescribed call shows itself by its register mask.
-  if (MI.getOpcode() == TargetOpcode::Undescribed)
-    MF->HasCalls |= any_of(MI.operands(), [](const MachineOperand &Each) {
+  if (MI.getOpcode() == TargetOpcode::Undescribed && !MF->HasCalls)
+    MF->HasCalls = any_of(MI.operands(), [](const MachineOperand &Each) {
       return Each.Kind == OperandKind::RegMask;
     });
-  if (MI.getOpcode() < TargetOpcode::FirstTargetOpcode)
-    return;
-  for (const auto &[Operand, Wanted] : zip(MI.operands(), Description.getOperands(MF->getDesc(MI))))
-    if (Wanted.Class && Operand.isVirtualReg() && !Operand.getSubReg() &&
-        !MF->getInfo(Operand.getReg()).Class)
-      Out.tryConstrain(Operand.getReg(), Wanted.Class);
+}
+
+bool InstructionSelect::selectWatched(MachineInstr &MI) {
+  const GIMatchTableExecutor::Match Matched = Executor.match(MI);
+  Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
+  if (Matched)
+    Executor.apply(Matched);
+  return static_cast<bool>(Matched);
+}
+
+bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
+  ++FunctionStats.BuiltIn;
+  Out.begin(MI);
+  if (!selectBuiltIn(MI, Out)) {
+    Unmatched = &MI;
+    return false;
+  }
+  Out.finish();
+  return !Out.hasRefused();
+}
+
+template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(BlockId Block) {
+  // What replaces an instruction goes between it and the one before, and is not visited.
+  for (MachineInstr *Next = MF->getBlock(Block).Last; Next;) {
+    MachineInstr &MI = *std::exchange(Next, Next->getPrev());
+    const table::Instr &Desc = Description.Instrs[MI.getOpcode()];
+    if (MI.getNumDefs() != 0 && MI.getOperand(0).isVirtualReg() &&
+        MF->getInfo(MI.getReg(0)).NumUses == 0 && isDead(MI, Desc)) {
+      if (IsWatched)
+        Listener->erasing(MI);
+      FunctionStats.Erased += Desc.is(table::IsGeneric);
+      MF->destroy(MI);
+    } else if (IsWatched ? selectWatched(MI) : Executor.select(MI)) {
+      FunctionStats.ByRules += Desc.is(table::IsGeneric);
+      if (Out.hasRefused())
+        return &MI;
+    } else if (!Desc.is(table::IsGeneric)) {
+      keep(MI, Desc);
+    } else if (!selectWithoutRule(MI)) {
+      return &MI;
+    }
+  }
+  return nullptr;
 }
 
 /// Copies, phis and the like put no class on their registers.
 Error InstructionSelect::assignDefaultClasses() {
-  Replacements.resize(MF->getNumVRegs());
-  for (uint32_t Index = 0; Index != MF->getNumVRegs(); ++Index) {
-    const VReg Reg = Replacements[Index] = VReg{Index};
-    const VRegInfo &Info = MF->getInfo(Reg);
+  for (const auto &[Index, Info] : enumerate(MF->getInfos())) {
     if (Info.Class || (!Info.Def && !Info.NumUses))
       continue;
+    const VReg Reg = VReg{static_cast<uint32_t>(Index)};
     const RegClassId Class = Out.getClassOrDefault(Reg);
     if (!Class)
       return cannotSelect(Info.Def ? *Info.Def : *MF->uses(Reg).begin()->User,
@@ -161,13 +181,12 @@ Error InstructionSelect::assignDefaultClasses() {
                                          : " has no register bank"));
     MF->setRegClass(Reg, Class);
   }
-  for (const VReg Reg : Replacements)
-    MF->clearType(Reg);
+  MF->clearTypes();
   return Error::success();
 }
 
 /// The register that stands for Reg. Shortens the path to it on the way.
-static VReg resolve(std::vector<VReg> &Replacements, VReg Reg) {
+static VReg resolve(MutableArrayRef<VReg> Replacements, VReg Reg) {
   while (Replacements[indexOf(Reg)] != Reg)
     Reg = Replacements[indexOf(Reg)] = Replacements[indexOf(Replacements[indexOf(Reg)])];
   return Reg;
@@ -184,6 +203,10 @@ static bool hasOwnExtras(const MachineFunction &MF, const MachineInstr &MI) {
 }
 
 void InstructionSelect::removeRedundantCopies() {
+  Replacements.resize_for_overwrite(MF->getNumVRegs());
+  for (const auto &[Index, Reg] : enumerate(Replacements))
+    Reg = VReg{static_cast<uint32_t>(Index)};
+  Removed.clear();
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);
     const MachineOperand &Source = Copy->getOperand(1);
@@ -195,39 +218,27 @@ void InstructionSelect::removeRedundantCopies() {
     // Unreachable code may hold a cycle of copies, of which one has to stay.
     if (const VReg Original = resolve(Replacements, Source.getReg()); Original != Result.getReg()) {
       Replacements[Result.Id] = Original;
+      Removed.push_back(Result.getReg());
       MF->erase(*Copy);
     }
   }
+  for (const VReg Reg : Removed)
+    Replacements[indexOf(Reg)] = resolve(Replacements, Reg);
+  if (!Removed.empty())
+    MF->renameUses(Replacements, Out.getUses());
 }
 
-void InstructionSelect::updateUses(MachineInstr &MI) {
-  const bool IsDebug = MF->getDesc(MI).is(table::IsDebug);
-  for (unsigned Index = MI.getNumDefs(); Index != MI.getNumOperands(); ++Index) {
-    MachineOperand Operand = MI.getOperand(Index);
-    if (!Operand.isVirtualUse())
-      continue;
-    Operand.Id = indexOf(resolve(Replacements, Operand.getReg()));
-    // Folding may have moved a use past the one that was last.
-    Operand.Flags &= ~RegState::Kill;
-    const bool IsLost = IsDebug && !MF->getVRegDef(Operand.getReg());
-    MF->setOperand(MI, Index, IsLost ? MachineOperand::physical(0) : Operand);
-  }
-}
-
-/// Few instructions need an update, so the search for them does not branch on each operand.
-void InstructionSelect::finishInstrs() {
-  if (Replacements.empty())
-    return;
-  for (const MachineBasicBlock &MBB : MF->blocks()) {
-    for (MachineInstr &MI : MBB) {
-      uint32_t IsStale = MF->getDesc(MI).Flags & table::IsDebug;
-      for (const MachineOperand &Operand : MI.operands().drop_front(MI.getNumDefs())) {
-        const uint32_t Mask = -uint32_t{Operand.isVirtualReg()};
-        IsStale |= Mask & ((indexOf(Replacements[Operand.Id & Mask]) ^ Operand.Id) |
-                           (Operand.Flags & RegState::Kill));
-      }
-      if (IsStale)
-        updateUses(MI);
+/// Follows removed copies, and drops the debug uses of erased values.
+void InstructionSelect::updateDebugUses() {
+  for (MachineInstr *MI : DebugInstrs) {
+    for (unsigned Index = MI->getNumDefs(); Index != MI->getNumOperands(); ++Index) {
+      MachineOperand Operand = MI->getOperand(Index);
+      if (!Operand.isVirtualUse())
+        continue;
+      Operand.Id = indexOf(Replacements[Operand.Id]);
+      Operand.Flags &= ~RegState::Kill;
+      MF->setOperand(*MI, Index,
+                     MF->getVRegDef(Operand.getReg()) ? Operand : MachineOperand::physical(0));
     }
   }
 }

@@ -2,30 +2,29 @@
 // RUN: tessel-tblgen -Werror -disassemble -naive -I %S/Inputs %s | FileCheck %s --check-prefix=NAIVE
 include "Toy.td"
 
-// CHECK: 0 Reject
-// CHECK-NEXT: predicate HasMul = (Feature mul)
+// CHECK: predicate HasMul = (Feature mul)
 
 // The tests that both rules have run once, and one switch tells the inner opcodes apart.
 // CHECK-LABEL: G_SUB:
-// CHECK-NEXT: CheckShapeAndBank s0.0 s32 int
-// CHECK-NEXT: GetDef s2 s0.1
-// CHECK-NEXT: SwitchOpcode s2
+// CHECK-NEXT: CheckType s0.0 s32 int
+// CHECK-NEXT: SwitchDef s2 s0.1
 // CHECK-NEXT: G_MUL -> @[[MUL:[0-9]+]]
 // CHECK-NEXT: G_AND -> @[[AND:[0-9]+]]
 // CHECK-NEXT: [[MUL]] CheckPredicate HasMul
 // CHECK-NEXT: Commit 1 ; {{.*}}disassemble.td:[[@LINE+3]] G_SUB -> MAD
-// CHECK-NEXT: Build MAD 11 0, Def s0.0, Use s2.1, Use s2.2, Use s0.2
+// CHECK-NEXT: Build MAD 11 0, ResultIn, UseIn s2.1, UseIn s2.2, UseIn s0.2
 // CHECK-NEXT: Done
 def : Pat<(i32 (sub (mul $a, $b), $c)), (MAD $a, $b, $c)>, Requires<[HasMul]>;
 
 // CHECK-NEXT: [[AND]] GetConstant s3 s0.2
-// CHECK-NEXT: Check (FitsUnsigned (Query Value s3.1) 5)
+// CHECK-NEXT: CheckUnsigned s3.1 5
 // CHECK-NEXT: Commit 0 ; {{.*}}disassemble.td:[[@LINE+3]] G_SUB -> ALT, SUBI
 // CHECK: SetImm s1.1 (Mul (Query Value s3.1) 1000)
-// CHECK-NEXT: Build SUBI 9 0, Def s0.0, Use s1.0, Use s1.1
+// CHECK-NEXT: Build SUBI 9 0, ResultIn, UseIn s1.0, Use s1.1
 def : Pat<(i32 (sub (and $a, $b), imm:$k)), (SUBI (ALT $a, $b), "$k * 1000")>,
       GuardedBy<"isUInt<5>($k)">;
 
-// NAIVE-NOT: Switch
-// NAIVE: CheckOpcode s2 G_AND
-// NAIVE: CheckOpcode s2 G_MUL
+// NAIVE: SwitchDef s2 s0.1 else
+// NAIVE-NEXT: G_AND
+// NAIVE: SwitchDef s2 s0.1
+// NAIVE-NEXT: G_MUL

@@ -118,11 +118,15 @@ public:
   VReg createGenericVReg(LLT Type, BankId Bank = 0);
   unsigned getNumVRegs() const { return VRegs.size(); }
   const VRegInfo &getInfo(VReg Reg) const { return VRegs[indexOf(Reg)]; }
+  llvm::ArrayRef<VRegInfo> getInfos() const { return VRegs; }
   MachineInstr *getVRegDef(VReg Reg) const { return getInfo(Reg).Def; }
   LLT getType(VReg Reg) const { return Types[getInfo(Reg).Type].Type; }
   /// False if the function has too many distinct types.
   bool setType(VReg Reg, LLT Type);
-  void clearType(VReg Reg) { VRegs[indexOf(Reg)].Type = VRegs[indexOf(Reg)].Shape = 0; }
+  void clearTypes() {
+    for (VRegInfo &Info : VRegs)
+      Info.Type = Info.Shape = 0;
+  }
   void setRegClass(VReg Reg, RegClassId Class) { VRegs[indexOf(Reg)].Class = Class; }
   void setRegBank(VReg Reg, BankId Bank) { VRegs[indexOf(Reg)].Bank = Bank; }
   const VRegDetails &getDetails(VReg Reg) const { return Details[getInfo(Reg).Details]; }
@@ -132,26 +136,28 @@ public:
   UseIndex::Range uses(VReg Reg) { return getUseIndex().uses(Reg, false); }
   UseIndex::Range debugUses(VReg Reg) { return getUseIndex().uses(Reg, true); }
 
-  // Instructions. One stays at its address, even once erased, until the function is reset.
+  // Instructions. One stays at its address, even once erased, until it is destroyed or the
+  // function is reset.
 
   /// Makes an instruction that is in no block yet. Implicit operands come last.
   MachineInstr &createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands,
                             uint32_t Flags = 0);
   /// Puts MI ahead of Before, or at the end of the block if that is null.
   void insert(MachineInstr &MI, BlockId Block, MachineInstr *Before);
-  /// createInstr and insert in one pass over the operands. Fill(MI, Add) must call Add on each of
-  /// NumOperands operands; it may insert other instructions, which then come first.
-  template <typename Filler>
-  MachineInstr &emplaceBefore(MachineInstr &Before, Opcode Opc, uint32_t Flags, size_t NumOperands,
-                              Filler Fill);
   void erase(MachineInstr &MI);
+  /// Erases MI and lets a later instruction have its storage.
+  void destroy(MachineInstr &MI);
   /// The new operand must be a definition, or implicit, exactly if the old one is.
   void setOperand(MachineInstr &MI, unsigned Index, MachineOperand Operand);
   void setFlags(MachineInstr &MI, uint32_t Flags);
   /// Debug uses too.
   void replaceAllUses(VReg From, VReg To);
 
-  void addObserver(GISelChangeObserver &Observer) { Observers.push_back(&Observer); }
+  /// Makes each use of a register R read NewNames[R], but for debug uses. AllUses must list them
+  /// all, which spares a search, and no new name may have a new name in turn.
+  void renameUses(llvm::ArrayRef<VReg> NewNames, llvm::ArrayRef<const MachineOperand *> AllUses);
+
+  void addObserver(GISelChangeObserver &Observer);
   void removeObserver(GISelChangeObserver &Observer);
 
   // What is kept out of line.
@@ -196,6 +202,8 @@ public:
   bool HasCalls = false;
 
 private:
+  friend class InstrWriter;
+
   struct TypeEntry {
     LLT Type;
     ShapeId Shape = 0;
@@ -211,12 +219,18 @@ private:
     return std::exchange(SlabNext, SlabNext + Size);
   }
   void startSlab(size_t AtLeast);
-  MachineInstr &allocateInstr(Opcode Opc, uint32_t Flags, size_t NumOperands);
+  /// Sizes go in steps of two operands, so that storage suits more instructions.
+  static size_t getSizeClass(size_t NumOperands) { return NumOperands / 2; }
+  void *allocateInstr(size_t NumOperands);
   void place(MachineInstr &MI, BlockId Block, MachineInstr *Before);
   UseIndex &getUseIndex();
-  void link(MachineInstr &MI, MachineOperand &Operand, bool IsDebug);
+  void link(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
   void unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
-  void addToUseIndex(MachineInstr &MI, MachineOperand &Operand, bool IsDebug);
+  void indexUse(MachineInstr &MI, MachineOperand &Operand);
+  void unindexUse(const MachineInstr &MI, const MachineOperand &Operand);
+  // These two keep the use index up and tell the observers.
+  void announceCreated(MachineInstr &MI);
+  void announceErasing(MachineInstr &MI);
   bool isDebug(const MachineInstr &MI) const { return getDesc(MI).is(table::IsDebug); }
 
   const Subtarget *STI = nullptr;
@@ -229,6 +243,11 @@ private:
   std::byte *SlabNext = nullptr;
   std::byte *SlabEnd = nullptr;
 
+  /// By size class: destroyed instructions, chained by Next.
+  std::array<MachineInstr *, 8> Spare = {};
+
+  /// There is a use index or an observer.
+  bool IsWatched = false;
   bool HasUseIndex = false;
   UseIndex Uses;
   llvm::SmallVector<GISelChangeObserver *, 2> Observers;
@@ -251,57 +270,52 @@ llvm::APFloat toAPFloat(const MachineFunction &MF, const MachineOperand &Constan
 
 // The edits that selection makes for every instruction are inline.
 
-inline void MachineFunction::link(MachineInstr &MI, MachineOperand &Operand, bool IsDebug) {
+inline void MachineFunction::link(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug) {
   if (!Operand.isVirtualReg())
     return;
   VRegInfo &Info = VRegs[Operand.Id];
-  if (Operand.Flags & RegState::Define) {
+  if (Operand.Flags & RegState::Define)
     Info.Def = &MI;
-    return;
-  }
-  Info.NumUses += !IsDebug;
-  if (HasUseIndex)
-    addToUseIndex(MI, Operand, IsDebug);
+  else
+    Info.NumUses += !IsDebug;
 }
 
 inline void MachineFunction::unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug) {
   if (!Operand.isVirtualReg())
     return;
   VRegInfo &Info = VRegs[Operand.Id];
-  if (Operand.Flags & RegState::Define) {
-    // A replacement is inserted before the instruction that it replaces is erased.
-    if (Info.Def == &MI)
-      Info.Def = nullptr;
-    return;
-  }
-  Info.NumUses -= !IsDebug;
-  if (HasUseIndex)
-    Uses.remove(Operand.getReg(), IsDebug, Operand.Value >> 32);
+  if (!(Operand.Flags & RegState::Define))
+    Info.NumUses -= !IsDebug;
+  // A replacement is inserted before the instruction that it replaces is erased.
+  else if (Info.Def == &MI)
+    Info.Def = nullptr;
 }
 
-inline MachineInstr &MachineFunction::allocateInstr(Opcode Opc, uint32_t Flags,
-                                                    size_t NumOperands) {
-  auto *MI =
-      new (allocate(sizeof(MachineInstr) + NumOperands * sizeof(MachineOperand))) MachineInstr;
-  MI->Opc = Opc;
-  MI->Flags = Flags;
-  MI->NumOperands = NumOperands;
-  return *MI;
+inline void *MachineFunction::allocateInstr(size_t NumOperands) {
+  const size_t Class = getSizeClass(NumOperands);
+  if (Class < Spare.size() && Spare[Class])
+    return std::exchange(Spare[Class], Spare[Class]->Next);
+  return allocate(sizeof(MachineInstr) + (2 * Class + 1) * sizeof(MachineOperand));
 }
 
 inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
-  MachineBasicBlock &MBB = Blocks[Block];
   MI.Block = Block;
   MI.Next = Before;
-  MI.Prev = std::exchange(Before ? Before->Prev : MBB.Last, &MI);
-  (MI.Prev ? MI.Prev->Next : MBB.First) = &MI;
-  for (GISelChangeObserver *Observer : Observers)
-    Observer->createdInstr(MI);
+  MI.Prev = std::exchange(Before ? Before->Prev : Blocks[Block].Last, &MI);
+  if (MI.Prev) [[likely]]
+    MI.Prev->Next = &MI;
+  else
+    Blocks[Block].First = &MI;
+  if (IsWatched) [[unlikely]]
+    announceCreated(MI);
 }
 
 inline MachineInstr &
 MachineFunction::createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, uint32_t Flags) {
-  MachineInstr &MI = allocateInstr(Opc, Flags, Operands.size());
+  MachineInstr &MI = *new (allocateInstr(Operands.size())) MachineInstr;
+  MI.Opc = Opc;
+  MI.Flags = Flags;
+  MI.NumOperands = Operands.size();
   std::uninitialized_copy(Operands.begin(), Operands.end(), MI.mutableOperands().begin());
   MI.countOperands();
   return MI;
@@ -309,35 +323,32 @@ MachineFunction::createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands
 
 inline void MachineFunction::insert(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
   const bool IsDebug = isDebug(MI);
-  for (MachineOperand &Operand : MI.mutableOperands())
+  for (const MachineOperand &Operand : MI.operands())
     link(MI, Operand, IsDebug);
   place(MI, Block, Before);
 }
 
-template <typename Filler>
-MachineInstr &MachineFunction::emplaceBefore(MachineInstr &Before, Opcode Opc, uint32_t Flags,
-                                             size_t NumOperands, Filler Fill) {
-  MachineInstr &MI = allocateInstr(Opc, Flags, NumOperands);
-  const bool IsDebug = isDebug(MI);
-  MachineOperand *Next = MI.mutableOperands().data();
-  Fill(MI, [&](const MachineOperand &Operand) {
-    link(MI, *new (Next++) MachineOperand(Operand), IsDebug);
-  });
-  MI.countOperands();
-  place(MI, Before.Block, &Before);
-  return MI;
-}
-
-inline void MachineFunction::erase(MachineInstr &MI) {
-  for (GISelChangeObserver *Observer : Observers)
-    Observer->erasingInstr(MI);
+[[gnu::always_inline]] inline void MachineFunction::erase(MachineInstr &MI) {
+  if (IsWatched) [[unlikely]]
+    announceErasing(MI);
   const bool IsDebug = isDebug(MI);
   for (const MachineOperand &Operand : MI.operands())
     unlink(MI, Operand, IsDebug);
-  MachineBasicBlock &MBB = Blocks[MI.Block];
-  (MI.Prev ? MI.Prev->Next : MBB.First) = MI.Next;
-  (MI.Next ? MI.Next->Prev : MBB.Last) = MI.Prev;
+  if (MI.Prev) [[likely]]
+    MI.Prev->Next = MI.Next;
+  else
+    Blocks[MI.Block].First = MI.Next;
+  if (MI.Next) [[likely]]
+    MI.Next->Prev = MI.Prev;
+  else
+    Blocks[MI.Block].Last = MI.Prev;
   MI.Block = MachineInstr::NoBlock;
+}
+
+[[gnu::always_inline]] inline void MachineFunction::destroy(MachineInstr &MI) {
+  erase(MI);
+  if (const size_t Class = getSizeClass(MI.NumOperands); Class < Spare.size())
+    MI.Next = std::exchange(Spare[Class], &MI);
 }
 
 } // namespace tessel

@@ -112,6 +112,7 @@ public:
   uint32_t SourceOffset = 0;
 
 private:
+  friend class InstrWriter;
   friend class MachineFunction;
 
   llvm::MutableArrayRef<MachineOperand> mutableOperands() {

@@ -19,8 +19,11 @@ struct Subtarget {
   unsigned Mode = 0;
   /// By class: the class itself, or the one that it stands for in this mode.
   std::vector<RegClassId> ResolvedClasses;
-  /// Bank x shape; a cache of findDefaultClass.
+  /// A cache of findDefaultClass, by getKind.
   std::vector<RegClassId> DefaultClasses;
+
+  /// A shape and a bank as one number, which is how a register holds them.
+  static constexpr unsigned getKind(ShapeId Shape, BankId Bank) { return Shape | Bank << 8; }
 
   unsigned getPointerSize(unsigned AddressSpace) const {
     return PointerSizes[AddressSpace < PointerSizes.size() ? AddressSpace : 0];

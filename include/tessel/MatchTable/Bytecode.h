@@ -1,4 +1,4 @@
-// The instruction set of match tables. docs/bytecode.md is the reference.
+// What rules are made of, in their normal form and in the bytecode: actions, expressions, queries.
 #pragma once
 
 #include <bit>
@@ -7,77 +7,53 @@
 
 namespace tessel::bytecode {
 
-// Each list gives X(name, fields), with a letter for each field that follows the opcode byte:
-//   s slot     o operand: a slot and an index   l local    q query    e expression
-//   t address  b byte   i signed byte   w 16 bits   k 64 bits   R rule   M message
-//   O opcode   S shape  B bank   C class   P predicate   H hook   U subregister index
-//   r physical register   * a list that the opcode's comment describes
-
-#define TESSEL_MATCH_OPS(X)                                                                        \
-  X(Reject, "")                                                                                    \
-  X(OnFail, "t")                                                                                   \
-  X(CheckOpcode, "sO")                                                                             \
-  X(CheckShape, "oS")                                                                              \
-  X(CheckBank, "oB")                                                                               \
-  X(CheckShapeAndBank, "oSB")                                                                      \
-  X(CheckQuery, "qoi")                                                                             \
-  X(CheckPredicate, "P")                                                                           \
-  X(Check, "e")                                                                                    \
-  X(SwitchOpcode, "s*") /* A count (w), then for each case an opcode and an address. */            \
-  X(SwitchShape, "o*")  /* The lowest value (w), a count (w), and an address for each value. */    \
-  X(SwitchBank, "o*")   /* Likewise. */                                                            \
-  X(SwitchQuery, "qo*") /* Likewise. */                                                            \
-  X(Switch, "e*")       /* A count (w), then for each case a value (k) and an address. */          \
-  X(GetDef, "so")                                                                                  \
-  X(GetDefThroughCopies, "so")                                                                     \
-  X(GetConstant, "so")                                                                             \
-  X(GetSource, "so")                                                                               \
-  X(CallMatcher, "sot")                                                                            \
-  X(CallMatcherHook, "soH")                                                                        \
-  X(Accept, "t")                                                                                   \
-  X(Commit, "R")                                                                                   \
-  X(SetOperand, "lo")                                                                              \
-  X(SetImm, "le")                                                                                  \
-  X(SetPhysReg, "lr")                                                                              \
-  X(SetSettingReg, "lb")                                                                           \
-  X(SetTargetFlags, "lb")                                                                          \
-  X(Render, "s")                                                                                   \
-  X(NewReg, "lC")                                                                                  \
-  X(NewRegLike, "low")                                                                             \
-  X(Constrain, "oC")                                                                               \
-  X(ConstrainToSubReg, "oU")                                                                       \
-  X(Absorb, "s")                                                                                   \
-  X(Build, "Obb*") /* A count (b), then that many items. */                                        \
-  X(CallRenderHook, "lHso")                                                                        \
-  X(CallSelectHook, "e")                                                                           \
-  X(Refuse, "M")                                                                                   \
-  X(Done, "")
+/// The actions of a rule. RuleForm.h gives their fields.
+enum class Op : uint8_t {
+  SetOperand,
+  SetImm,
+  SetPhysReg,
+  SetSettingReg,
+  SetTargetFlags,
+  Render,
+  NewReg,
+  NewRegLike,
+  Constrain,
+  ConstrainToSubReg,
+  Absorb,
+  Build,
+  CallRenderHook,
+  CallSelectHook,
+  Refuse,
+};
 
 /// The operands of a Build.
-#define TESSEL_BUILD_ITEMS(X)                                                                      \
-  X(Use, "o")                                                                                      \
-  X(UseSubReg, "oU")                                                                               \
-  X(Def, "o")                                                                                      \
-  X(DeadDef, "o")                                                                                  \
-  X(ValueOf, "o")                                                                                  \
-  X(SmallImm, "i")                                                                                 \
-  X(PhysUse, "r")                                                                                  \
-  X(PhysDef, "r")                                                                                  \
-  X(SubRegIndex, "U")                                                                              \
-  X(Rest, "o")
+enum class Item : uint8_t {
+  Use,
+  UseSubReg,
+  Def,
+  DeadDef,
+  ValueOf,
+  SmallImm,
+  PhysUse,
+  PhysDef,
+  SubRegIndex,
+  Rest,
+};
 
-/// Expressions are trees in prefix order. A `w` is the size of the operand that may be skipped.
+/// X(name, fields). Expressions are trees in prefix order. The letters are those of Encoding.h, and
+///   q query    F feature    z an expression that may be skipped, after its size in 16 bits
+///   *          a count of 8 bits, then that many operands
 #define TESSEL_EXPR_OPS(X)                                                                         \
   X(SmallInt, "i")                                                                                 \
   X(Int, "k")                                                                                      \
   X(Query, "qo")                                                                                   \
-  X(Feature, "w")                                                                                  \
-  X(Setting, "b")                                                                                  \
+  X(Feature, "F")                                                                                  \
+  X(Setting, "G")                                                                                  \
   X(Same, "oo")                                                                                    \
-  X(Hook, "Hs*") /* A count (b), then that many operands. */                                       \
-  X(AndThen, "ewe")                                                                                \
-  X(OrElse, "ewe")                                                                                 \
-  X(IfElse, "ewewe")                                                                               \
+  X(Hook, "Hs*")                                                                                   \
+  X(AndThen, "ez")                                                                                 \
+  X(OrElse, "ez")                                                                                  \
+  X(IfElse, "ezz")                                                                                 \
   X(CountTrailingZeros, "e")                                                                       \
   X(CountLeadingZeros, "e")                                                                        \
   X(CountOnes, "e")                                                                                \
@@ -142,8 +118,6 @@ namespace tessel::bytecode {
   X(IsNeverZero, "isNeverZero")
 
 #define TESSEL_ENUMERATOR(Name, Text) Name,
-enum class Op : uint8_t { TESSEL_MATCH_OPS(TESSEL_ENUMERATOR) };
-enum class Item : uint8_t { TESSEL_BUILD_ITEMS(TESSEL_ENUMERATOR) };
 enum class ExprOp : uint8_t { TESSEL_EXPR_OPS(TESSEL_ENUMERATOR) };
 enum class Query : uint8_t { TESSEL_QUERIES(TESSEL_ENUMERATOR) };
 #undef TESSEL_ENUMERATOR
@@ -166,6 +140,7 @@ enum BuildFlag : uint8_t {
 inline constexpr unsigned SubjectSlot = 0;
 inline constexpr unsigned LocalsSlot = 1;
 inline constexpr unsigned FirstFreeSlot = 2;
+inline constexpr unsigned MaxExpressionDepth = 1024;
 inline constexpr unsigned AddressSize = 3;
 /// Zero bytes at the end of the code, so that an address can be read as four bytes.
 inline constexpr unsigned Padding = 1;
@@ -178,7 +153,7 @@ template <typename T> T read(const uint8_t *At) {
 inline uint32_t readAddress(const uint8_t *At) { return read<uint32_t>(At) & 0xffffff; }
 
 /// Every operator is total: dividing by zero gives zero, and shifts saturate.
-constexpr int64_t applyOperator(ExprOp Operator, int64_t A, int64_t B) {
+[[gnu::always_inline]] constexpr int64_t applyOperator(ExprOp Operator, int64_t A, int64_t B) {
   const auto UA = static_cast<uint64_t>(A);
   const auto UB = static_cast<uint64_t>(B);
   const auto Wrap = [](uint64_t Value) { return static_cast<int64_t>(Value); };

@@ -13,33 +13,36 @@ public:
     const uint8_t *Commit = nullptr;
 
     explicit operator bool() const { return Commit != nullptr; }
-    unsigned getRule() const { return bytecode::readAddress(Commit); }
+    unsigned getRule() const { return bytecode::readAddress(Commit + 1); }
   };
 
   /// Hooks has a function for each of the table's hooks, in its order.
   GIMatchTableExecutor(const TargetDescription &Target, llvm::ArrayRef<HookFunction> Hooks,
                        GISelKnownBits &KB, Rewriter &Out);
+  GIMatchTableExecutor(const GIMatchTableExecutor &) = delete;
+  GIMatchTableExecutor &operator=(const GIMatchTableExecutor &) = delete;
 
   void startFunction(MachineFunction &Function);
   bool holds(unsigned Predicate) const { return Predicates[Predicate] != 0; }
   llvm::ArrayRef<uint8_t> getPredicates() const { return Predicates; }
 
-  /// Finds the first rule that matches MI. Changes nothing.
-  Match match(MachineInstr &MI) {
-    const uint32_t Start = Target.Roots[MI.getOpcode()];
+  /// Replaces MI by the first rule that matches, and destroys it; false if none does. If the
+  /// rewriter refuses, MI stays.
+  bool select(MachineInstr &MI) {
+    const uint32_t Start = Roots[MI.getOpcode()];
     if (!Start)
-      return {};
-    Root = &MI;
-    enter(Slots.data(), &MI, MI.operands().data());
-    return {run(Code + Start, Slots.data())};
+      return false;
+    Root = Slots[bytecode::SubjectSlot].MI = &MI;
+    Slots[bytecode::SubjectSlot].Operands = MI.operands().data();
+    return run(Code + Start) != nullptr;
   }
 
-  /// Replaces the matched instruction. False if the rewriter refused, and then it says why.
-  bool apply(Match Matched) {
-    Out.begin(*Root);
-    run(Matched.Commit + bytecode::AddressSize, Slots.data());
-    return Out.finish();
-  }
+  // The same in two steps, of which the first changes nothing.
+  Match match(MachineInstr &MI);
+  void apply(Match Matched) { run(Matched.Commit); }
+
+  /// How many rules of this function have left their output to C++.
+  uint64_t getNumHookSelections() const { return NumHookSelections; }
 
 private:
   struct Slot {
@@ -47,41 +50,34 @@ private:
     MachineInstr *MI = nullptr;
     /// Of a frame that starts here: where its locals are, and the code that builds its results.
     MachineOperand *Locals = nullptr;
-    uint32_t Deferred = 0;
+    const uint8_t *Deferred = nullptr;
   };
-  struct Leaves;
+  /// The code for each instruction of the bytecode; see Handlers.h.
+  struct Handlers;
+  /// Runs the instruction at PC and those after it. Gives null if the code rejects.
+  using Handler = const uint8_t *(*)(GIMatchTableExecutor &, const uint8_t *PC, Slot *Frame,
+                                     const VRegInfo *Regs);
+  static const std::array<Handler, 256> Dispatch;
 
-  static void enter(Slot *Frame, MachineInstr *MI, const MachineOperand *Operands) {
-    Frame[bytecode::SubjectSlot].Operands = Operands;
-    Frame[bytecode::SubjectSlot].MI = Frame[bytecode::LocalsSlot].MI = MI;
-    Frame[bytecode::LocalsSlot].Operands = Frame->Locals;
+  const uint8_t *run(const uint8_t *PC) {
+    return Dispatch[*PC](*this, PC, Slots.data(), MF->getInfos().data());
   }
-  static const MachineOperand &operandAt(const uint8_t *Field, const Slot *Frame) {
-    return Frame[Field[0]].Operands[Field[1]];
-  }
-  const VRegInfo &infoAt(const uint8_t *Field, const Slot *Frame) const;
-
-  /// Runs until the code rejects, which gives null, or stops in any other way.
-  const uint8_t *run(const uint8_t *PC, Slot *Frame);
-  const uint8_t *runAction(bytecode::Op Action, const uint8_t *PC, Slot *Frame);
-  const uint8_t *build(const uint8_t *PC, const Slot *Frame);
-  int64_t evaluate(const uint8_t *&PC, const Slot *Frame);
-  int64_t query(const uint8_t *Fields, const Slot *Frame);
-  bool callHook(const uint8_t *HookField, const MachineInstr &MI,
-                llvm::ArrayRef<const MachineOperand *> Operands,
-                llvm::MutableArrayRef<MachineOperand> Results = {});
 
   const TargetDescription &Target;
   const uint8_t *Code;
+  const uint32_t *Roots;
   llvm::ArrayRef<HookFunction> Hooks;
   GISelKnownBits &KB;
   Rewriter &Out;
   MachineFunction *MF = nullptr;
   MachineInstr *Root = nullptr;
+  bool StopsAtCommit = false;
+  uint64_t NumHookSelections = 0;
   std::vector<Slot> Slots;
   std::vector<MachineOperand> Locals;
   std::vector<uint8_t> Predicates;
-  llvm::SmallVector<MachineOperand, 32> Building;
+  /// Stands where a slot must hold an instruction and has none.
+  MachineInstr Nothing;
 };
 
 } // namespace tessel

@@ -6,40 +6,64 @@
 
 namespace tessel {
 
+/// A function's registers, from the function or from a pointer that is at hand.
+struct RegisterTable {
+  // NOLINTBEGIN(google-explicit-constructor)
+  RegisterTable(const MachineFunction &MF) : Infos(MF.getInfos().data()) {}
+  RegisterTable(const VRegInfo *Infos) : Infos(Infos) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  const VRegInfo *Infos;
+};
+
+inline bool isWholeReg(const MachineOperand &Operand) {
+  return Operand.isVirtualReg() && !Operand.getSubReg();
+}
+
 /// The instruction whose first result Operand reads, or null.
-inline MachineInstr *getDef(const MachineFunction &MF, const MachineOperand &Operand) {
-  if (!Operand.isVirtualReg() || Operand.getSubReg())
+inline MachineInstr *getDef(RegisterTable Regs, const MachineOperand &Operand) {
+  if (!isWholeReg(Operand))
     return nullptr;
-  MachineInstr *Def = MF.getVRegDef(Operand.getReg());
+  MachineInstr *Def = Regs.Infos[Operand.Id].Def;
   return Def && Def->getOperand(0).Id == Operand.Id ? Def : nullptr;
 }
 
-/// The operand that plain copies between registers of one type bring to Operand, or else Operand.
-inline const MachineOperand &getSource(const MachineFunction &MF, const MachineOperand &Operand) {
+struct CopiedValue {
+  /// What plain copies between registers of one type bring to an operand, or else the operand.
+  const MachineOperand *Source;
+  /// getDef of the source.
+  MachineInstr *Def;
+};
+
+[[gnu::always_inline]] inline CopiedValue followCopies(RegisterTable Regs,
+                                                       const MachineOperand &Operand) {
   // The bound keeps selection linear, and ends a cycle of copies in unreachable code.
   constexpr unsigned MaxCopies = 8;
-  const MachineOperand *Current = &Operand;
-  for (unsigned Copies = 0; Copies != MaxCopies; ++Copies) {
-    const MachineInstr *Def = getDef(MF, *Current);
+  CopiedValue Found = {&Operand, getDef(Regs, Operand)};
+  for (unsigned Left = MaxCopies; Found.Def && Found.Def->getOpcode() == TargetOpcode::COPY;) {
+    const MachineOperand &Source = Found.Def->getOperand(1);
     // A copy with an implicit operand depends on where it stands.
-    if (!Def || Def->getOpcode() != TargetOpcode::COPY || Def->getNumOperands() != 2)
+    if (Left-- == 0 || Found.Def->getNumOperands() != 2 || !isWholeReg(Source) ||
+        Regs.Infos[Source.Id].Type != Regs.Infos[Found.Source->Id].Type)
       break;
-    const MachineOperand &Source = Def->getOperand(1);
-    if (!Source.isVirtualReg() || Source.getSubReg() ||
-        MF.getInfo(Source.getReg()).Type != MF.getInfo(Operand.getReg()).Type)
-      break;
-    Current = &Source;
+    Found = {&Source, getDef(Regs, Source)};
   }
-  return *Current;
+  return Found;
 }
 
-inline MachineInstr *getDefThroughCopies(const MachineFunction &MF, const MachineOperand &Operand) {
-  return getDef(MF, getSource(MF, Operand));
+inline const MachineOperand &getSource(RegisterTable Regs, const MachineOperand &Operand) {
+  return *followCopies(Regs, Operand).Source;
+}
+
+[[gnu::always_inline]] inline MachineInstr *getDefThroughCopies(RegisterTable Regs,
+                                                                const MachineOperand &Operand) {
+  return followCopies(Regs, Operand).Def;
 }
 
 /// The G_CONSTANT behind Operand and any copies, if its value fits in 64 bits.
-inline MachineInstr *getConstantDef(const MachineFunction &MF, const MachineOperand &Operand) {
-  MachineInstr *Def = getDefThroughCopies(MF, Operand);
+[[gnu::always_inline]] inline MachineInstr *getConstantDef(RegisterTable Regs,
+                                                           const MachineOperand &Operand) {
+  MachineInstr *Def = getDefThroughCopies(Regs, Operand);
   return Def && Def->getOpcode() == TargetOpcode::G_CONSTANT &&
                  Def->getOperand(1).Kind == OperandKind::CImm
              ? Def

@@ -14,19 +14,18 @@ class Rewriter {
 public:
   static constexpr unsigned MainInstr =
       bytecode::TakesFlags | bytecode::TakesMemory | bytecode::TakesExtras;
+  class Output;
 
   void startFunction(MachineFunction &Function);
   /// What is emitted from now on goes ahead of NewRoot.
   void begin(MachineInstr &NewRoot) {
     Root = &NewRoot;
-    Memory = Root->Memory;
+    Memory = NewRoot.Memory;
   }
-  /// Erases the root. False if a step was refused; the function is then fit only to be discarded.
-  bool finish() {
-    if (!Refusal.empty())
-      return false;
-    MF->erase(*Root);
-    return true;
+  /// Destroys the root, unless a step was refused.
+  [[gnu::always_inline]] void finish() {
+    if (!hasRefused())
+      MF->destroy(*Root);
   }
 
   MachineFunction &getFunction() const { return *MF; }
@@ -34,68 +33,100 @@ public:
   /// Adds the implicit operands that the description lists. Flags are bytecode::BuildFlag, and
   /// DeadDefs has a bit for each implicit definition that nothing reads.
   void emit(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, unsigned Flags = 0,
-            unsigned DeadDefs = 0) {
-    emitInstr(Opc, Operands, Flags, DeadDefs);
-    if (!PendingCopies.empty())
-      emitPendingCopies();
-  }
-
-  /// Takes note of an instruction that is part of the output. Those that are emitted are noted.
-  void note(MachineInstr &MI) {
-    if (MI.getOpcode() == TargetOpcode::COPY)
-      Copies.push_back(&MI);
-    MF->HasCalls |= (MF->getDesc(MI).Flags & (table::IsCall | table::IsReturn)) == table::IsCall;
-  }
-  llvm::ArrayRef<MachineInstr *> getCopies() const { return Copies; }
+            unsigned DeadDefs = 0);
 
   /// The effects of MI, which the rule matched below its root, now happen in what is emitted.
   void absorb(MachineInstr &MI);
 
-  VReg createReg(RegClassId Class) { return MF->createVReg(STI->ResolvedClasses[Class]); }
+  VReg createReg(RegClassId Class) { return MF->createVReg(ResolvedClasses[Class]); }
   /// A register in the bank of Model, of Model's type if SizeInBits is zero.
   VReg createRegLike(VReg Model, unsigned SizeInBits = 0);
 
   /// Reg's class, or else the default for its bank and size, or else zero.
   RegClassId getClassOrDefault(VReg Reg) const {
     const VRegInfo &Info = MF->getInfo(Reg);
-    if (Info.Class)
-      return Info.Class;
-    return Info.Shape ? STI->DefaultClasses[Info.Bank * Target->Shapes.size() + Info.Shape]
-                      : STI->findDefaultClass(Info.Bank, MF->getType(Reg).getSizeInBits());
+    return Info.Class || Info.Shape
+               ? getClassByShape(Info)
+               : MF->getSubtarget().findDefaultClass(Info.Bank, MF->getType(Reg).getSizeInBits());
   }
   /// Narrows Reg's class to lie within Class. False, with nothing changed, if it cannot.
-  bool tryConstrain(VReg Reg, RegClassId Class) {
-    Class = STI->ResolvedClasses[Class];
-    const RegClassId Narrowed = Target->getCommonSubClass(getClassOrDefault(Reg), Class);
-    if (!Narrowed)
-      return tryConstrainBeyondDefault(Reg, Class);
-    MF->setRegClass(Reg, Narrowed);
-    return true;
-  }
+  bool tryConstrain(VReg Reg, RegClassId Class);
   /// Narrows Reg's class to one whose registers have the subregister, or refuses.
   void constrainToSubReg(VReg Reg, SubRegId Index);
+  /// TargetDescription::findSubRegIndex, remembered.
+  SubRegId findSubRegIndex(unsigned Offset, unsigned Size);
 
-  /// Gives up on the function. Only the first reason is kept.
+  /// Gives up on the function, which is then fit only to be discarded. The first reason is kept.
   void refuse(const llvm::Twine &Reason);
+  bool hasRefused() const { return !Refusal.empty(); }
   llvm::StringRef getRefusal() const { return Refusal; }
 
+  // What the clean-up after selection needs to know of the output. What is emitted is noted.
+
+  [[gnu::always_inline]] void note(MachineInstr &MI, const table::Instr &Desc) {
+    if (MI.getOpcode() == TargetOpcode::COPY)
+      Copies.push_back(&MI);
+    else if (Desc.is(table::IsCall)) [[unlikely]]
+      MF->HasCalls |= !Desc.is(table::IsReturn);
+  }
+  void noteUse(const MachineOperand &Use) {
+    reserveUses(1);
+    *NextUse++ = &Use;
+  }
+  llvm::ArrayRef<MachineInstr *> getCopies() const { return Copies; }
+  /// The operands that read virtual registers.
+  llvm::ArrayRef<const MachineOperand *> getUses() const { return {Uses.data(), NextUse}; }
+
 private:
-  void emitInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, unsigned Flags,
-                 unsigned DeadDefs);
-  void emitPendingCopies();
+  RegClassId getClassByShape(const VRegInfo &Info) const {
+    const RegClassId Default = DefaultClasses[Subtarget::getKind(Info.Shape, Info.Bank)];
+    return Info.Class ? Info.Class : Default;
+  }
+  RegClassId findNarrowedClass(const VRegInfo &Info, RegClassId Wanted) const {
+    return CommonSubClasses[getClassByShape(Info) * NumClasses + ResolvedClasses[Wanted]];
+  }
   uint32_t getInstrFlags(const table::Instr &Desc, unsigned Flags) const;
-  [[gnu::noinline]] bool tryConstrainBeyondDefault(VReg Reg, RegClassId Class);
-  [[gnu::noinline]] VReg createStandIn(const MachineOperand &Operand, RegClassId Class);
+  void reserveUses(size_t Count) {
+    if (NextUse + Count > UsesEnd) [[unlikely]]
+      growUses(Count);
+  }
+  void growUses(size_t Count);
+  /// Constrains the operands of MI that the fast way could not, with copies where need be.
+  void fitOperands(MachineInstr &MI);
+  VReg createStandIn(const MachineOperand &Operand, RegClassId Class);
 
   MachineFunction *MF = nullptr;
   const TargetDescription *Target = nullptr;
-  const Subtarget *STI = nullptr;
+  // Of the target and the subtarget, one load nearer.
+  const table::Instr *Instrs = nullptr;
+  const table::Operand *DescribedOperands = nullptr;
+  const RegClassId *CommonSubClasses = nullptr;
+  const RegClassId *ResolvedClasses = nullptr;
+  const RegClassId *DefaultClasses = nullptr;
+  size_t NumClasses = 0;
+
   MachineInstr *Root = nullptr;
   MachineInstr::MemRefs Memory;
+  bool HasMisfit = false;
   std::string Refusal;
-  /// Each result that awaits a copy, and the register that stands in for it.
-  llvm::SmallVector<std::pair<VReg, VReg>, 2> PendingCopies;
-  std::vector<MachineInstr *> Copies;
+  llvm::SmallVector<MachineInstr *, 0> Copies;
+  /// Only those ahead of NextUse are set.
+  llvm::SmallVector<const MachineOperand *, 1> Uses;
+  const MachineOperand **NextUse = nullptr;
+  const MachineOperand **UsesEnd = nullptr;
+  llvm::SmallDenseMap<uint64_t, SubRegId, 32> SubRegIndices;
 };
+
+inline uint32_t Rewriter::getInstrFlags(const table::Instr &Desc, unsigned Flags) const {
+  using MI = MachineInstr;
+  static constexpr std::array<uint32_t, 4> Taken = {0, MI::SpelledFlags & ~MI::PoisonFlags, 0,
+                                                    MI::SpelledFlags};
+  static_assert(bytecode::TakesFlags == 1 && bytecode::TakesPoisonFlags == 2);
+  uint32_t InstrFlags = Root->getFlags() & Taken[Flags % Taken.size()];
+  if (Desc.is(table::MayRaiseFPException) &&
+      !Instrs[Root->getOpcode()].is(table::MayRaiseFPException))
+    InstrFlags |= MI::NoFPExcept;
+  return InstrFlags | (Flags & bytecode::TakesExtras ? 0U : MI::SharesExtras);
+}
 
 } // namespace tessel

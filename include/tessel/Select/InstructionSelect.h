@@ -41,16 +41,15 @@ public:
 
 private:
   /// The instruction that cannot be selected, or null.
-  const MachineInstr *selectBlock(BlockId Block);
-  bool select(MachineInstr &MI);
-  bool isDead(const MachineInstr &MI) const;
-  void keep(MachineInstr &MI);
+  template <bool IsWatched> const MachineInstr *selectBlock(BlockId Block);
+  bool selectWatched(MachineInstr &MI);
+  bool selectWithoutRule(MachineInstr &MI);
+  bool isDead(const MachineInstr &MI, const table::Instr &Desc) const;
+  void keep(MachineInstr &MI, const table::Instr &Desc);
   llvm::Error cannotSelect(const MachineInstr &MI, const llvm::Twine &Reason) const;
   llvm::Error assignDefaultClasses();
-  void finishInstrs();
-  /// Renames the uses of removed copies, and drops the debug uses of erased values.
-  void updateUses(MachineInstr &MI);
   void removeRedundantCopies();
+  void updateDebugUses();
 
   const TargetDescription &Description;
   GISelKnownBits KB;
@@ -61,7 +60,10 @@ private:
   const MachineInstr *Unmatched = nullptr;
   SelectionStats Stats, FunctionStats;
   /// By register: the one that takes its place, which is mostly itself.
-  std::vector<VReg> Replacements;
+  llvm::SmallVector<VReg, 0> Replacements;
+  /// The results of the copies that were removed.
+  std::vector<VReg> Removed;
+  std::vector<MachineInstr *> DebugInstrs;
 };
 
 } // namespace tessel

@@ -1,0 +1,1 @@
+target_sources(TesselTableGen PRIVATE BytecodeEmitter.cpp CodeLayout.cpp InstrEncoder.cpp)

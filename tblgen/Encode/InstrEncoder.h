@@ -1,0 +1,35 @@
+// Encodes the fields of instructions: slots, operands, expressions and whole actions.
+#pragma once
+
+#include "CodeLayout.h"
+#include "InstrModel.h"
+#include "Rule.h"
+
+namespace tessel::tblgen {
+
+/// The slot that holds each binding at some point of a tree.
+using SlotMap = llvm::DenseMap<const Expr *, unsigned>;
+
+class InstrEncoder : public Piece {
+public:
+  explicit InstrEncoder(const SlotMap &Slots) : Slots(Slots) {}
+
+  void putSlot(const Expr *Slot);
+  /// An operand, or for a query about an instruction its slot.
+  void putOperand(const Expr *Operand);
+  void putExpr(const Expr *Value);
+  void putInt(int64_t Value);
+  void putActions(llvm::ArrayRef<Action> Actions, const InstrModel &Instrs);
+
+private:
+  uint8_t getSlot(const Expr *Slot) const;
+  void putSkippable(const Expr *Value);
+  void putFields(llvm::StringRef Letters, llvm::ArrayRef<Field> Fields);
+  void putAction(bytecode::Code Kind, llvm::ArrayRef<Field> Fields);
+  void putSetImm(const Field &Local, const Expr *Value);
+  void putBuild(const Action &Build, const Instruction &Instr);
+
+  const SlotMap &Slots;
+};
+
+} // namespace tessel::tblgen
