@@ -157,3 +157,26 @@ def : BankDetails<SGPR, ScalarClasses, [VGPR, AGPR, Mask]>;
 def : BankDetails<VGPR, !listconcat([VGPR_For16], VectorClasses), [Mask]>;
 def : BankDetails<Mask, [LaneMask_XEXEC], [SGPR, VGPR, AGPR], 1>;
 def : BankDetails<AGPR, AccumulatorClasses, [Mask]>;
+
+//===-- What the registers hold --------------------------------------------===//
+
+// Meanings are those that one active lane sees, and in a mask all active lanes agree with it.
+def : SemanticFunctions<[{
+  lane_bits = IsWave32 ? 5 : 6;
+  wave_size = 1 << lane_bits;
+  lane = unknown("lane", lane_bits);
+  active_lanes = trunc(EXEC, wave_size);
+  to_mask(condition) = condition ? active_lanes : 0;
+}]>;
+def : FixedRegister<EXEC, [{ unknown("exec", 64) | 1 << lane }]>;
+def : BankLayout<Mask, "$register[lane]",
+                 "anyext(to_mask($value) | undef(wave_size) & ~active_lanes)">;
+
+def : RegisterSize<[SCC], 1>;
+def : RegisterSize<[SP_REG, FP_REG], 32>;
+def : RegisterSize<[PRIVATE_RSRC_REG], 128>;
+
+// The placeholders stand for the registers of the calling convention.
+def : FixedRegister<SP_REG, "SGPR32">;
+def : FixedRegister<FP_REG, "SGPR33">;
+def : FixedRegister<PRIVATE_RSRC_REG, "concat(SGPR3, SGPR2, SGPR1, SGPR0)">;

@@ -2,62 +2,107 @@
 
 def Block : Operand<OtherVT>;
 
+// Is observed as an event of this name, with these operands.
+class Event<string name, string operands = "">
+    : Means<"effect(\"" # name # "\"" # !if(!empty(operands), "", ", ") # operands # ")">;
+
 let isTerminator = true in {
   let isBarrier = true in {
-    def S_BRANCH : Inst<(outs), (ins Block:$target)>;
+    def S_BRANCH : Inst<(outs), (ins Block:$target)>, Means<"branch(1, $target)">;
     let isReturn = true in {
       let hasSideEffects = true in
-      def S_ENDPGM : Inst<(outs), (ins i32imm:$code)>;
-      def SI_RETURN : Inst<(outs), (ins)>;
-      def SI_RETURN_TO_EPILOG : Inst<(outs), (ins variable_ops)>;
+      def S_ENDPGM : Inst<(outs), (ins i32imm:$code)>, Event<"end", "$code">;
+      def SI_RETURN : Inst<(outs), (ins)>, Event<"return">;
+      def SI_RETURN_TO_EPILOG : Inst<(outs), (ins variable_ops)>,
+          Means<[{ operand_count ? effect("epilog", inputs) : effect("epilog") }]>;
       let isCall = true, isConvergent = true in
-      def SI_TCRETURN : Inst<(outs), (ins CCR_SGPR_64:$target, unknown:$callee, i32imm:$delta)>;
+      def SI_TCRETURN : Inst<(outs), (ins CCR_SGPR_64:$target, unknown:$callee, i32imm:$delta)>,
+                        Event<"tail call", "$target, $delta">;
     }
   }
   let Uses = [SCC] in
-  def S_CBRANCH_SCC1 : Inst<(outs), (ins Block:$target)>;
+  def S_CBRANCH_SCC1 : Inst<(outs), (ins Block:$target)>, Means<"branch(SCC, $target)">;
   let Uses = [VCC] in
-  def S_CBRANCH_VCCNZ : Inst<(outs), (ins Block:$target)>;
+  def S_CBRANCH_VCCNZ : Inst<(outs), (ins Block:$target)>,
+                        Means<"branch(trunc(VCC, wave_size) != 0, $target)">;
 }
+def : IntrinsicMeans<"endpgm", Event<"end", "0">.Meaning>;
 
+// Which lanes are active next is left open, so each of these is an event.
 let hasSideEffects = true, Defs = [EXEC, SCC], Uses = [EXEC] in {
   let isTerminator = true in {
-    foreach name = ["IF", "ELSE"] in
-      def SI_#name : Inst<(outs LaneMask:$saved), (ins LaneMask:$lanes, Block:$target)>;
-    def SI_LOOP : Inst<(outs), (ins LaneMask:$done, Block:$target)>;
+    def SI_IF : Inst<(outs LaneMask:$saved), (ins LaneMask:$lanes, Block:$target)>, Means<[{
+      $saved = effect_value("if", wave_size, $lanes & active_lanes);
+      branch(effect_value("if", 1), $target)
+    }]>;
+    def SI_ELSE : Inst<(outs LaneMask:$saved), (ins LaneMask:$lanes, Block:$target)>, Means<[{
+      $saved = effect_value("else", wave_size, $lanes);
+      branch(effect_value("else", 1), $target)
+    }]>;
+    def SI_LOOP : Inst<(outs), (ins LaneMask:$done, Block:$target)>,
+                  Means<[{ branch(effect_value("loop", 1, $done), $target) }]>;
   }
   let mayLoad = true, mayStore = true in
-  def SI_END_CF : Inst<(outs), (ins LaneMask:$saved)>;
+  def SI_END_CF : Inst<(outs), (ins LaneMask:$saved)>, Event<"join", "$0">;
 }
+def : IntrinsicMeans<"end.cf", SI_END_CF.Meaning>;
 
 let Defs = [SCC] in {
-  def SI_IF_BREAK : Inst<(outs LaneMask:$dst), (ins LaneMask:$leaving, LaneMask:$done)>;
-  def SI_PC_ADD_REL_OFFSET : Inst<(outs SReg_64:$dst), (ins unknown:$low, unknown:$high)>;
+  def SI_IF_BREAK : Inst<(outs LaneMask:$dst), (ins LaneMask:$leaving, LaneMask:$done)>,
+                    Means<"$leaving & active_lanes | $done">;
+  def SI_PC_ADD_REL_OFFSET : Inst<(outs SReg_64:$dst), (ins unknown:$low, unknown:$high)>,
+                             Means<[{ unknown("pc relative", 64, $low, $high) }]>;
 }
-def S_GETPC_B64_pseudo : Inst<(outs SReg_64:$dst), (ins)>;
+def : IntrinsicMeans<"if.break", "zext(to_mask($1)) | $2">;
+def S_GETPC_B64_pseudo : Inst<(outs SReg_64:$dst), (ins)>, Means<[{ unknown("pc", 64) }]>;
+def : IntrinsicMeans<"s.getpc", S_GETPC_B64_pseudo.Meaning>;
+def : IntrinsicMeans<"groupstaticsize", "LocalMemorySize">;
 
 let hasSideEffects = true in {
   let isCall = true, isConvergent = true in
-  def SI_CALL : Inst<(outs SReg_64:$link), (ins SSrc64:$target, unknown:$callee, variable_ops)>;
+  def SI_CALL : Inst<(outs SReg_64:$link), (ins SSrc64:$target, unknown:$callee, variable_ops)>,
+                Means<[{ effect_value("call", 64, $target) }]>;
   let Defs = [SCC] in
   foreach name = ["UP", "DOWN"] in
-    def ADJCALLSTACK#name : Inst<(outs), (ins i32imm:$size, i32imm:$extra)>;
+    def ADJCALLSTACK#name : Inst<(outs), (ins i32imm:$size, i32imm:$extra)>,
+                            Event<"stack " # !tolower(name), "$size, $extra">;
 
-  def ATOMIC_FENCE : Inst<(outs), (ins i32imm:$ordering, i32imm:$scope)>;
+  def ATOMIC_FENCE : Inst<(outs), (ins i32imm:$ordering, i32imm:$scope)>,
+                     Event<"fence", "$ordering, $scope">;
+  let Uses = [EXEC, M0] in
+  def S_SENDMSG : Inst<(outs), (ins i32imm:$message)>, Event<"message", "$message, M0">;
+
   let isConvergent = true in {
-    foreach name = ["S_BARRIER", "WAVE_BARRIER"] in
-      def name : Inst<(outs), (ins)>;
-    def SCHED_BARRIER : Inst<(outs), (ins i32imm:$mask)>;
+    def S_BARRIER : Inst<(outs), (ins)>, Event<"barrier">;
+    def WAVE_BARRIER : Inst<(outs), (ins)>, Event<"wave barrier">;
+    def SCHED_BARRIER : Inst<(outs), (ins i32imm:$mask)>, Event<"scheduling barrier", "$0">;
   }
   let mayLoad = true, mayStore = true in
-  def SI_MASKED_UNREACHABLE : Inst<(outs), (ins)>;
+  def SI_MASKED_UNREACHABLE : Inst<(outs), (ins)>, Event<"unreachable">;
 
-  foreach name = ["NOP", "SLEEP", "SETPRIO", "WAITCNT"] in
-    def S_#name : Inst<(outs), (ins i32imm:$value)>;
-  foreach name = ["MEMTIME", "MEMREALTIME"] in
-    def S_#name : Inst<(outs SReg_64_XEXEC:$dst), (ins)>;
+  foreach name = ["nop", "sleep", "setprio", "waitcnt"] in
+    def S_#!toupper(name) : Inst<(outs), (ins i32imm:$value)>, Event<name, "$0">;
+  def S_MEMTIME : Inst<(outs SReg_64_XEXEC:$dst), (ins)>,
+                  Means<[{ effect_value("cycle counter", 64) }]>;
+  def S_MEMREALTIME : Inst<(outs SReg_64_XEXEC:$dst), (ins)>,
+                      Means<[{ effect_value("steady counter", 64) }]>;
   let Uses = [MODE] in
-  def S_GETREG_B32 : Inst<(outs SReg_32:$dst), (ins i32imm:$field)>;
-  let Uses = [EXEC, M0] in
-  def S_SENDMSG : Inst<(outs), (ins i32imm:$message)>;
+  def S_GETREG_B32 : Inst<(outs SReg_32:$dst), (ins i32imm:$field)>, Means<"hardware_register($1)">;
 }
+
+// These intrinsics have the operands of their instructions.
+foreach inst = [S_BARRIER, WAVE_BARRIER, SCHED_BARRIER, S_NOP, S_SLEEP, S_SETPRIO, S_WAITCNT,
+                S_MEMTIME, S_MEMREALTIME, S_GETREG_B32] in
+  def : IntrinsicMeans<!subst("_", ".", !tolower(!subst("_B32", "", !cast<string>(inst)))),
+                       inst.Meaning>;
+def : IntrinsicMeans<"unreachable", SI_MASKED_UNREACHABLE.Meaning>;
+def : IntrinsicMeans<"s.sendmsg", Event<"message", "$0, $1">.Meaning>;
+
+// A field is the number of a register, a first bit, and one less than a count of bits.
+def : SemanticFunctions<[{
+  hardware_register(field) = effect_value("hardware register", 32, field[15:0]);
+  shader_cycles = concat(zext(20 - 1, 5), zext(0, 5), zext(29, 6));
+}]>;
+def : Semantics<[G_READCYCLECOUNTER], [{
+  IsGFX11 ? zext(hardware_register(shader_cycles)) : effect_value("cycle counter", width($0))
+}]>;

@@ -1,39 +1,75 @@
 // The generic instructions that AMDGPU's legalizer and combiners add to the standard ones.
 
-class Generic<dag outs, dag ins> : Inst<outs, ins> {
+class Generic<dag outs, dag ins, code meaning> : Inst<outs, ins>, Means<meaning> {
   let isPreISelOpcode = true;
 }
+class GenericUnary<code meaning, TypedOperand source = type0>
+    : Generic<(outs type0:$dst), (ins source:$src), meaning>;
+class GenericBinary<code meaning>
+    : Generic<(outs type0:$dst), (ins type0:$src0, type0:$src1), meaning>;
+class GenericTernary<code meaning>
+    : Generic<(outs type0:$dst), (ins type0:$src0, type0:$src1, type0:$src2), meaning>;
 
-foreach name = ["CLAMP", "CVT_F32_UBYTE0", "CVT_F32_UBYTE1", "CVT_F32_UBYTE2", "CVT_F32_UBYTE3"] in
-  def G_AMDGPU_#name : Generic<(outs type0:$dst), (ins type0:$src)>;
-foreach name = ["FFBH_U32", "FFBL_B32", "RCP_IFLAG"] in
-  def G_AMDGPU_#name : Generic<(outs type0:$dst), (ins type1:$src)>;
-foreach name = ["FMIN_LEGACY", "FMAX_LEGACY"] in
-  def G_AMDGPU_#name : Generic<(outs type0:$dst), (ins type0:$src0, type0:$src1)>;
-def G_AMDGPU_CVT_PK_I16_I32 : Generic<(outs type0:$dst), (ins unknown:$src0, unknown:$src1)>;
-foreach name = ["FMED3", "SMED3", "UMED3"] in
-  def G_AMDGPU_#name : Generic<(outs type0:$dst), (ins type0:$src0, type0:$src1, type0:$src2)>;
-foreach name = ["MAD_U64_U32", "MAD_I64_I32"] in
-  def G_AMDGPU_#name : Generic<(outs type0:$dst, type1:$carry),
-                               (ins type2:$src0, type2:$src1, type0:$src2)>;
+def G_AMDGPU_CLAMP : GenericUnary<"elementwise; fast_math(clamp_unit(candidate($src)))">;
+foreach byte = 0...3 in
+  def G_AMDGPU_CVT_F32_UBYTE#byte : GenericUnary<"uitofp(trunc($src >> 8 * " # byte # ", 8), 32)">;
+def G_AMDGPU_FFBH_U32 : GenericUnary<"highest_one($src)", type1>;
+def G_AMDGPU_FFBL_B32 : GenericUnary<"lowest_one($src)", type1>;
+def G_AMDGPU_RCP_IFLAG : GenericUnary<"reciprocal($src)", type1>;
+def G_AMDGPU_FMIN_LEGACY : GenericBinary<"fast_math(legacy_min($src0, $src1))">;
+def G_AMDGPU_FMAX_LEGACY : GenericBinary<"fast_math(legacy_max($src0, $src1))">;
+def G_AMDGPU_CVT_PK_I16_I32
+    : Generic<(outs type0:$dst), (ins unknown:$src0, unknown:$src1), "pack_signed($src0, $src1)">;
+def G_AMDGPU_FMED3 : GenericTernary<"fast_math(ieee_median($src0, $src1, $src2))">;
+def G_AMDGPU_SMED3 : GenericTernary<"smedian($src0, $src1, $src2)">;
+def G_AMDGPU_UMED3 : GenericTernary<"umedian($src0, $src1, $src2)">;
+foreach op = [["U64_U32", "wide_mad_u"], ["I64_I32", "wide_mad_i"]] in
+  def G_AMDGPU_MAD_#op[0]
+      : Generic<(outs type0:$dst, type1:$carry), (ins type2:$src0, type2:$src1, type0:$src2),
+                "let r = " # op[1] # "($src0, $src1, $src2); $carry = zext(r[64], width($carry)); " #
+                "trunc(r)">;
 
-// Its operand is the physical stack pointer.
-def G_AMDGPU_WAVE_ADDRESS : Generic<(outs type0:$dst), (ins unknown:$src)>;
+// The legalizer counts on a minimum or maximum to flush no more than the hardware does.
+foreach op = ["MIN", "MAX"] in {
+  defvar pick = "elementwise; let a = promised($1); let b = promised($2); " #
+                "let r = ieee_" # !tolower(op) # "(a, b); ";
+  def : Semantics<[Named<"G_F" # op # "NUM_IEEE">.I], pick # "fast_math(r)">;
+  def : Semantics<[Named<"G_F" # op # "NUM">.I], pick # "fast_math(loose_extreme(a, b, r))">;
+}
+
+// Its operand is the physical stack pointer, which counts the bytes of all lanes.
+def G_AMDGPU_WAVE_ADDRESS : Generic<(outs type0:$dst), (ins unknown:$src), "$src >> lane_bits">;
 
 let mayLoad = true, mayStore = true in
-def G_AMDGPU_ATOMIC_CMPXCHG : Generic<(outs type0:$old), (ins ptype1:$addr, type2:$newAndExpected)>;
+def G_AMDGPU_ATOMIC_CMPXCHG
+    : Generic<(outs type0:$old), (ins ptype1:$addr, type2:$newAndExpected),
+              "let old = loaded($addr); store_generic($addr, swap_if_equal(old, $newAndExpected)); old">;
 
 defvar BufferOperands = (ins type1:$rsrc, type2:$vindex, type2:$voffset, type2:$soffset,
                              untyped_imm_0:$offset, untyped_imm_0:$aux, untyped_imm_0:$idxen);
+def : SemanticFunctions<[{
+  named_element {
+    buffer_space == buffer_memory ? 0 : unmodelled("a buffer intrinsic on other memory");
+    element_address($rsrc, $idxen, $vindex, zext($voffset, 64) + buffer_offset, $soffset, $aux,
+                    $aux >> 3)
+  }
+}]>;
 let mayLoad = true in {
-  foreach name = ["", "_UBYTE", "_SBYTE", "_USHORT", "_SSHORT"] in
-    def G_AMDGPU_BUFFER_LOAD#name : Generic<(outs type0:$dst), BufferOperands>;
+  def G_AMDGPU_BUFFER_LOAD : Generic<(outs type0:$dst), BufferOperands,
+                                     "load(buffer_memory, named_element, width($dst))">;
+  foreach w = [UByte, SByte, UShort, SShort] in
+    def G_AMDGPU_BUFFER_LOAD_#w.Name
+        : Generic<(outs type0:$dst), BufferOperands,
+                  w.Extend # "(load(buffer_memory, named_element, " # w.Size # "))">;
   def G_AMDGPU_S_BUFFER_LOAD
-      : Generic<(outs type0:$dst), (ins type1:$rsrc, type2:$offset, untyped_imm_0:$aux)>;
+      : Generic<(outs type0:$dst), (ins type1:$rsrc, type2:$offset, untyped_imm_0:$aux),
+                "load(buffer_memory, scalar_buffer_address($rsrc, $offset, $aux), width($dst))">;
 }
 let mayStore = true in
-foreach name = ["", "_BYTE", "_SHORT"] in
-  def G_AMDGPU_BUFFER_STORE#name : Generic<(outs), !con((ins type0:$data), BufferOperands)>;
+foreach op = [["", "$data"], ["_BYTE", "$data[7:0]"], ["_SHORT", "$data[15:0]"]] in
+  def G_AMDGPU_BUFFER_STORE#op[0] : Generic<(outs), !con((ins type0:$data), BufferOperands),
+                                            "store(buffer_memory, named_element, " # op[1] # ")">;
 
 let isCall = true, isConvergent = true, hasSideEffects = true in
-def G_SI_CALL : Generic<(outs SReg_64:$link), (ins type0:$target, unknown:$callee, variable_ops)>;
+def G_SI_CALL : Generic<(outs SReg_64:$link), (ins type0:$target, unknown:$callee, variable_ops),
+                        SI_CALL.Meaning>;

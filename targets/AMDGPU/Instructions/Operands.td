@@ -13,6 +13,9 @@ class Named<string name> {
   Instruction I = !cast<Instruction>(name);
 }
 
+// The meaning of `llvm.amdgcn.NAME`.
+class IntrinsicMeans<string name, code text> : IntrinsicSemantics<["llvm.amdgcn." # name], text>;
+
 // A register, or an immediate in its place.
 class Source<RegisterClassLike class_> : RegisterOperand<class_> {
   let OperandType = "OPERAND_SOURCE";
@@ -28,6 +31,10 @@ class Field<int value> : OperandWithDefaultOps<i32, (ops (i32 value))> {
   let OperandType = "OPERAND_IMMEDIATE";
 }
 def Zero : Field<0>;
+def Clamp : Field<0>;
+def OutputScale : Field<0>;
+// It only repeats bits of the modifiers, but shows that the instruction can pick halves.
+def HalfSelect : Field<0>;
 
 // The bits of a source's modifiers.
 defvar Neg = 1;
@@ -58,7 +65,7 @@ class Form16<Predicate predicate, string suffix, bit isTrue16 = false> {
   RegisterClass Class = !if(isTrue16, VGPR_16, VGPR_32);
   RegisterOperand Source = !if(isTrue16, VSrc16, VSrc32);
   // Only the true form selects halves with an operand.
-  list<DAGOperand> OpSel = !if(isTrue16, [Zero], []);
+  list<DAGOperand> OpSel = !if(isTrue16, [HalfSelect], []);
 }
 def Plain16 : Form16<IsGFX9Or10, "">;
 def Fake16 : Form16<HasFake16, "_fake16">;

@@ -1,0 +1,101 @@
+// DS instructions.
+
+def : SemanticFunctions<[{
+  // Southern Islands checks the base against M0 before it adds the offset.
+  local_address(offset) {
+    let address = $addr + offset;
+    require($gds == 0, "GDS is another memory");
+    require(!IsSI || M0 >= 1 << 16, "on Southern Islands M0 must not bound local memory");
+    require(!IsSI || FeatureUnsafeDSOffsetFolding || !sign($addr) || is_wild(address),
+            "on Southern Islands the base of a local address must not be negative");
+    address
+  }
+  // That an access of up to a dword is aligned is the legalizer's business.
+  check_local_alignment(size) =
+      require(size <= 32 || HasUnalignedDS || memory_align >= (size == 64 ? 8 : 16),
+              "a wide local access must be aligned to its size");
+  element_of_pair(offset, size) {
+    check_local_alignment(size);
+    local_address(uimm(offset, 8) * (size / 8))
+  }
+}]>;
+
+def InLocal : Place<"local_memory",
+                    "{ check_local_alignment(size); local_address(uimm($offset, 16)) }">;
+def InLocalAtomic : Place<"local_memory", "local_address(uimm($offset, 16))">;
+
+defvar DSFields = (ins i32imm:$offset, Zero:$gds);
+defvar DSPairFields = (ins i32imm:$offset0, i32imm:$offset1, Zero:$gds);
+
+// Before gfx9, M0 bounds the address.
+multiclass DS<dag results, dag operands, bit loads, bit stores, Means meaning> {
+  let mayLoad = loads, mayStore = stores in {
+    def "" : Atomic<results, !con((ins VGPR_32:$addr), operands), [M0, EXEC]>, Means<meaning.Meaning>;
+    def _gfx9 : Atomic<results, !con((ins VGPR_32:$addr), operands)>, Means<meaning.Meaning>;
+  }
+}
+
+foreach w = LoadWidths in {
+  defvar data = w.Class;
+  if w.IsLate then
+    def DS_READ_#w.DSName#w.Tail : Load<data, !con((ins VGPR_32:$addr), DSFields)>, Reads<InLocal, w>;
+  else
+    defm DS_READ_#w.DSName : DS<(outs data:$dst), DSFields, true, false, Reads<InLocal, w>>;
+}
+foreach w = StoreWidths in {
+  defvar data = w.Class;
+  if w.IsLate then
+    def DS_WRITE_#w.DSName#w.Tail : Store<!con((ins VGPR_32:$addr, data:$data), DSFields)>,
+                                    Writes<InLocal, w>;
+  else
+    defm DS_WRITE_#w.DSName
+        : DS<(outs), !con((ins data:$data), DSFields), false, true, Writes<InLocal, w>>;
+}
+
+foreach kind = [AtomicCompare32, AtomicCompare64] in {
+  defvar data = kind.Result;
+  defvar pair = kind.Data;
+  defvar two = (ins data:$data0, data:$data1);
+  defm DS_READ2_B#data.Size : DS<(outs pair:$dst), DSPairFields, true, false, Means<[{
+    let size = width($dst) / 2;
+    let first = load(local_memory, element_of_pair($offset0, size), size);
+    concat(load(local_memory, element_of_pair($offset1, size), size), first)
+  }]>>;
+  defm DS_WRITE2_B#data.Size : DS<(outs), !con(two, DSPairFields), false, true, Means<[{
+    store(local_memory, element_of_pair($offset0, width($data0)), $data0);
+    store(local_memory, element_of_pair($offset1, width($data1)), $data1)
+  }]>>;
+  // The first takes the expected value first, and the second takes it last.
+  foreach op = [["CMPST", "concat($data0, $data1)"], ["CMPSTORE", "concat($data1, $data0)"]] in {
+    defm DS_#op[0]#_B#data.Size : DS<(outs), !con(two, DSFields), true, true,
+                                     Updates<InLocalAtomic, kind, false, op[1]>>;
+    defm DS_#op[0]#_RTN_B#data.Size : DS<(outs data:$dst), !con(two, DSFields), true, true,
+                                         Updates<InLocalAtomic, kind, true, op[1]>>;
+  }
+}
+foreach kind = !filter(kind, AtomicKinds, !not(!empty(kind.DSName))) in {
+  defvar data = kind.Data;
+  defvar operands = !con((ins data:$data), DSFields);
+  defm DS_#!subst("%", "_RTN", kind.DSName)
+      : DS<(outs data:$dst), operands, true, true, Updates<InLocalAtomic, kind, true>>;
+  if !ne(!substr(kind.Name, 0, 4), "SWAP") then
+    defm DS_#!subst("%", "", kind.DSName)
+        : DS<(outs), operands, true, true, Updates<InLocalAtomic, kind, false>>;
+}
+
+//===-- Global wave sync ---------------------------------------------------===//
+
+multiclass WaveSync<string name, bit hasData, bit loads = true> {
+  defvar event = "effect(\"" # name # "\", ";
+  let isConvergent = true, hasSideEffects = true, mayLoad = loads in
+  def "" : Atomic<(outs), !con(!if(hasData, (ins VGPR_32:$data), (ins)), (ins i32imm:$offset)),
+                  [M0, EXEC]>,
+           Means<event # "M0[21:16] + uimm($offset, 16)" # !if(hasData, ", $data)", ")")>;
+  def : IntrinsicMeans<"ds.gws." # name, event # !if(hasData, "$1[5:0], $0)", "$0[5:0])")>;
+}
+defm DS_GWS_INIT : WaveSync<"init", true, false>;
+defm DS_GWS_BARRIER : WaveSync<"barrier", true>;
+defm DS_GWS_SEMA_BR : WaveSync<"sema.br", true>;
+defm DS_GWS_SEMA_V : WaveSync<"sema.v", false>;
+defm DS_GWS_SEMA_P : WaveSync<"sema.p", false>;
+defm DS_GWS_SEMA_RELEASE_ALL : WaveSync<"sema.release.all", false>;
