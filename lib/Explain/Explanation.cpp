@@ -14,7 +14,7 @@ static bool reads(form::Expr Value, form::Expr Slot) {
   return Value == Slot || any_of(Value.args(), [&](form::Expr Arg) { return reads(Arg, Slot); });
 }
 
-static Verdict toVerdict(NaiveMatcher &Matcher, const Attempt &Tried) {
+static RuleVerdict toVerdict(NaiveMatcher &Matcher, const Attempt &Tried) {
   const MachineFunction &MF = Matcher.getFunction();
   const RulePrinter Printer(Tried.Tried);
   const auto Spell = [&](form::Expr Operand) -> std::string {
@@ -23,7 +23,7 @@ static Verdict toVerdict(NaiveMatcher &Matcher, const Attempt &Tried) {
       return "(built)";
     return Found ? describeOperand(MF, *Found) : "";
   };
-  Verdict Made = {Tried.Tried};
+  RuleVerdict Made = {Tried.Tried};
   form::Expr Blamed;
   if (Tried.Failed) {
     const form::Test Failed = Tried.Tried.test(*Tried.Failed);
@@ -46,24 +46,24 @@ static Verdict toVerdict(NaiveMatcher &Matcher, const Attempt &Tried) {
   return Made;
 }
 
-Verdict judge(NaiveMatcher &Matcher, form::Rule Rule, const MachineInstr &MI) {
+RuleVerdict judge(NaiveMatcher &Matcher, form::Rule Rule, const MachineInstr &MI) {
   return toVerdict(Matcher, Matcher.tryRule(Rule, MI));
 }
 
-std::vector<Verdict> findNearestMisses(NaiveMatcher &Matcher, const MachineInstr &MI,
-                                       size_t Count) {
+std::vector<RuleVerdict> findNearestMisses(NaiveMatcher &Matcher, const MachineInstr &MI,
+                                           size_t Count) {
   std::vector<std::pair<unsigned, form::Rule>> Ranked;
   for (const form::Rule Rule : form::getRules(Matcher.getFunction().getTarget()))
     if (NaiveMatcher::isCandidate(Rule, MI))
       Ranked.emplace_back(Matcher.measureDistance(Rule, MI), Rule);
   stable_sort(Ranked, less_first());
-  std::vector<Verdict> Misses;
+  std::vector<RuleVerdict> Misses;
   for (const form::Rule Rule : make_second_range(Ranked)) {
     if (Misses.size() == Count)
       break;
-    Verdict Miss = judge(Matcher, Rule, MI);
+    RuleVerdict Miss = judge(Matcher, Rule, MI);
     // The commuted forms of one pattern would say the same thing twice.
-    if (!Miss.matches() && none_of(Misses, [&](const Verdict &Earlier) {
+    if (!Miss.matches() && none_of(Misses, [&](const RuleVerdict &Earlier) {
           return Earlier.Rule.recordNumber() == Rule.recordNumber();
         }))
       Misses.push_back(std::move(Miss));
@@ -171,7 +171,7 @@ void Explainer::matched(const MachineInstr &MI, std::optional<unsigned> Rule) {
     if (Each.index() == Rule || (!IsAhead && Filter.Rules.empty()) ||
         !NaiveMatcher::isCandidate(Each, MI))
       continue;
-    Verdict &Judged = Added.Candidates.emplace_back(judge(*Matcher, Each, MI));
+    RuleVerdict &Judged = Added.Candidates.emplace_back(judge(*Matcher, Each, MI));
     if (IsAhead && Judged.matches())
       Judged = {Each, "", "it needs known bits of an instruction that was already selected"};
   }

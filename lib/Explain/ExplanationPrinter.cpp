@@ -14,15 +14,15 @@ namespace tessel {
 /// From this many candidates on, those that fail alike are listed together.
 static constexpr size_t MinGroupSize = 4;
 
-static std::string describeBindings(const Verdict &Matched) {
+static std::string describeBindings(const RuleVerdict &Matched) {
   return join(map_range(Matched.Bindings,
                         [](const auto &Each) { return Each.first + " = " + Each.second; }),
               ", ");
 }
 
-void printCases(raw_ostream &OS, const Verdict &Caller, unsigned Indent) {
-  for (const Verdict::MatcherCall &Call : Caller.Calls) {
-    for (const Verdict &Case : Call.Cases) {
+void printCases(raw_ostream &OS, const RuleVerdict &Caller, unsigned Indent) {
+  for (const RuleVerdict::MatcherCall &Call : Caller.Calls) {
+    for (const RuleVerdict &Case : Call.Cases) {
       OS.indent(Indent) << (Case.matches() ? "" : "not ") << describeRule(Case.Rule) << " ("
                         << toShortString(Case.Rule.location()) << ")";
       if (Case.matches())
@@ -39,10 +39,10 @@ static void printRule(raw_ostream &OS, StringRef Lead, form::Rule Rule) {
      << describeInstantiation(Rule) << '\n';
 }
 
-static void printCandidates(raw_ostream &OS, ArrayRef<Verdict> Candidates) {
+static void printCandidates(raw_ostream &OS, ArrayRef<RuleVerdict> Candidates) {
   std::vector<std::string> Reasons;
   StringMap<SmallVector<form::Rule>> Groups;
-  for (const Verdict &Each : Candidates) {
+  for (const RuleVerdict &Each : Candidates) {
     raw_string_ostream Reason(Reasons.emplace_back());
     Reason.indent(4) << (Each.matches() ? "it matches, but comes later in the order" : Each.Reason)
                      << '\n';
@@ -100,7 +100,7 @@ static OutcomeWords getWords(Explanation::Kind Outcome) {
 void printExplanation(raw_ostream &OS, const Explanation &Printed, const InstrPlace &Place) {
   OS << Place.File << ':' << Place.Line << ": " << Printed.Instr
      << " (in function: " << Place.Function << ")\n";
-  if (const std::optional<Verdict> &Winner = Printed.Winner) {
+  if (const std::optional<RuleVerdict> &Winner = Printed.Winner) {
     printRule(OS, getWords(Printed.Outcome).Text, Winner->Rule);
     if (!Winner->Bindings.empty())
       OS << "    with " << describeBindings(*Winner) << '\n';
@@ -116,7 +116,7 @@ static void printLocation(json::OStream &JSON, const form::Location &Where) {
   JSON.attribute("line", Where.Line);
 }
 
-static void printVerdict(json::OStream &JSON, const Verdict &Printed) {
+static void printVerdict(json::OStream &JSON, const RuleVerdict &Printed) {
   JSON.attribute("rule", toJSONText(describeRule(Printed.Rule)));
   printLocation(JSON, Printed.Rule.location());
   JSON.attributeArray("instantiated", [&] {
@@ -134,12 +134,12 @@ static void printVerdict(json::OStream &JSON, const Verdict &Printed) {
     JSON.attribute("reason", toJSONText(Printed.Reason));
   }
   JSON.attributeArray("matchers", [&] {
-    for (const Verdict::MatcherCall &Call : Printed.Calls)
+    for (const RuleVerdict::MatcherCall &Call : Printed.Calls)
       JSON.object([&] {
         JSON.attribute("matcher", toJSONText(Call.Matcher));
         JSON.attribute("operand", toJSONText(Call.Operand));
         JSON.attributeArray("cases", [&] {
-          for (const Verdict &Case : Call.Cases)
+          for (const RuleVerdict &Case : Call.Cases)
             JSON.object([&] { printVerdict(JSON, Case); });
         });
       });
@@ -152,10 +152,10 @@ void printExplanation(json::OStream &JSON, const Explanation &Printed, const Ins
     printLocation(JSON, {Place.File, Place.Line, 0});
     JSON.attribute("instruction", toJSONText(Printed.Instr));
     JSON.attribute("outcome", getWords(Printed.Outcome).Key);
-    if (const std::optional<Verdict> &Winner = Printed.Winner)
+    if (const std::optional<RuleVerdict> &Winner = Printed.Winner)
       JSON.attributeObject("winner", [&] { printVerdict(JSON, *Winner); });
     JSON.attributeArray("candidates", [&] {
-      for (const Verdict &Each : Printed.Candidates)
+      for (const RuleVerdict &Each : Printed.Candidates)
         JSON.object([&] { printVerdict(JSON, Each); });
     });
   });

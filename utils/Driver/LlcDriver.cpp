@@ -7,9 +7,11 @@
 #include "ToolSupport.h"
 
 #include "tessel/Analysis/KnownBitsPrinter.h"
+#include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/Verifier.h"
 #include "tessel/Select/InstructionSelect.h"
+#include "tessel/Semantics/Validator.h"
 
 using namespace llvm;
 
@@ -31,6 +33,8 @@ private:
   Error processFile(raw_ostream &OS);
   Error processFunction(const FunctionDocument &Document, raw_ostream &OS);
   Error verify(const MachineFunction &Function);
+  /// Reports and counts the verdict on the function that was just selected.
+  Error validate(const FunctionDocument &Document);
   void report(Error Fault, SourceMgr::DiagKind Kind);
 
   const LlcOptions &Options;
@@ -41,6 +45,8 @@ private:
   std::unique_ptr<MachineFunction> MF;
   /// To follow the fault that is yet to be reported.
   std::string Notes;
+  std::unique_ptr<Validator> Check;
+  ValidationCounts Counts;
 };
 
 } // namespace
@@ -48,6 +54,22 @@ private:
 Error LlcDriver::verify(const MachineFunction &Function) {
   return Options.Verify ? Timer.time("MachineVerifier", [&] { return verifyFunction(Function); })
                         : Error::success();
+}
+
+Error LlcDriver::validate(const FunctionDocument &Document) {
+  MachineFunction Generic(MF->getSubtarget());
+  if (Error Fault = Input.read(Document, MF->getSubtarget(), Generic))
+    return Fault;
+  if (!Check)
+    Check = std::make_unique<Validator>(MF->getTarget(), Input.getTarget().getKnownBits());
+  const Verdict Found = Check->validate(Generic, *MF);
+  Counts.add(Found);
+  // A selected instruction stands where the one that it came from did.
+  const MachineInstr *AtFault = Found.Selected ? Found.Selected : Found.Generic;
+  if (Found.Kind != Verdict::Validated)
+    report(makeError(AtFault ? MF->getLocation(*AtFault) : Document.Text.data(), Found.Message),
+           Found.Kind == Verdict::Refuted ? SourceMgr::DK_Error : SourceMgr::DK_Warning);
+  return Error::success();
 }
 
 void LlcDriver::report(Error Fault, SourceMgr::DiagKind Kind) {
@@ -89,11 +111,15 @@ Error LlcDriver::processFunction(const FunctionDocument &Document, raw_ostream &
         report(std::move(Failure), SourceMgr::DK_Warning);
       else
         consumeError(std::move(Failure));
+      Counts.add({Verdict::Unmodelled});
       printFailedFunction(OS, Document);
       return Error::success();
     }
     if (Error Fault = verify(*MF))
       return Fault;
+    if (Options.Validate)
+      if (Error Fault = Timer.time("Validate", [&] { return validate(Document); }))
+        return Fault;
   }
   Timer.time("PrintMIR", [&] { printFunction(OS, *MF, Options.Simplify); });
   return Error::success();
@@ -119,7 +145,8 @@ Error LlcDriver::processFile(raw_ostream &OS) {
   for (const FunctionDocument &Document : Input.getContents().functions())
     if (Error Fault = processFunction(Document, OS))
       return Fault;
-  return Error::success();
+  return Counts.anyRefuted() ? createStringError("a function is refuted, so nothing is written")
+                             : Error::success();
 }
 
 int LlcDriver::run() {
@@ -128,15 +155,15 @@ int LlcDriver::run() {
   Error Fault =
       writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) { return processFile(OS); });
   Fault = joinErrors(std::move(Fault), Reports.finish());
-  if (Fault) {
-    report(std::move(Fault), SourceMgr::DK_Error);
-    return 1;
-  }
-  if (Options.TimePasses)
+  const bool HasFailed = static_cast<bool>(Fault);
+  report(std::move(Fault), SourceMgr::DK_Error);
+  if (Options.TimePasses && !HasFailed)
     Timer.print(errs());
-  if (Options.Stats)
+  if (Options.Stats && !HasFailed)
     printStats(Selector.getStats());
-  return 0;
+  if (Options.Validate)
+    Counts.print(errs());
+  return HasFailed;
 }
 
 int runLlc(int Argc, char **Argv, ArrayRef<TargetDefinition> Targets) {

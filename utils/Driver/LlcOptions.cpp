@@ -69,6 +69,8 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
                  clEnumValN(OnFailure::WarnAndFallBack, "2", "Like 0, with a warning")));
   static cl::opt<bool> Verify("verify-machineinstrs", cl::desc("Verify before and after each pass"),
                               Ours);
+  static cl::opt<bool> Validate("validate",
+                                cl::desc("Check that each function still does what it did"), Ours);
   static cl::opt<bool> Simplify("simplify-mir", cl::desc("Leave out what the reader can infer"),
                                 Ours);
   static cl::opt<bool> TimePasses("time-passes", cl::desc("Print the time that each step took"),
@@ -99,6 +101,7 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
       Passes.empty() ? std::vector{Pass::InstructionSelect} : std::vector<Pass>(Passes);
   Options.Failure = Failure;
   Options.Verify = Verify;
+  Options.Validate = Validate;
   Options.Simplify = Simplify;
   Options.TimePasses = TimePasses;
   Options.Stats = Stats;

@@ -34,6 +34,7 @@ struct LlcOptions {
   std::vector<Pass> Passes;
   OnFailure Failure = OnFailure::Abort;
   bool Verify = false;
+  bool Validate = false;
   bool Simplify = false;
   bool TimePasses = false;
   bool Stats = false;

@@ -131,7 +131,7 @@ std::string SelectionReports::describeMisses(MachineFunction &MF) const {
   NaiveMatcher Matcher(Input.getTarget(), MF, Selector.getKnownBits());
   std::string Notes;
   raw_string_ostream OS(Notes);
-  for (const Verdict &Miss : findNearestMisses(Matcher, *Stuck, Options.NumMisses)) {
+  for (const RuleVerdict &Miss : findNearestMisses(Matcher, *Stuck, Options.NumMisses)) {
     const form::Location Where = Miss.Rule.location();
     OS << toString(Where) << ':' << Where.Column << ": note: " << describeRule(Miss.Rule)
        << describeInstantiation(Miss.Rule) << " does not match: " << Miss.Reason << '\n';

@@ -7,12 +7,12 @@
 namespace tessel {
 
 /// How a rule, or a case of a matcher, fared. It holds text, so it outlasts edits to the function.
-struct Verdict {
+struct RuleVerdict {
   struct MatcherCall {
     llvm::StringRef Matcher;
     std::string Operand;
     /// Those that it tried, in order.
-    std::vector<Verdict> Cases;
+    std::vector<RuleVerdict> Cases;
   };
 
   bool matches() const { return Reason.empty(); }
@@ -27,10 +27,11 @@ struct Verdict {
   std::vector<MatcherCall> Calls = {};
 };
 
-Verdict judge(NaiveMatcher &Matcher, form::Rule Rule, const MachineInstr &MI);
+RuleVerdict judge(NaiveMatcher &Matcher, form::Rule Rule, const MachineInstr &MI);
 
 /// Of the rules for MI, up to Count that come closest to matching, each with a reason of its own.
-std::vector<Verdict> findNearestMisses(NaiveMatcher &Matcher, const MachineInstr &MI, size_t Count);
+std::vector<RuleVerdict> findNearestMisses(NaiveMatcher &Matcher, const MachineInstr &MI,
+                                           size_t Count);
 
 /// What rules are chosen by: MI's opcode, or the intrinsic that it calls.
 std::string describeOperation(const MachineFunction &MF, const MachineInstr &MI);
@@ -50,9 +51,9 @@ struct Explanation {
   std::string Instr;
   /// In the text that the function was read from, or null.
   const char *Location;
-  std::optional<Verdict> Winner = {};
+  std::optional<RuleVerdict> Winner = {};
   /// The rules for its opcode that come ahead of the winner, in order.
-  std::vector<Verdict> Candidates = {};
+  std::vector<RuleVerdict> Candidates = {};
 };
 
 /// An empty list allows all.

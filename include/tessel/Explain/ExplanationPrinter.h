@@ -23,6 +23,6 @@ void printExplanation(llvm::json::OStream &JSON, const Explanation &Printed,
                       const InstrPlace &Place);
 
 /// A line for each case that the matchers of a rule tried.
-void printCases(llvm::raw_ostream &OS, const Verdict &Caller, unsigned Indent);
+void printCases(llvm::raw_ostream &OS, const RuleVerdict &Caller, unsigned Indent);
 
 } // namespace tessel

@@ -99,7 +99,7 @@ TEST(Explanation, NamesTheFirstTestThatFails) {
           return Candidate.recordName() == Name;
         });
     ASSERT_NE(Rule, Rules.end());
-    const Verdict Judged = judge(Matcher, *Rule, *Function.MF.getVRegDef(Function[Each.Root]));
+    const RuleVerdict Judged = judge(Matcher, *Rule, *Function.MF.getVRegDef(Function[Each.Root]));
     EXPECT_EQ(Judged.Test, Each.Test.str());
     EXPECT_EQ(Judged.Reason, Each.Reason.str());
   }
