@@ -211,6 +211,7 @@ std::string RulePrinter::printOperand(Expr Operand) const {
   case ExprKind::DefThroughCopies:
     return printCall("through_copies", List.arg(0)) + ".op" + Index;
   case ExprKind::Constant:
+    return printCall("imm", List.arg(0));
   case ExprKind::Source:
     return print(List);
   default:
@@ -334,7 +335,7 @@ std::string RulePrinter::print(Expr Value, unsigned Context) const {
   case ExprKind::DefThroughCopies:
     return "def(" + printCall("through_copies", Value.arg(0)) + ")";
   case ExprKind::Constant:
-    return printCall("imm", Value.arg(0));
+    return printCall("isConstant", Value.arg(0));
   case ExprKind::Source:
     return printCall("through_copies", Value.arg(0));
   case ExprKind::Matcher:
