@@ -1,19 +1,22 @@
 // Registers, classes and banks. Their names and members are LLVM's, as a test checks.
 
-def lo16 : SubRegIndex<16, 0>;
+// These are in LLVM's order, for llc prints an index that is an operand as its number.
 def hi16 : SubRegIndex<16, 16>;
+def lo16 : SubRegIndex<16, 0>;
 
 // sub0, sub1, sub0_sub1 and so on.
 class PartName<int first, int count> {
   string Name = !interleave(!foreach(i, !range(first, !add(first, count)), "sub" # i), "_");
 }
-foreach count = [1, 2, 3, 4, 5, 6, 8, 16] in
-  foreach first = !range(!sub(33, count)) in
-    def PartName<first, count>.Name : SubRegIndex<!mul(count, 32), !mul(first, 32)>;
-
-foreach i = 1...31 in {
-  def sub#i#_lo16 : SubRegIndex<16, !mul(i, 32)>;
-  def sub#i#_hi16 : SubRegIndex<16, !add(!mul(i, 32), 16)>;
+foreach first = 0...31 in {
+  defvar offset = !mul(first, 32);
+  def sub#first : SubRegIndex<32, offset>;
+  if !ne(first, 0) then {
+    def sub#first#_hi16 : SubRegIndex<16, !add(offset, 16)>;
+    def sub#first#_lo16 : SubRegIndex<16, offset>;
+  }
+  foreach count = !filter(count, [2, 3, 4, 5, 6, 8, 16], !le(!add(first, count), 32)) in
+    def PartName<first, count>.Name : SubRegIndex<!mul(count, 32), offset>;
 }
 
 multiclass Dword {

@@ -24,7 +24,7 @@ let isConvergent = true in {
   def V_MOV_B32_dpp : VALU<VGPR_32, [VGPR_32, VGPR_32], [], Sources<i32imm, 4>.List>,
                       Means<"move_across($src0, $src1, $field0, $field1, $field2, $field3)">;
   def DS_SWIZZLE_B32 : Inst<(outs VGPR_32:$dst), (ins VGPR_32:$data, i32imm:$offset, Zero:$gds)>,
-                       Means<"swizzle($data, uimm($offset, 16))"> {
+                       Means<"swizzle($data, $offset)"> {
     let Uses = [EXEC];
   }
 }

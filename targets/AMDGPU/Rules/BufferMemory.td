@@ -68,10 +68,14 @@ class Descriptor<int size> : OutPatFrag<(ops node:$base),
                   sub2_sub3, $base, sub0_sub1)>;
 
 // An unsigned offset goes in the instruction if it fits, and in a scalar register if not.
-def BufferOffset : OperandMatcher<3, [
+class BufferOffset<code isInRange> : OperandMatcher<3, [
   MatchCase<(plus $base, imm:$offset), (ops $base, 0, $offset), "isBufferOffset($offset)">,
-  MatchCase<(plus $base, imm:$offset), (ops $base, (S_MOV_B32 $offset), 0), "isUInt<32>($offset)">,
+  MatchCase<(plus $base, imm:$offset), (ops $base, (S_MOV_B32 $offset), 0),
+            "isUInt<32>($offset) && " # isInRange>,
   MatchCase<(ops node:$p), (ops $p, 0, 0)>]>;
+def AnyOffset : BufferOffset<"true">;
+// Without a 64-bit address, each dword must start below the descriptor's size.
+def CheckedOffset : BufferOffset<"$offset + (memorySize(MI) - 1) / 32 * 4 < 0xffffffff">;
 
 // The uniform part of a sum goes in the descriptor.
 def Address64 : OperandMatcher<2, [
@@ -81,9 +85,9 @@ def Address64 : OperandMatcher<2, [
             (ops $index, (Descriptor<0> $base))>,
   MatchCase<(ops VGPR:$p), (ops $p, (Descriptor<0> (S_MOV_B64 0)))>]>;
 
-defvar Divergent = (GlobalPointer (BufferOffset (Address64 $vaddr, $rsrc), $soffset, $offset));
+defvar Divergent = (GlobalPointer (AnyOffset (Address64 $vaddr, $rsrc), $soffset, $offset));
 defvar DivergentOperands = (ops $vaddr, $rsrc, $soffset, $offset);
-defvar Uniform = (GlobalPointer (BufferOffset SGPR:$base, $soffset, $offset));
+defvar Uniform = (GlobalPointer (CheckedOffset SGPR:$base, $soffset, $offset));
 defvar UniformOperands = (ops (Descriptor<0xffffffff> $base), $soffset, $offset);
 
 multiclass GlobalBuffer<dag address, dag operands, string mode> {

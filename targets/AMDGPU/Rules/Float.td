@@ -71,19 +71,23 @@ defm : FloatBinary<any_fadd, "ADD", WithPacked>;
 defm : FloatBinary<any_fmul, "MUL", WithPacked>;
 defm : FloatBinary<any_fsub, "SUB", UpTo32>;
 defm : FloatTernary<any_fma, "FMA", WithPacked, [], "_gfx9">;
-foreach op = [fmad, int_amdgcn_fmad_ftz] in
-  defm : FloatTernary<op, "MAD", [F32], [HasMadMac]>;
-defm : FloatTernary<fmad, "MAD", [F16s[0]], [IsGFX9], "_gfx9">;
+
+// The unfused instructions always flush denormals, which G_FMAD does only if the mode says so.
+def Flushes32 : Predicate<"!KeepsInputDenormals32 && !KeepsOutputDenormals32">;
+def Flushes16 : Predicate<"!KeepsInputDenormals64 && !KeepsOutputDenormals64">;
+defm : FloatTernary<fmad, "MAD", [F32], [HasMadMac, Flushes32]>;
+defm : FloatTernary<int_amdgcn_fmad_ftz, "MAD", [F32], [HasMadMac]>;
+defm : FloatTernary<fmad, "MAD", [F16s[0]], [IsGFX9, Flushes16], "_gfx9">;
 
 // Without modifiers, the form that accumulates in place has a shorter encoding.
-class Accumulate<SDPatternOperator op, Instruction inst, Predicate predicate>
+class Accumulate<SDPatternOperator op, Instruction inst, list<Predicate> predicates>
     : Pat<(f32 (op (Mods32 $a, 0), (Mods32 $b, 0), (Mods32 $c, 0))), (inst 0, $a, 0, $b, 0, $c)>,
-      Requires<[predicate]> {
+      Requires<predicates> {
   let AddedComplexity = 1;
 }
-foreach op = [fmad, int_amdgcn_fmad_ftz] in
-  def : Accumulate<op, V_MAC_F32_e64, HasMadMac>;
-def : Accumulate<fma, V_FMAC_F32_e64, HasDL>;
+def : Accumulate<fmad, V_MAC_F32_e64, [HasMadMac, Flushes32]>;
+def : Accumulate<int_amdgcn_fmad_ftz, V_MAC_F32_e64, [HasMadMac]>;
+def : Accumulate<fma, V_FMAC_F32_e64, [HasDL]>;
 
 // A mixed source is a float, or a half that the instruction extends.
 defvar Extends = !cast<string>(HighFromHigh);
@@ -96,9 +100,7 @@ class Mixed<SDNode op, Instruction inst, Predicate predicate>
       Requires<[predicate, LacksTrue16]>,
       GuardedBy<!strconcat("($amods | $bmods | $cmods) & ", Extends)>;
 def : Mixed<fma, V_FMA_MIX_F32, HasFmaMix>;
-// This one always flushes denormals.
-def : Mixed<fmad, V_MAD_MIX_F32,
-            Predicate<"HasMadMix && !KeepsInputDenormals32 && !KeepsOutputDenormals32">>;
+def : Mixed<fmad, V_MAD_MIX_F32, Predicate<"HasMadMix && Flushes32">>;
 
 // The legalizer leaves the one of each pair that suits the function's IEEE mode.
 foreach op = [fminnum, fminnum_ieee] in

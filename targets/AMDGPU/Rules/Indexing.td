@@ -1,9 +1,11 @@
 // Elements of a vector that a scalar register picks. A divergent index has become a loop by now.
 
-// A constant part of the index picks the register to count from, if the vector has that element.
+// A constant part of the index picks the register to count from, if the vector has that element and
+// the rest, which the hardware takes as unsigned, is not negative.
 // The last result says whether vector registers are indexed through a mode, rather than M0.
 def SplitIndex : OperandMatcher<3, [
-  MatchCase<(BasePlusConstant SGPR:$index, $first, $exact), (ops $index, $first, "IsGFX9")>]>;
+  MatchCase<(BasePlusConstant SGPR:$index, $first, $exact), (ops $index, $first, "IsGFX9"),
+            "$exact || signBitIsZero($index)">]>;
 def WholeIndex : OperandMatcher<3, [MatchCase<(ops SGPR:$index), (ops $index, 0, "IsGFX9")>], 0>;
 
 // The instruction depends on the vector's length, and one operand is a subregister of it.

@@ -104,12 +104,18 @@ multiclass Align<SDPatternOperator op, string name> {
 defm : Align<fshr, "V_ALIGNBIT_B32">;
 defm : Align<int_amdgcn_alignbyte, "V_ALIGNBYTE_B32">;
 
-def ubfx : PatFrag<(ops node:$a, node:$first, node:$width), (G_UBFX $a, $first, $width)>;
-def sbfx : PatFrag<(ops node:$a, node:$first, node:$width), (G_SBFX $a, $first, $width)>;
-foreach op = [ubfx, int_amdgcn_ubfe] in
-  def : VectorTernary<op, V_BFE_U32_e64>;
-foreach op = [sbfx, int_amdgcn_sbfe] in
-  def : VectorTernary<op, V_BFE_I32_e64>;
+// The instruction reads five bits of the width, and so takes a whole dword for an empty field.
+multiclass BitField<Instruction op, Intrinsic intrinsic, Instruction inst> {
+  def : VectorTernary<intrinsic, inst>;
+  defvar extract = (V32 (op i32:$a, i32:$first, i32:$width));
+  def : Pat<extract, (inst $a, $first, $width)>, GuardedBy<"knownZeros($width) & 32">;
+  def : Pat<(V32 (op i32:$a, srcvalue, i32:$width)), (COPY $a)>, GuardedBy<"knownOnes($width) & 32">;
+  let AddedComplexity = -1 in
+  def : Pat<extract, (V_CNDMASK_B32_e64 0, (inst $a, $first, $width), 0, (InVGPR $a),
+                                        (V_CMP_EQ_U32_e64 32, $width))>;
+}
+defm : BitField<G_UBFX, int_amdgcn_ubfe, V_BFE_U32_e64>;
+defm : BitField<G_SBFX, int_amdgcn_sbfe, V_BFE_I32_e64>;
 
 def : Pat<(V32 (ctpop i32:$a)), (V_BCNT_U32_B32_e64 $a, 0)>;
 def : VectorUnary<bitreverse, V_BFREV_B32_e64>;
