@@ -102,20 +102,36 @@ def V_MAD_F32_e64 : Single<3, "unfused(a, b, c)">;
 def : FloatIntrinsic<"fmad.ftz", "unfused(a, b, c)">;
 def V_MAD_F16_gfx9_e64 : HalfVALU<Plain16, 3>, ComputesFloat<"bits16", 3, "unfused(a, b, c)">;
 
+def V_MAD_F16_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32, VSrc32]>,
+                    ComputesFloat<"bits16", 3, "unfused(a, b, c)">;
+
 let Constraints = "$src2 = $dst" in {
   def V_FMAC_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32, VGPR_32]>,
                        ComputesFloat<"bits", 3, "fused(a, b, c)">;
   let mayRaiseFPException = false in
   def V_MAC_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32, VGPR_32]>,
                       ComputesFloat<"bits", 3, "unfused(a, b, c)">;
+  foreach form = Forms16 in
+    def V_FMAC_F16#form.Suffix : FloatVALU<form.Class, [form.Source, form.Source, form.Class],
+                                           !listconcat([Clamp, OutputScale], form.OpSel)>,
+                                 ComputesFloat<"bits16", 3, "fused(a, b, c)">;
+  def V_MAC_F16_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32, VGPR_32]>,
+                      ComputesFloat<"bits16", 3, "unfused(a, b, c)">;
 }
 
-class MixedVALU<code text>
-    : FloatVALU<VGPR_32, [VSrc32, VSrc32, VSrc32], [Clamp, Zero, Zero]>,
-      ComputesFloat<"mixed", 3, text>;
-def V_FMA_MIX_F32 : MixedVALU<"fused(a, b, c)">;
+// The LO and HI forms write a half, and keep the other half of the operand after `clamp`.
+multiclass Mix<code text> {
+  defvar sources = [VSrc32, VSrc32, VSrc32];
+  defvar half = "modify_output(convert(" # text # ", 16, nearest_even))";
+  def _F32 : FloatVALU<VGPR_32, sources, [Clamp, Zero, Zero]>, ComputesFloat<"mixed", 3, text>;
+  let Constraints = "$field1 = $dst" in
+  foreach part = [["LO", "0"], ["HI", "16"]] in
+    def NAME#part[0]#_F16 : FloatVALU<VGPR_32, sources, [Clamp, VGPR_32, Zero, Zero]>,
+                            Computes<"mixed", 3, "insert($field1, " # half # ", " # part[1] # ")">;
+}
+defm V_FMA_MIX : Mix<"fused(a, b, c)">;
 let mayRaiseFPException = false in
-def V_MAD_MIX_F32 : MixedVALU<"unfused(a, b, c)">;
+defm V_MAD_MIX : Mix<"unfused(a, b, c)">;
 
 class FloatPair<int count, code text>
     : FloatVALU<VGPR_32, Sources<VSrc32, count>.List, PackedFields>,
@@ -131,7 +147,7 @@ foreach op = ExtremesOfTwo in {
   defm V_#op[0]#_LEGACY : FloatOp<[32], 2, !subst("%", "legacy_", op[1])>;
 }
 foreach op = MixedExtremes in
-  defm V_#op[0] : FloatOp<[32], 3, !subst("%", "ieee_", op[1])>;
+  defm V_#op[0] : FloatOp<[16, 32], 3, !subst("%", "ieee_", op[1])>;
 foreach op = ExtremesOfThree in {
   defvar text = !subst("%", "ieee_", op[1]);
   defm V_#op[0] : FloatOp<[16], 3, text, !if(!eq(op[0], "MED3"), "fmed3", "")>;
@@ -220,6 +236,10 @@ foreach form = Forms16 in {
   def V_CVT_F16_F32#form.Suffix : FloatVALU<form.Class, [VSrc32], fields>, Converts<"bits", 16>;
   def V_CVT_F32_F16#form.Suffix : FloatVALU<VGPR_32, [form.Source], fields>, Converts<"bits16", 32>;
 }
+foreach form = Forms16 in
+  def V_PACK_B32_F16#form.Suffix
+      : FloatVALU<VGPR_32, [form.Source, form.Source], [Clamp, HalfSelect]>,
+        Computes<"bits16", 2, "concat(modify_output(candidate(b)), modify_output(candidate(a)))">;
 def V_CVT_PKRTZ_F16_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32]>, Computes<"bits", 2,
     "concat(modify_output(convert(b, 16, toward_zero)), modify_output(convert(a, 16, toward_zero)))">;
 def : IntrinsicMeans<"cvt.pkrtz", "concat(convert($2, 16, toward_zero), convert($1, 16, toward_zero))">;
@@ -232,6 +252,10 @@ foreach type = Signs in {
   def V_CVT#type[0]#"32_F64_e64" : FloatVALU<VGPR_32, [VSrc64]>,
                                    Computes<"bits", 1, toInteger # "32, toward_zero)">;
   let Uses = [MODE, EXEC] in {
+    let mayRaiseFPException = true in
+    def V_CVT#type[0]#"32_F32_e32" : VALU<VGPR_32, [VSrc32]>,
+                                     Computes<"bits", 1, toInteger # "32, toward_zero)">;
+    def V_CVT_F32#type[0]#"32_e32" : VALU<VGPR_32, [VSrc32]>, Computes<"integer", 1, toFloat # "32)">;
     def V_CVT_F32#type[0]#"32_e64" : VALU<VGPR_32, [VSrc32], [], [Clamp, OutputScale]>,
                                      ComputesFloat<"integer", 1, toFloat # "32)">;
     def V_CVT_F64#type[0]#"32_e64" : VALU<VReg_64, [VSrc32], [], [Clamp, OutputScale]>,

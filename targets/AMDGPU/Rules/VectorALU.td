@@ -10,6 +10,9 @@ let Predicates = [IsSI] in {
   foreach op = [add, ptradd] in
     def : VectorBinary<op, V_ADD_CO_U32_e64>;
   def : VectorBinary<sub, V_SUB_CO_U32_e64>;
+  // Bank selection makes this of a 64-bit count of zeros, though no clamp bit saturates here.
+  def : Pat<(V32 (uaddsat V32:$a, $b)),
+            (V_ADD_CO_U32_e64 $a, (V_MIN_U32_e64 (V_NOT_B32_e32 $a), $b))>;
 }
 let Predicates = [IsGFX9Plus] in {
   foreach op = [add, ptradd] in
