@@ -10,22 +10,28 @@ tessel_add_library(TesselTableGen
     FragmentPredicates.cpp
     GuardParser.cpp
     GuardValue.cpp
+    ImportSummary.cpp
     InlinePattern.cpp
+    InputInstrs.cpp
     InputLowering.cpp
     InstrModel.cpp
     OutputInstrs.cpp
     OutputLowering.cpp
+    OutputPseudos.cpp
     PatternTree.cpp
     Records.cpp
     RegisterModel.cpp
-    RuleImporter.cpp
     RuleChecks.cpp
+    RuleFacts.cpp
+    RuleImporter.cpp
     RuleWriter.cpp
     TableWriter.cpp
     TargetModel.cpp
+    TreeView.cpp
+    TypeConstraints.cpp
     TypeInference.cpp
     ValueTypes.cpp
-  LINK TesselMIR LLVMTableGen)
+  LINK TesselMIR TesselRulePrinter LLVMTableGen)
 add_subdirectory(Encode)
 add_subdirectory(Semantics)
 target_link_libraries(TesselTableGen PRIVATE range-v3::range-v3)

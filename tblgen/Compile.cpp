@@ -1,6 +1,5 @@
 #include "Compile.h"
 
-#include "RuleChecks.h"
 #include "TableWriter.h"
 
 using namespace llvm;
@@ -15,11 +14,9 @@ std::string compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimiz
   addTargetPredicates(Target);
   for (const PredicateInfo &Predicate : Target.Predicates)
     Entries.Predicates.push_back(Bytecode.addPredicate(Predicate.Condition));
-  for (const Matcher &Each : Rules.Matchers) {
+  for (const Matcher &Each : Rules.Matchers)
     Bytecode.addMatcher(
         buildDecisionTree(to_vector(make_pointer_range(Each.Cases)), nullptr, Optimize, Hidden));
-    warnOfHiddenRules(Each.Cases, Bytecode.Reached, Hidden, Report);
-  }
   const Expr *RootOpcode = Target.Exprs.ask(Query::Opcode, Target.Exprs.get(Expr::Subject));
   std::vector<std::vector<const Rule *>> ByOpcode(Target.Instrs.Instrs.size());
   for (const Rule &Each : Rules.Rules)
@@ -30,7 +27,6 @@ std::string compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimiz
     Entries.Roots.push_back(
         Group.empty() ? 0
                       : Bytecode.addRoot(buildDecisionTree(Group, RootOpcode, Optimize, Hidden)));
-  warnOfHiddenRules(Rules.Rules, Bytecode.Reached, Hidden, Report);
   return writeTable(Target, Rules, Bytecode, Entries, Report);
 }
 

@@ -6,7 +6,7 @@
 
 namespace tessel::tblgen {
 
-/// Builds the decision trees, warns of rules that they cannot reach, and encodes the table.
+/// Builds the decision trees and encodes the table.
 /// Without Optimize the table tries each rule in turn.
 std::string compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimize,
                          Reporter &Report);

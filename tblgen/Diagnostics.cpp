@@ -24,12 +24,13 @@ void Reporter::print(const Record *Def, SourceMgr::DiagKind Kind, const Twine &M
     SrcMgr.GetMessage(Outer, SourceMgr::DK_Note, "instantiated from here").print(nullptr, OS);
 }
 
-void Reporter::report(const Record *Def, const Fault &Found) {
+void Reporter::report(const Record *Def, const Fault &Found, bool IsPartial) {
   const Record *Where = Found.Where ? Found.Where : Def;
   if (!Reported.emplace(Where, Found.what()).second)
     return;
-  if (Found.Severity == Fault::Unusable)
-    warn(Where, Twine("this rule is unusable: ") + Found.what());
+  if (Found.Severity >= Fault::Impossible)
+    warn(Where,
+         Twine(IsPartial ? "an alternative of " : "") + "this rule is unusable: " + Found.what());
   else
     print(Where, SourceMgr::DK_Error, Found.what());
   if (Def && Def != Where)

@@ -1,6 +1,8 @@
 // How the pattern compiler reports faults in a description.
 #pragma once
 
+#include "ImportSummary.h"
+
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/TableGen/Record.h"
@@ -16,16 +18,25 @@ using llvm::Record;
 struct Fault : std::runtime_error {
   enum Kind : uint8_t {
     Mistake,       ///< The description is wrong.
-    Contradiction, ///< A mistake, unless the pattern is meant for another hardware mode.
+    Contradiction, ///< A mistake, unless another mode or alternative of the pattern is sound.
+    Impossible,    ///< Likewise, but no more than Unusable: no MIR has this form.
     Unusable,      ///< It may suit SelectionDAG, but lacks something that Tessel needs.
   };
 
   Fault(Kind Severity, const llvm::Twine &Message, const Record *Where = nullptr)
-      : runtime_error(Message.str()), Severity(Severity), Where(Where) {}
+      : runtime_error(Message.str()), Severity(Severity), Where(Where),
+        Why(Severity < Impossible ? Cause::Mistake : Cause::Unsupported) {}
+  Fault(Cause Why, const llvm::Twine &Message, const Record *Culprit = nullptr)
+      : runtime_error(Message.str()), Severity(Unusable), Why(Why), Culprit(Culprit) {}
+
+  bool rulesOutOneForm() const { return Severity == Contradiction || Severity == Impossible; }
 
   Kind Severity;
   /// The record that holds the fault, if that is not the one being compiled.
-  const Record *Where;
+  const Record *Where = nullptr;
+  Cause Why;
+  /// The node, fragment or type that lacks something.
+  const Record *Culprit = nullptr;
 };
 
 [[noreturn]] inline void fail(const llvm::Twine &Message, const Record *Where = nullptr) {
@@ -33,6 +44,13 @@ struct Fault : std::runtime_error {
 }
 [[noreturn]] inline void unusable(const llvm::Twine &Message) {
   throw Fault(Fault::Unusable, Message);
+}
+[[noreturn]] inline void unusable(Cause Why, const llvm::Twine &Message,
+                                  const Record *Culprit = nullptr) {
+  throw Fault(Why, Message, Culprit);
+}
+[[noreturn]] inline void contradict(const llvm::Twine &Message) {
+  throw Fault(Fault::Contradiction, "type contradiction: " + Message);
 }
 
 struct SourceLine {
@@ -48,11 +66,14 @@ public:
   Reporter(llvm::raw_ostream &OS, bool WarningsAreErrors)
       : OS(OS), WarningsAreErrors(WarningsAreErrors) {}
 
-  /// Def may be null, for a fault of the description as a whole.
-  void report(const Record *Def, const Fault &Found);
+  /// Def may be null, for a fault of the description as a whole. IsPartial says that some
+  /// alternatives of the pattern were imported.
+  void report(const Record *Def, const Fault &Found, bool IsPartial = false);
   void warn(const Record *Def, const llvm::Twine &Message);
   void note(const Record *Def, const llvm::Twine &Message);
   bool hasErrors() const { return HasErrors; }
+
+  ImportSummary Summary;
 
 private:
   void print(const Record *Def, llvm::SourceMgr::DiagKind Kind, const llvm::Twine &Message);

@@ -17,13 +17,13 @@ void InputLowering::addMemoryPredicates(const Record &Fragment, const Expr *Slot
     Require(Query::IsNarrowAccess, isSet(Fragment, "IsAnyExtLoad"));
   if (const std::optional<bool> Truncates = getBit(Fragment, "IsTruncStore"))
     Require(Query::IsNarrowAccess, *Truncates);
-  if (const Record *Type = getDef(Fragment, "MemoryVT"))
-    Require(Query::MemorySize, Types.getSizeOf(*Type));
-  if (const Record *Type = getDef(Fragment, "ScalarMemoryVT"))
-    Require(Query::MemoryElementSize, Types.getSizeOf(*Type));
+  for (const auto &[Field, Q] : {std::pair("MemoryVT", Query::MemorySize),
+                                 std::pair("ScalarMemoryVT", Query::MemoryElementSize)})
+    if (const Record *Type = getDef(Fragment, Field))
+      Require(Q, Types.getOnlyType(*Type).Size);
   if (const auto *Spaces = getField<ListInit>(Fragment, "AddressSpaces");
       Spaces && !Spaces->empty())
-    Require(Query::MemoryAddressSpace, Fragment.getValueAsListOfInts("AddressSpaces"));
+    Require(Query::MemoryAddressSpace, getIntList(Fragment, "AddressSpaces"));
   if (const auto *Alignment = getField<IntInit>(Fragment, "MinAlignment"); Alignment && Slot)
     require(Exprs.apply(
         ExprOp::SLe, {Exprs.getInt(Alignment->getValue()), Exprs.ask(Query::MemoryAlign, Slot)}));
@@ -49,8 +49,20 @@ void InputLowering::addMemoryPredicates(const Record &Fragment, const Expr *Slot
   RequireOrdering("ReleaseOrStronger", isReleaseOrStronger);
 }
 
-void InputLowering::addFragments(const PatternNode &Node, const Binding &Subject,
-                                 unsigned NumOperands) {
+/// In SelectionDAG such an access changes the format, but in MIR it would only pad or cut the bits.
+static void refuseFloatConversion(const PatternNode &Access) {
+  if (none_of(Access.Fragments, [](const FragmentUse &Use) {
+        return isSet(*Use.Def, "IsAnyExtLoad") || isSet(*Use.Def, "IsTruncStore");
+      }))
+    return;
+  for (const FragmentUse &Use : Access.Fragments)
+    for (const StringRef Field : {"MemoryVT", "ScalarMemoryVT"})
+      if (const Record *Type = getDef(*Use.Def, Field); Type && isSet(*Type, "isFP"))
+        unusable(Use.Def->getName() + " converts a float, which no generic load or store does");
+}
+
+void InputLowering::addFragments(const PatternNode &Node, const Binding &Subject) {
+  refuseFloatConversion(Node);
   const size_t Before = Tests.size();
   bool HasCode = false;
   for (const FragmentUse &Use : Node.Fragments) {
@@ -71,7 +83,7 @@ void InputLowering::addFragments(const PatternNode &Node, const Binding &Subject
                           "GISelLeafPredicateCode"},
                [&](StringRef Field) { return !getText(*Use.Def, Field).empty(); })) {
       HasCode = true;
-      PendingPredicates.push_back({&Use, Subject, NumOperands});
+      PendingPredicates.push_back({&Use, Subject});
     }
   }
   Complexity += HasCode || Tests.size() != Before;
@@ -82,7 +94,7 @@ void InputLowering::addCodePredicate(const PendingPredicate &Pending) {
   const Binding &Subject = Pending.Subject;
   GuardScope Scope = makeScope(Pending.Use->Scope);
   Scope.GetInstr = [&] { return getInstrOf(Subject); };
-  Scope.NumOperands = Pending.NumOperands;
+  Scope.NumOperands = Subject.NumOperands;
   Hook Fallback = {("fragment_" + Fragment.getName()).str()};
   SmallVector<const Expr *> HookOperands;
   const auto TakeCode = [&](StringRef Field) {
@@ -105,13 +117,23 @@ void InputLowering::addCodePredicate(const PendingPredicate &Pending) {
   } else if (const Record *Stock = Target.FragmentGuards.lookup(&Fragment)) {
     return requireAll(parseGuard(getText(*Stock, "Guard"), Target, Scope));
   } else {
-    unusable("the fragment " + Fragment.getName() + " has PredicateCode but no GISelPredicateCode");
+    // Code for SelectionDAG will do if all that it reads is the value of a constant.
+    GuardScope OfConstant;
+    if (Subject.Kind == ValueKind::Immediate && Subject.Node && Subject.Node->isConstantLeaf())
+      OfConstant.Leaf = toGuardOperand(Subject);
+    if (const Expr *Guard =
+            OfConstant.Leaf ? tryParseGuard(getText(Fragment, "PredicateCode"), Target, OfConstant)
+                            : nullptr)
+      return requireAll(Guard);
+    unusable(Cause::NoPredicateCode,
+             "the fragment " + Fragment.getName() + " has PredicateCode but no GISelPredicateCode",
+             &Fragment);
   }
   if (const Expr *Guard = tryParseGuard(Fallback.Code, Target, Scope))
     return requireAll(Guard);
 
   if (isSet(Fragment, "PredicateCodeUsesOperands")) {
-    const DagInit &Parameters = *Fragment.getValueAsDag("Operands");
+    const DagInit &Parameters = *getField<DagInit>(Fragment, "Operands");
     for (unsigned Index = 0; Index != Parameters.getNumArgs(); ++Index) {
       const Binding *Bound = use(Pending.Use->Scope + Parameters.getArgNameStr(Index).str());
       HookOperands.push_back(Bound ? Bound->Operand : nullptr);

@@ -15,11 +15,15 @@ namespace {
 constexpr unsigned MaxDepth = 200;
 /// Also keeps every skip within 16 bits.
 constexpr uint64_t MaxNodes = 4000;
+/// Functions that each call the next one twice would otherwise take exponential time.
+constexpr unsigned MaxCalls = 10000;
 
 class GuardParser {
 public:
-  GuardParser(StringRef Code, TargetModel &Target, const GuardScope &Scope, unsigned Depth)
-      : Target(Target), Scope(Scope), Library(Target, Scope), Rest(Code), Depth(Depth) {
+  GuardParser(StringRef Code, TargetModel &Target, const GuardScope &Scope, unsigned Depth,
+              unsigned &NumCalls)
+      : Target(Target), Scope(Scope), Library(Target, Scope), Rest(Code), Depth(Depth),
+        NumCalls(NumCalls) {
     advance();
   }
 
@@ -54,6 +58,7 @@ private:
   /// Empty at the end.
   StringRef Token;
   unsigned Depth;
+  unsigned &NumCalls;
 };
 
 } // namespace
@@ -116,7 +121,7 @@ bool GuardParser::parseDeclaration() {
   const StringRef Name = Token;
   advance();
   expect("=");
-  const GuardValue Value = parseExpression();
+  const GuardValue Value = checkSize(parseExpression());
   Variables[Name] = Type ? Library.convert(Value, *Type) : Value;
   expect(";");
   return true;
@@ -322,15 +327,15 @@ GuardValue GuardParser::parseName() {
 /// The value of a GuardFunction or a Predicate.
 GuardValue GuardParser::inlineDefinition(const Record &Def, StringRef Field,
                                          ArrayRef<GuardValue> Args) {
-  const std::vector<StringRef> Parameters = Def.getValue("Parameters")
-                                                ? Def.getValueAsListOfStrings("Parameters")
-                                                : std::vector<StringRef>();
+  if (++NumCalls > MaxCalls)
+    fail("it calls functions more than " + Twine(MaxCalls) + " times");
+  const std::vector<StringRef> Parameters = getTextList(Def, "Parameters");
   if (Parameters.size() != Args.size())
     fail(Def.getName() + " takes " + Twine(Parameters.size()) + " arguments, not " +
          Twine(Args.size()));
   GuardScope Inner;
   Inner.GetInstr = Scope.GetInstr;
-  GuardParser Body(getText(Def, Field), Target, Inner, Depth);
+  GuardParser Body(getText(Def, Field), Target, Inner, Depth, NumCalls);
   for (const auto &[Parameter, Arg] : zip(Parameters, Args))
     Body.Variables[("$" + Parameter).str()] = Arg;
   try {
@@ -342,7 +347,8 @@ GuardValue GuardParser::inlineDefinition(const Record &Def, StringRef Field,
 
 const Expr *parseGuard(StringRef Code, TargetModel &Target, const GuardScope &Scope) {
   try {
-    return GuardParser(Code, Target, Scope, 0).parseAll().asInteger();
+    unsigned NumCalls = 0;
+    return GuardParser(Code, Target, Scope, 0, NumCalls).parseAll().asInteger();
   } catch (const Fault &Found) {
     fail(Twine("invalid guard: ") + Found.what(), Found.Where);
   }

@@ -1,5 +1,7 @@
 #include "InlinePattern.h"
 
+#include "TypeInference.h"
+
 using namespace llvm;
 
 namespace tessel::tblgen {
@@ -16,15 +18,6 @@ static PatternNode makeOperation(const Record *Operator, std::vector<PatternNode
   Node.Operator = Operator;
   Node.Children = std::move(Children);
   return Node;
-}
-
-static const PatternNode *findNamed(const PatternNode &Node, StringRef Name) {
-  if (is_contained(Node.Names, Name))
-    return &Node;
-  for (const PatternNode &Child : Node.Children)
-    if (const PatternNode *Found = findNamed(Child, Name))
-      return Found;
-  return nullptr;
 }
 
 /// The name, put through the transform of the leaf that binds it.
@@ -56,8 +49,21 @@ static PatternNode makeInstr(const Instruction &Instr, const PatternNode &Matche
 
 std::vector<PatternNode> makeInlineOutputs(const TargetModel &Target, const Instruction &Instr,
                                            PatternNode &Input) {
+  for (const NamedOperand &Operand : Instr.Ins)
+    exposeName(Input, Operand.Name);
   if (!Input.isNamed("set"))
     return {makeInstr(Instr, Input)};
+  const auto RequireInDefs = [&](const PatternNode &Reg) {
+    if (!is_contained(Instr.ImplicitDefs, Target.Registers.idOf(*Reg.Operator)))
+      fail("the pattern sets " + Reg.describe() + ", which is missing from Defs");
+  };
+  // A register after the node's last result is one that the instruction merely clobbers.
+  const size_t NumResults = countResults(Target, Input.Children.back(), Input.Children.size() - 1);
+  while (Input.Children.size() - 1 > std::max<size_t>(NumResults, 1) &&
+         Input.Children.end()[-2].is("Register")) {
+    RequireInDefs(Input.Children.end()[-2]);
+    Input.Children.erase(Input.Children.end() - 2);
+  }
   const MutableArrayRef<PatternNode> Results = MutableArrayRef(Input.Children).drop_back();
   PatternNode Set = makeOperation(Input.Operator);
   for (const NamedOperand &Out : Instr.Outs)
@@ -73,8 +79,7 @@ std::vector<PatternNode> makeInlineOutputs(const TargetModel &Target, const Inst
              ", which is not among the instruction's outs");
       continue;
     }
-    if (!is_contained(Instr.ImplicitDefs, Target.Registers.idOf(*Result.Operator)))
-      fail("the pattern sets " + Result.describe() + ", which is missing from Defs");
+    RequireInDefs(Result);
     Result.Names = {Result.describe()};
     Outputs.push_back(makeOperation(Input.Operator,
                                     {makeName(Result.getName()), makeOperation(Result.Operator)}));

@@ -1,15 +1,10 @@
 #include "InputLowering.h"
 
-#include "tessel/MIR/MachineOperand.h"
-
 using namespace llvm;
 
 namespace tessel::tblgen {
 
 using namespace TargetOpcode;
-using table::OperandRole;
-
-static constexpr unsigned Effects = table::MayLoad | table::MayStore | table::HasSideEffects;
 
 const Expr *InputLowering::canonicalize(const Expr *Subject) {
   if (!Subject->isAsk(Query::Shape) && !Subject->isAsk(Query::AddressSpace))
@@ -38,14 +33,17 @@ void InputLowering::require(const Expr *Subject, ArrayRef<int64_t> Values) {
     return Added.Values.empty() ? Value == 0 : !is_contained(Added.Values, Value);
   });
   if (Earlier->Values.empty())
-    unusable("its conditions contradict each other, so it can never match");
+    throw Fault(Fault::Impossible, "its conditions contradict each other, so it can never match");
 }
 
 /// Splits a condition into tests that other rules can share.
 void InputLowering::requireAll(const Expr *Condition) {
   const ArrayRef<const Expr *> Args = Condition->Args;
-  if (Condition->K == Expr::Int && Condition->Value != 0)
+  if (Condition->K == Expr::Int) {
+    if (Condition->Value == 0)
+      throw Fault(Fault::Impossible, "its guard is always false, so it can never match");
     return;
+  }
   if (Condition->isOperator(ExprOp::AndThen)) {
     requireAll(Args[0]);
     requireAll(Args[1]);
@@ -66,6 +64,19 @@ std::vector<Test> InputLowering::takeTests() {
   };
   stable_sort(Tests, [&](const Test &A, const Test &B) { return Place(A) < Place(B); });
   return std::move(Tests);
+}
+
+std::vector<Test> InputLowering::getPresumedBanks() const {
+  std::vector<Test> Presumed;
+  for (const auto &[Operand, Held] : Typed) {
+    Test InBanks = {Exprs.ask(Query::Bank, Operand), {}};
+    for (uint32_t Banks = Target.getBanksOf(*Held); Banks != 0; Banks &= Banks - 1)
+      InBanks.Values.push_back(std::countr_zero(Banks));
+    if (!InBanks.Values.empty() &&
+        none_of(Tests, [&](const Test &Each) { return Each.Subject == InBanks.Subject; }))
+      Presumed.push_back(std::move(InBanks));
+  }
+  return Presumed;
 }
 
 Binding *InputLowering::use(StringRef Name) {
@@ -113,10 +124,34 @@ const Expr *InputLowering::getInstrOf(const Binding &Bound) {
   return Def;
 }
 
-void InputLowering::lowerRoot(const PatternNode &Input, ArrayRef<PatternNode> ResultNames) {
-  if (!Input.is("SDNode") && !Input.is("Intrinsic") && !Input.is("Instruction") && !Input.Integer)
+/// Whether its author has chosen the banks, if only by allowing all.
+static bool namesBanks(const PatternNode &Node) {
+  return any_of(Node.Constraints, [](const Record *Each) { return Each->isSubClassOf("ValueOn"); });
+}
+
+static const Record &getComplexEquiv(const TargetModel &Target, const Record &Def) {
+  const Record *Equiv = Target.ComplexEquivs.lookup(&Def);
+  if (!Equiv)
+    unusable(Cause::NoComplexEquiv,
+             "the complex pattern " + Def.getName() + " has no GIComplexPatternEquiv", &Def);
+  return *Equiv;
+}
+
+void InputLowering::checkRoot(const PatternNode &Input) const {
+  if (Input.is("ComplexPattern")) {
+    if (!Input.is("OperandMatcher"))
+      getComplexEquiv(Target, *Input.Operator);
+    unusable("its root is the complex pattern " + Input.Operator->getName() +
+             ", which can match only an operand");
+  }
+  if (!Input.is("SDNode") && !Input.isOperation() && !Input.Integer && !Input.isVectorFill())
     unusable("its root, " + Input.describe() + ", is no operation");
+}
+
+void InputLowering::lowerRoot(const PatternNode &Input, ArrayRef<PatternNode> ResultNames) {
+  checkRoot(Input);
   const Expr *Root = Exprs.get(Expr::Subject);
+  RootNode = &Input;
   RootInstr = &findInstr(Input, /*IsAddress=*/false);
   for (unsigned Index = 0; Index != Types.getNumResults(); ++Index)
     Results.push_back(Exprs.getOperand(Root, Index));
@@ -124,6 +159,8 @@ void InputLowering::lowerRoot(const PatternNode &Input, ArrayRef<PatternNode> Re
   if (!Results.empty()) {
     Bound.Operand = Results.front();
     requireWritten(Input, Bound.Operand, Types.getResultShapesToTest(0));
+    if (!namesBanks(Input) && (ResultNames.empty() || !namesBanks(ResultNames.front())))
+      Typed.emplace_back(Bound.Operand, &Types.getResultTypes(0));
   }
   for (const auto &[Index, Result] : enumerate(Results))
     requireWritten(Index < ResultNames.size() ? ResultNames[Index] : PatternNode(), Result,
@@ -131,7 +168,7 @@ void InputLowering::lowerRoot(const PatternNode &Input, ArrayRef<PatternNode> Re
   lowerInstrOperands(Input, *RootInstr, Root, Results.size());
   for (const auto &[Name, Result] : zip(ResultNames, Results))
     bind(Name, {.Operand = Result, .Kind = ValueKind::Register, .IsUsed = true});
-  addFragments(Input, Bound, RootInstr->Slots.size());
+  addFragments(Input, Bound);
   bind(Input, Bound);
   finishPredicates();
 }
@@ -141,195 +178,6 @@ void InputLowering::lowerCase(const PatternNode &Input) {
   const Expr *Operand = Exprs.getOperand(Exprs.get(Expr::Subject), 0);
   lowerOperand(Input, {.Operand = Operand, .IsRegister = true});
   finishPredicates();
-}
-
-bool InputLowering::comparesFloats(const PatternNode &Compare) const {
-  const TypeSet &Compared = Types.getTypes(Compare.Children.front());
-  const bool MayBeFloat = (Compared & Target.Types.Floats).any();
-  const bool MayBeInteger = (Compared & Target.Types.Integers).any();
-  if (MayBeFloat != MayBeInteger)
-    return MayBeFloat;
-  // A class may hold both; a condition such as SETOLT still tells them apart.
-  const Record *Condition = Compare.Children.back().Operator;
-  if (Condition && Condition->isSubClassOf("CondCode") &&
-      getText(*Condition, "ICmpPredicate").empty())
-    return true;
-  fail("cannot infer whether " + Compare.Children.front().describe() + " is an integer or a float");
-}
-
-const Instruction &InputLowering::findInstr(const PatternNode &Node, bool IsAddress) const {
-  const std::vector<Instruction> &Instrs = Target.Instrs.Instrs;
-  if (Node.Integer)
-    return Instrs[G_CONSTANT];
-  const Record &Operator = *Node.Operator;
-  if (Node.is("Instruction")) {
-    const Instruction &Instr = Target.Instrs.get(Operator);
-    if (!Instr.is(table::IsGeneric) && Instr.Opc != COPY)
-      unusable(Instr.Name + " is no generic instruction, and so cannot be matched");
-    return Instr;
-  }
-  if (Node.is("Intrinsic")) {
-    const auto Has = [&](StringRef Property) {
-      return hasDefNamed(Operator, "IntrProperties", Property);
-    };
-    if (Has("IntrNoMem") && !Has("IntrHasSideEffects"))
-      return Instrs[Has("IntrConvergent") ? G_INTRINSIC_CONVERGENT : G_INTRINSIC];
-    return Instrs[Has("IntrConvergent") ? G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
-                                        : G_INTRINSIC_W_SIDE_EFFECTS];
-  }
-  const Record *Equiv = Target.Instrs.findEquiv(Operator);
-  if (!Equiv)
-    unusable("no GINodeEquiv gives a generic opcode for " + Operator.getName());
-  const Record *Chosen = Equiv->getValueAsDef("I");
-  for (const FragmentUse &Use : Node.Fragments)
-    for (const auto &[Bit, Field] :
-         {std::pair("IsSignExtLoad", "IfSignExtend"), std::pair("IsZeroExtLoad", "IfZeroExtend")})
-      if (isSet(*Use.Def, Bit)) {
-        Chosen = getDef(*Equiv, Field);
-        if (!Chosen)
-          unusable("the GINodeEquiv of " + Operator.getName() + " has no " + Field);
-      }
-  if (getDef(*Equiv, "IfFloatingPoint") && !Node.Children.empty() && comparesFloats(Node))
-    Chosen = getDef(*Equiv, "IfFloatingPoint");
-  const Instruction &Instr = Target.Instrs.get(*Chosen);
-  return IsAddress && Instr.Opc == G_ADD ? Instrs[G_PTR_ADD] : Instr;
-}
-
-/// Whether the node is a leaf that stands for an operand of its parent, not for an instruction.
-static bool isOperandLeaf(const PatternNode &Node) {
-  const StringRef Name = Node.Operator->getName();
-  return Node.is("SDNode") && (is_contained({"timm", "bb", "cond", "vt", "mcsym"}, Name) ||
-                               getText(*Node.Operator, "Opcode").starts_with("ISD::Target"));
-}
-
-static bool isOperation(const PatternNode &Node) {
-  return Node.is("Intrinsic") || Node.is("Instruction") ||
-         (Node.is("SDNode") && !isOperandLeaf(Node));
-}
-
-bool InputLowering::hasEffects(const PatternNode &Node) const {
-  return isOperation(Node) &&
-         (findInstr(Node, false).is(Effects) ||
-          any_of(Node.Children, [&](const PatternNode &Child) { return hasEffects(Child); }));
-}
-
-static std::string getIntrinsicName(const Record &Def) {
-  if (const StringRef Stated = getText(Def, "LLVMName"); !Stated.empty())
-    return Stated.str();
-  std::string Name = "llvm" + Def.getName().substr(3).str();
-  std::ranges::replace(Name, '_', '.');
-  return Name;
-}
-
-/// Tests what the instruction is; its operands are left to lowerInstrOperands.
-Binding InputLowering::lowerInstr(const PatternNode &Node, const Instruction &Instr,
-                                  const Expr *Slot, unsigned NumDefs) {
-  Complexity += Node.Integer ? 5 : 3;
-  const bool IsIntrinsic = Node.is("Intrinsic");
-  require(Exprs.ask(Query::Opcode, Slot), Instr.Opc);
-  if (IsIntrinsic)
-    require(Exprs.ask(Query::Intrinsic, Slot),
-            Target.Intrinsics.add(getIntrinsicName(*Node.Operator)));
-  else
-    Accesses |=
-        Instr.Flags & (Instr.is(table::HasSideEffects) ? 0 : table::MayLoad | table::MayStore);
-  if (IsIntrinsic || Instr.is(table::HasVariadicDefs))
-    require(Exprs.ask(Query::NumDefs, Slot), NumDefs);
-  else if (NumDefs != Instr.NumDefs)
-    unusable(Node.describe() + " has " + Twine(NumDefs) + " results, but " + Instr.Name + " has " +
-             Twine(Instr.NumDefs));
-  const bool TakesRest = !Node.Children.empty() && Node.Children.back().isNamed("variable_ops");
-  if (TakesRest &&
-      (Slot->K != Expr::Subject || Node.Children.size() - 1 > Instr.inputSlots().size()))
-    fail("variable_ops may only follow the described operands of the root");
-  if (Instr.is(table::IsVariadic) && !Instr.is(table::HasVariadicDefs) && !TakesRest)
-    require(Exprs.ask(Query::NumOperands, Slot), NumDefs + IsIntrinsic + Node.Children.size());
-  if (Node.is("SDNode")) {
-    const Record &Equiv = *Target.Instrs.findEquiv(*Node.Operator);
-    if (isSet(Equiv, "CheckMMOIsNonAtomic"))
-      require(Exprs.ask(Query::MemoryOrdering, Slot), 0);
-    if (isSet(Equiv, "CheckMMOIsAtomic"))
-      require(Exprs.ask(Query::MemoryOrdering, Slot), {1, 2, 4, 5, 6, 7});
-  }
-  if (!Instr.is(table::IsVariadic) && Instr.Opc < FirstTargetOpcode) {
-    SmallDenseMap<unsigned, const Expr *> FirstOfType;
-    for (const auto &[Index, Operand] : enumerate(Instr.Slots))
-      if (Operand.TypeIndex != table::Operand::None)
-        if (const auto [First, IsNew] =
-                FirstOfType.try_emplace(Operand.TypeIndex, Exprs.getOperand(Slot, Index));
-            !IsNew)
-          SameTypeAs[Exprs.getOperand(Slot, Index)] = First->second;
-  }
-  Binding Bound = {.Kind = ValueKind::Register, .Instr = Slot, .Node = &Node};
-  if (Node.Children.empty() && Instr.inputSlots().size() == 1 && !IsIntrinsic) {
-    Bound.Payload = Exprs.getOperand(Slot, NumDefs);
-    Bound.Kind = Instr.Opc == G_CONSTANT || Instr.Opc == G_FCONSTANT ? ValueKind::Immediate
-                                                                     : ValueKind::Unknown;
-    const auto Shapes = Types.getShapesToTest(Node);
-    if (Bound.Kind == ValueKind::Immediate &&
-        (Shapes.empty() || any_of(Shapes, [](LLT Shape) { return Shape.getSizeInBits() > 64; })))
-      require(Exprs.ask(Query::IsImm, Bound.Payload));
-  }
-  return Bound;
-}
-
-void InputLowering::lowerInstrOperands(const PatternNode &Node, const Instruction &Instr,
-                                       const Expr *Slot, unsigned NumDefs) {
-  if (Node.Integer)
-    return lowerLiteral(Node, {.Operand = Exprs.getOperand(Slot, 1), .IsImmediate = true});
-  const bool IsIntrinsic = Node.is("Intrinsic");
-  const bool IsCompare = Node.is("SDNode") && (Instr.Opc == G_ICMP || Instr.Opc == G_FCMP);
-  const ArrayRef<MachineSlot> Inputs = Instr.inputSlots();
-  const size_t Given = Node.Children.size();
-  if (!Instr.is(table::IsVariadic) &&
-      (Given > Inputs.size() || any_of(Inputs.drop_front(Given), [](const MachineSlot &Each) {
-         return Each.Role == OperandRole::Register;
-       })))
-    unusable(Node.describe() + " has " + Twine(Given) + " operands, but " + Instr.Name + " has " +
-             Twine(Inputs.size()));
-  for (const auto &[Index, Child] : enumerate(Node.Children)) {
-    // The condition of a comparison is a node's last operand but an instruction's first.
-    const size_t Input = IsCompare ? (Index + 1) % Given : Index + IsIntrinsic;
-    if (NumDefs + Input > std::numeric_limits<uint8_t>::max())
-      unusable("an instruction in a pattern may have at most 256 operands");
-    Place At = {Exprs.getOperand(Slot, NumDefs + Input)};
-    if (IsIntrinsic) {
-      At.IsImmediate = any_of(getDefList(*Node.Operator, "IntrProperties"),
-                              [&, Number = Index + 1](const Record *Property) {
-                                return Property->isSubClassOf("ImmArg") &&
-                                       std::cmp_equal(Property->getValueAsInt("ArgNo"), Number);
-                              });
-    } else if (Input < Inputs.size()) {
-      At.IsRegister = Inputs[Input].Role == OperandRole::Register;
-      At.IsImmediate = !At.IsRegister && Instr.Opc != COPY;
-      At.IsAddress =
-          Instr.is(Effects) && Inputs[Input].Def && isSet(*Inputs[Input].Def, "IsPointer");
-    }
-    if (Child.isNamed("variable_ops"))
-      Rest = At.Operand;
-    else if (Child.is("CondCode"))
-      lowerCondition(Child, At.Operand, Instr.Opc == G_FCMP);
-    else
-      lowerOperand(Child, At);
-  }
-}
-
-void InputLowering::lowerCondition(const PatternNode &Node, const Expr *Operand, bool IsFloat) {
-  const auto Find = [&](StringRef Name) { return findPredicate(Name.lower(), !IsFloat); };
-  const StringRef IntName = getText(*Node.Operator, "ICmpPredicate").substr(5);
-  const StringRef FloatName = getText(*Node.Operator, "FCmpPredicate").substr(5);
-  SmallVector<std::optional<CmpPredicate>, 2> Accepted = {Find(IsFloat ? FloatName : IntName)};
-  // SETLT on floats does not care what a NaN gives.
-  if (IsFloat && FloatName.empty())
-    Accepted = {Find(("o" + IntName.take_back(2)).str()), Find(("u" + IntName.take_back(2)).str())};
-  SmallVector<int64_t, 2> Values;
-  for (const std::optional<CmpPredicate> &Pred : Accepted) {
-    if (!Pred)
-      fail(Node.describe() + " does not compare " + (IsFloat ? "floats" : "integers"));
-    Values.push_back(static_cast<int64_t>(*Pred));
-  }
-  require(Exprs.ask(Query::Value, Operand), Values);
-  bind(Node, {.Operand = Operand, .IsUsed = true});
 }
 
 void InputLowering::requireWritten(const PatternNode &Node, const Expr *Operand,
@@ -360,32 +208,35 @@ void InputLowering::requireWritten(const PatternNode &Node, const Expr *Operand,
       Listed.push_back(Constraint);
     if (all_of(Listed, [](const Record *Type) { return Type->isSubClassOf("PtrValueType"); }))
       for (const Record *Type : Listed)
-        Values.push_back(Type->getValueAsInt("AddrSpace"));
+        Values.push_back(getInt(*Type, "AddrSpace"));
     Flush(Query::AddressSpace);
   }
 }
 
 void InputLowering::lowerOperand(const PatternNode &Node, Place At) {
-  if (Node.ThroughCopies && !Node.Integer && !isOperation(Node)) {
+  if (Node.ThroughCopies && !Node.Integer && !Node.isOperation()) {
     const Expr *Source = Exprs.get(Expr::Source, 0, At.Operand);
     require(Source);
     SameTypeAs[Exprs.getOperand(Source, 0)] = At.Operand;
     At.Operand = Exprs.getOperand(Source, 0);
   }
   const bool IsOperand =
-      At.IsImmediate || (Node.Operator && (isOperandLeaf(Node) || Node.is("ValueType")));
-  if (!IsOperand)
+      At.IsImmediate || (Node.Operator && (Node.isOperandLeaf() || Node.is("ValueType")));
+  if (!IsOperand) {
     requireWritten(Node, At.Operand, Types.getShapesToTest(Node));
+    if (!namesBanks(Node))
+      Typed.emplace_back(At.Operand, &Types.getTypes(Node));
+  }
   Binding Bound;
   if (Node.is("ComplexPattern"))
     Bound = lowerComplex(Node, At.Operand);
-  else if (isOperation(Node) && !(At.IsImmediate && Node.isNamed("imm")))
+  else if (Node.isOperation() && !(At.IsImmediate && Node.isNamed("imm")))
     Bound = lowerDefinition(Node, At);
   else
     Bound = lowerLeaf(Node, At);
   Bound.Operand = At.Operand;
   Bound.Node = &Node;
-  addFragments(Node, Bound, 0);
+  addFragments(Node, Bound);
   bind(Node, Bound);
 }
 
@@ -396,7 +247,11 @@ void InputLowering::lowerLiteral(const PatternNode &Node, const Place &At) {
   const unsigned Bits =
       Shapes.size() == 1 ? std::min(Shapes.front().getScalarSizeInBits(), 64U) : 64;
   if (!isIntN(Bits, Value) && !isUIntN(Bits, Value))
-    fail("the literal " + Twine(Value) + " does not fit in " + Target.Types.describe(Possible));
+    throw Fault(Fault::Contradiction, "the literal " + Twine(Value) + " does not fit in " +
+                                          Target.Types.describe(Possible));
+  if (!At.IsImmediate && (Possible & Target.Types.Integers).none())
+    contradict("the literal " + Twine(Value) + " has an integer type where " +
+               Target.Types.describe(Possible) + " is required");
   const Expr *Holder = At.Operand;
   if (At.IsImmediate) {
     require(Exprs.ask(Query::IsImm, Holder));
@@ -421,8 +276,12 @@ Binding InputLowering::lowerLeaf(const PatternNode &Node, const Place &At) {
     lowerLiteral(Node, At);
     Bound.IsUsed = true;
   } else if (Node.is("ValueType") && At.IsImmediate) {
-    require(Exprs.ask(Query::Value, At.Operand), Node.Operator->getValueAsInt("Size"));
-  } else if (Node.isNamed("immAllZerosV") || Node.isNamed("immAllOnesV")) {
+    // For a vector, G_SEXT_INREG gives the width within each element.
+    require(Exprs.ask(Query::Value, At.Operand),
+            Target.Types[Types.getOnlyType(*Node.Operator).Element].Size);
+  } else if (Node.isVectorFill()) {
+    if (none_of(Target.Types.getShapes(Types.getTypes(Node)), std::mem_fn(&LLT::isVector)))
+      throw Fault(Fault::Impossible, Node.describe() + " has a type that is no vector in MIR");
     Complexity += 4;
     require(Exprs.ask(Query::VectorFill, At.Operand), Node.isNamed("immAllZerosV") ? 0 : -1);
   } else if (Node.is("Register")) {
@@ -436,7 +295,7 @@ Binding InputLowering::lowerLeaf(const PatternNode &Node, const Place &At) {
     PatternNode Written;
     Written.Constraints = {Node.Operator};
     requireWritten(Written, At.Operand, {});
-  } else if (Node.Operator && !isOperandLeaf(Node)) {
+  } else if (Node.Operator && !Node.isOperandLeaf()) {
     unusable("'" + Node.Operator->getName() + "' cannot be matched");
   }
   if (any_of(Node.Constraints,
@@ -451,8 +310,10 @@ Binding InputLowering::lowerDefinition(const PatternNode &Node, const Place &At)
     Complexity += 3;
     const Expr *Constant = Exprs.get(Expr::Constant, 0, At.Operand);
     require(Constant);
-    return {
-        .Payload = Exprs.getOperand(Constant, 1), .Kind = ValueKind::Immediate, .Instr = Constant};
+    return {.Payload = Exprs.getOperand(Constant, 1),
+            .Kind = ValueKind::Immediate,
+            .Instr = Constant,
+            .NumOperands = 2};
   }
   const Instruction &Instr = findInstr(Node, At.IsAddress);
   if (Instr.Opc == G_PHI || Instr.is(table::HasVariadicDefs))
@@ -480,16 +341,31 @@ Binding InputLowering::lowerDefinition(const PatternNode &Node, const Place &At)
   return Bound;
 }
 
+static size_t countParts(const PatternNode &Leaf) {
+  for (const Record *Constraint : Leaf.Constraints)
+    if (const auto *Parts = getField<DagInit>(*Constraint, "MIOperandInfo");
+        Parts && Parts->getNumArgs() > 1 && !Leaf.Operator && Leaf.Fragments.empty())
+      return Parts->getNumArgs();
+  return 1;
+}
+
 Binding InputLowering::lowerComplex(const PatternNode &Node, const Expr *Operand) {
   const Record &Def = *Node.Operator;
-  const int64_t Count = Def.getValueAsInt("NumOperands");
-  const int64_t Stated = Def.getValueAsInt("Complexity");
+  const int64_t Count = getInt(Def, "NumOperands");
+  const int64_t Stated = getInt(Def, "Complexity");
   const int64_t Before = Complexity;
   if (Count < 0 || Count > 64)
     fail("a complex pattern may have up to 64 results", &Def);
-  if (!Node.Children.empty() && std::cmp_not_equal(Node.Children.size(), Count))
-    fail("'" + Def.getName() + "' takes " + Twine(Count) + " operands, not " +
-         Twine(Node.Children.size()));
+  // An Operand with several parts, as an instruction has it, takes as many results.
+  SmallVector<size_t> Widths;
+  for (const PatternNode &Child : Node.Children)
+    Widths.push_back(countParts(Child));
+  const size_t Given = sum_of(Widths);
+  if (Given != 0 && std::cmp_not_equal(Given, Count))
+    // SelectionDAG lets a pattern ignore the last results of C++.
+    throw Fault(std::cmp_less(Given, Count) && !Def.isSubClassOf("OperandMatcher") ? Fault::Unusable
+                                                                                   : Fault::Mistake,
+                "'" + Def.getName() + "' takes " + Twine(Count) + " operands, not " + Twine(Given));
   const Expr *Call = nullptr;
   std::vector<ValueKind> Kinds(Count);
   if (Def.isSubClassOf("OperandMatcher")) {
@@ -498,18 +374,23 @@ Binding InputLowering::lowerComplex(const PatternNode &Node, const Expr *Operand
     if (Rules.Matchers[Call->Value].Builds && !is_contained(BuildingMatchers, Call))
       BuildingMatchers.push_back(Call);
   } else {
-    const Record *Equiv = Target.ComplexEquivs.lookup(&Def);
-    if (!Equiv)
-      unusable("the complex pattern " + Def.getName() + " has no GIComplexPatternEquiv");
-    Call =
-        Exprs.get(Expr::MatcherHook, Target.addHook({getText(*Equiv, "MatcherFn").str()}), Operand);
+    const StringRef Function = getText(getComplexEquiv(Target, Def), "MatcherFn");
+    Call = Exprs.get(Expr::MatcherHook, Target.addHook({Function.str()}), Operand);
     Target.MaxHookResults = std::max<unsigned>(Target.MaxHookResults, Count);
   }
   require(Call);
   Binding Bound = {.Kind = ValueKind::Register};
   for (const auto &[Index, Kind] : enumerate(Kinds))
     Bound.Parts.push_back({.Operand = Exprs.getOperand(Call, Index), .Kind = Kind});
-  for (const auto &[Child, Part] : zip(Node.Children, Bound.Parts)) {
+  MutableArrayRef<Binding> Unnamed = Bound.Parts;
+  for (const auto &[Child, Width] : zip(Node.Children, Widths)) {
+    const MutableArrayRef<Binding> Taken = Unnamed.take_front(Width);
+    Unnamed = Unnamed.drop_front(Width);
+    Binding &Part = Taken.front();
+    if (Width > 1) {
+      bind(Child, {.Operand = Part.Operand, .Node = &Child, .Parts = Taken.vec()});
+      continue;
+    }
     // What is written on a plain result describes it; anything more is tested.
     if (Child.Operator || Child.Integer || !Child.Fragments.empty() ||
         any_of(Child.Constraints, [](const Record *Each) {

@@ -24,9 +24,13 @@ struct Binding {
   bool IsUsed = false;
   /// Its instruction has, or leads to, effects that move into the output.
   bool IsAbsorbed = false;
+  /// How many operands Instr is sure to have.
+  unsigned NumOperands = 0;
 
   const Expr *getValue() const { return Payload ? Payload : Operand; }
 };
+
+inline constexpr unsigned Effects = table::MayLoad | table::MayStore | table::HasSideEffects;
 
 class InputLowering {
 public:
@@ -43,6 +47,8 @@ public:
   void require(const Expr *Subject, llvm::ArrayRef<int64_t> Values = {});
   /// The tests in a safe order, cheap ones first.
   std::vector<Test> takeTests();
+  /// For each typed value whose bank is not tested, the banks that hold its type.
+  std::vector<Test> getPresumedBanks() const;
 
   /// Marks the name as used. Null if the input does not bind it.
   Binding *use(llvm::StringRef Name);
@@ -55,6 +61,7 @@ public:
   const Expr *getInstrOf(const Binding &Bound);
 
   llvm::MapVector<std::string, Binding, llvm::StringMap<unsigned>> Bindings;
+  const PatternNode *RootNode = nullptr;
   const Instruction *RootInstr = nullptr;
   /// The operands of the root's results.
   llvm::SmallVector<const Expr *, 2> Results;
@@ -82,29 +89,34 @@ private:
   struct PendingPredicate {
     const FragmentUse *Use;
     Binding Subject;
-    unsigned NumOperands;
   };
 
   void lowerOperand(const PatternNode &Node, Place At);
   Binding lowerLeaf(const PatternNode &Node, const Place &At);
   void lowerLiteral(const PatternNode &Node, const Place &At);
-  void lowerCondition(const PatternNode &Node, const Expr *Operand, bool IsFloat);
   Binding lowerComplex(const PatternNode &Node, const Expr *Operand);
   Binding lowerDefinition(const PatternNode &Node, const Place &At);
+
+  // Instructions, as against their operands; in InputInstrs.cpp.
+  void lowerCondition(const PatternNode &Node, const Expr *Operand, bool IsFloat);
+  void lowerNodeEquiv(const PatternNode &Node, const Instruction &Instr, const Expr *Slot);
+  void checkFloatFormats(const PatternNode &Node, const Instruction &Instr) const;
   Binding lowerInstr(const PatternNode &Node, const Instruction &Instr, const Expr *Slot,
                      unsigned NumDefs);
   void lowerInstrOperands(const PatternNode &Node, const Instruction &Instr, const Expr *Slot,
                           unsigned NumDefs);
   const Instruction &findInstr(const PatternNode &Node, bool IsAddress) const;
-  bool comparesFloats(const PatternNode &Compare) const;
+  bool comparesFloats(const PatternNode &Compare, size_t ConditionIndex) const;
   bool hasEffects(const PatternNode &Node) const;
+
   void requireWritten(const PatternNode &Node, const Expr *Operand, llvm::ArrayRef<LLT> Shapes);
+  void checkRoot(const PatternNode &Input) const;
   void bind(const PatternNode &Node, const Binding &Bound);
   void requireSame(const Binding &First, const Binding &Second);
   void requireAll(const Expr *Condition);
 
   // The predicates of fragments; in FragmentPredicates.cpp.
-  void addFragments(const PatternNode &Node, const Binding &Subject, unsigned NumOperands);
+  void addFragments(const PatternNode &Node, const Binding &Subject);
   void addMemoryPredicates(const Record &Fragment, const Expr *Slot);
   void addCodePredicate(const PendingPredicate &Pending);
   void finishPredicates();
@@ -117,6 +129,8 @@ private:
   const RuleSet &Rules;
   llvm::function_ref<unsigned(const Record &)> FindMatcher;
   std::vector<Test> Tests;
+  /// The operands whose authors gave them a type and no bank.
+  llvm::SmallVector<std::pair<const Expr *, const TypeSet *>, 8> Typed;
   std::vector<PendingPredicate> PendingPredicates;
   /// From an operand to an earlier one that is sure to have its type, so that one test serves both.
   llvm::DenseMap<const Expr *, const Expr *> SameTypeAs;

@@ -59,15 +59,20 @@ static uint16_t readFlags(const Record &Def) {
 
 static void readConstraints(Instruction &Instr) {
   const auto FindSlot = [&](StringRef Name) -> size_t {
-    // A suboperand is named after its operand, as in `$addr.base`.
+    // A suboperand may be named after its operand, as in `$addr.base`.
     Name = Name.trim().ltrim('$');
-    Name = Name.contains('.') ? Name.split('.').second : Name;
-    for (const auto &[Index, Slot] : enumerate(Instr.Slots))
-      if (Slot.Name == Name)
-        return Index;
-    for (const NamedOperand &Operand : concat<NamedOperand>(Instr.Outs, Instr.Ins))
-      if (Operand.Name == Name)
+    const auto [Whole, Part] = Name.split('.');
+    for (const NamedOperand &Operand : concat<NamedOperand>(Instr.Outs, Instr.Ins)) {
+      if (Operand.Name != Whole)
+        continue;
+      if (Part.empty())
         return Operand.FirstSlot;
+      if (const auto Index = Operand.Parts ? Operand.Parts->getArgNo(Part) : std::nullopt)
+        return Operand.FirstSlot + *Index;
+    }
+    for (const auto &[Index, Slot] : enumerate(Instr.Slots))
+      if (!Name.empty() && Slot.Name == (Part.empty() ? Whole : Part))
+        return Index;
     fail("a constraint names $" + Name + ", which is no operand of " + Instr.Name, Instr.Def);
   };
   for (StringRef Constraint : split(getText(*Instr.Def, "Constraints"), ',')) {
@@ -91,6 +96,17 @@ void InstrModel::add(const Record &Def) {
   Instr.Name = Def.getName();
   Instr.Opc = Opcodes[&Def] = Instrs.size() - 1;
   Instr.Flags = readFlags(Def);
+  const Instruction Bare = Instr;
+  try {
+    readOperands(Instr);
+  } catch (const Fault &Found) {
+    Instr = Bare;
+    Instr.Flaw.emplace(Fault::Mistake, Found.what(), &Def);
+  }
+}
+
+void InstrModel::readOperands(Instruction &Instr) {
+  const Record &Def = *Instr.Def;
   addOperands(Instr, "OutOperandList", Instr.Outs);
   Instr.NumDefs = Instr.Slots.size();
   if (Instr.is(table::IsVariadic))
@@ -126,6 +142,7 @@ void InstrModel::addOperands(Instruction &Instr, StringRef ListName,
                             getField<DagInit>(*Def, "DefaultOps")};
     if (const auto *Parts = getField<DagInit>(*Def, "MIOperandInfo");
         Parts && Parts->getNumArgs()) {
+      Operand.Parts = Parts;
       Operand.NumSlots = Parts->getNumArgs();
       for (unsigned Part = 0; Part != Operand.NumSlots; ++Part)
         addSlot(Instr, asDef(Parts->getArg(Part)),

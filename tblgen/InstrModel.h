@@ -19,6 +19,8 @@ struct NamedOperand {
   unsigned FirstSlot = 0;
   unsigned NumSlots = 1;
   const llvm::DagInit *Default = nullptr;
+  /// Its MIOperandInfo, if it has parts.
+  const llvm::DagInit *Parts = nullptr;
 };
 
 struct Instruction {
@@ -45,6 +47,8 @@ struct Instruction {
   std::vector<NamedOperand> Outs, Ins;
   std::vector<MachineSlot> Slots;
   std::vector<PhysReg> ImplicitDefs, ImplicitUses;
+  /// What is wrong with its record. It then has no operands.
+  std::optional<Fault> Flaw;
 };
 
 class InstrModel {
@@ -60,6 +64,7 @@ public:
 
 private:
   void add(const Record &Def);
+  void readOperands(Instruction &Instr);
   void addOperands(Instruction &Instr, llvm::StringRef ListName, std::vector<NamedOperand> &List);
   void addSlot(Instruction &Instr, const Record *Def, llvm::StringRef Name);
 

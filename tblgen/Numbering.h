@@ -21,11 +21,13 @@ public:
     if (const auto Found = Numbers.find(Thing); Found != Numbers.end())
       return Found->second;
     if (Things.size() == Limit)
-      fail("a description may have at most " + llvm::Twine(Limit) + " " + What);
+      unusable(Cause::OverLimit,
+               "a description may have at most " + llvm::Twine(Limit) + " " + What);
     Things.push_back(Thing);
     return Numbers[Thing] = Things.size() - 1;
   }
 
+  bool contains(const T &Thing) const { return Numbers.contains(Thing); }
   const std::vector<T> &all() const { return Things; }
 
 private:

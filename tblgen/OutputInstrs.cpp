@@ -2,6 +2,7 @@
 #include "OutputLowering.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -17,7 +18,7 @@ enum BuildField : uint8_t { OpcodeField, FlagsField, DeadDefsField };
 
 void OutputLowering::build(Opcode Opc, std::vector<BuildItem> Items) {
   if (Items.size() > std::numeric_limits<uint8_t>::max())
-    unusable("an instruction of its output has more than 255 operands");
+    unusable(Cause::OverLimit, "an instruction of its output has more than 255 operands");
   Actions.push_back({Op::Build, {Opc, 0, 0}, std::move(Items)});
 }
 
@@ -32,8 +33,8 @@ BuildItem OutputLowering::define(Result &Defined, const Destination &To) {
                                  ? Registers.getAllocatableClass(To.Class)
                                  : To.Class;
     if (!Class)
-      fail("a new register cannot be in the unallocatable class " +
-           Registers.Classes[To.Class].Def->getName());
+      unusable("a new register cannot be in the unallocatable class " +
+               Registers.Classes[To.Class].Def->getName());
     Defined.Operand = newLocal();
     add(Op::NewReg, {Defined.Operand->Value, Class});
   } else if (To.Like) {
@@ -46,35 +47,63 @@ BuildItem OutputLowering::define(Result &Defined, const Destination &To) {
 }
 
 /// Fills the physical registers of the input that an instruction reads.
-void OutputLowering::copyPhysicalInputs(const Instruction &Reader) {
+void OutputLowering::copyPhysicalInputs(const Instruction &Reader, ArrayRef<BuildItem> Items) {
   erase_if(Input.PhysicalInputs, [&](const auto &Each) {
-    if (!is_contained(Reader.ImplicitUses, Each.first))
+    const auto Covers = [&](PhysReg Used) { return Target.Registers.isWithin(Each.first, Used); };
+    if (none_of(Reader.ImplicitUses, Covers) &&
+        !is_contained(Items, BuildItem{Item::PhysUse, {Each.first}}))
       return false;
     build(COPY, {{Item::PhysDef, {Each.first}}, {Item::Use, {Each.second}}});
     return true;
   });
 }
 
+/// Whether the input at Place, counted in machine operands, can take the value.
+void OutputLowering::checkArgument(const PatternNode &Argument, const Value &Made,
+                                   const Instruction &Instr, size_t Place) {
+  const size_t At = Instr.NumDefs + Place;
+  // The last operand of a variadic instruction may stand for a list of registers.
+  if (At + Instr.is(table::IsVariadic) >= Instr.Slots.size())
+    return;
+  const MachineSlot &Slot = Instr.Slots[At];
+  const NamedOperand &Whole = *find_if(
+      Instr.Ins, [&](const NamedOperand &Each) { return At < Each.FirstSlot + Each.NumSlots; });
+  const auto Refuse = [&](const Twine &Is, const Twine &Takes) {
+    fail(Argument.describe() + " " + Is + ", but $" + (Slot.Name.empty() ? Whole.Name : Slot.Name) +
+         " of " + Instr.Name + " takes " + Takes);
+  };
+  if (Slot.Role == OperandRole::Register && Made.Kind == ValueKind::Immediate)
+    Refuse("is an immediate", "a register");
+  if (Slot.Class || !Slot.Def || !Slot.Def->isSubClassOf("Operand") ||
+      Slot.Def->isSubClassOf("TypedOperand"))
+    return;
+  // Predicate operands are commonly declared with an immediate where their flags register goes.
+  if (Made.Kind == ValueKind::Register && (Made.Item.Kind != Item::PhysUse || !Whole.Parts))
+    Refuse("is a register", "an immediate");
+  if (!Argument.Integer)
+    return;
+  const TypeSet Held = Target.getTypes(*Slot.Def, Mode);
+  const auto Members = Target.Types.members(Held);
+  if (Members.size() == 1 && Members.front()->Size > 1 &&
+      !isIntN(Members.front()->Size, *Argument.Integer) &&
+      !isUIntN(Members.front()->Size, *Argument.Integer))
+    throw Fault(Fault::Contradiction, "the literal " + Argument.describe() + " does not fit in " +
+                                          Target.Types.describe(Held) + ", which $" + Whole.Name +
+                                          " of " + Instr.Name + " takes");
+}
+
 void OutputLowering::lowerArgument(const PatternNode &Argument, const Instruction &Instr,
                                    std::vector<BuildItem> &Items) {
-  const auto SlotAt = [&](size_t Index) {
-    return Index < Instr.inputSlots().size() ? Instr.inputSlots()[Index] : MachineSlot();
-  };
   if (Argument.isNamed("variable_ops")) {
     if (!Input.Rest)
       fail("the output uses variable_ops, which the input lacks");
     Items.push_back({Item::Rest, {Input.Rest}});
     return;
   }
-  const MachineSlot First = SlotAt(Items.size());
+  const ArrayRef<MachineSlot> Slots = Instr.inputSlots();
+  const MachineSlot First = Items.size() < Slots.size() ? Slots[Items.size()] : MachineSlot();
   for (const Value &Made : lowerValue(Argument, {.Class = First.Class, .Role = First.Role})) {
-    const MachineSlot Slot = SlotAt(Items.size());
-    if (Slot.Role == OperandRole::Immediate && Made.Kind == ValueKind::Register)
-      fail(Argument.describe() + " is a register, but $" + Slot.Name + " of " + Instr.Name +
-           " takes an immediate");
-    if (Slot.Role == OperandRole::Register && Made.Kind == ValueKind::Immediate)
-      fail(Argument.describe() + " is an immediate, but $" + Slot.Name + " of " + Instr.Name +
-           " takes a register");
+    checkArgument(Argument, Made, Instr, Items.size());
     Items.push_back(Made.Item);
   }
 }
@@ -88,9 +117,18 @@ std::vector<BuildItem> OutputLowering::lowerInputs(const PatternNode &Node,
   std::vector<BuildItem> Items;
   ArrayRef<PatternNode> Arguments = Node.Children;
   const auto FailCount = [&] {
-    fail(Instr.Name + " takes " +
-         Twine(count_if(Instr.Ins, [](const NamedOperand &Each) { return !Each.Default; })) +
-         " operands, not " + Twine(Node.Children.size()));
+    const auto Required =
+        make_filter_range(Instr.Ins, [](const NamedOperand &Each) { return !Each.Default; });
+    const size_t NumNamed = range_size(Required);
+    const size_t NumParts =
+        sum_of(map_range(Required, [](const NamedOperand &Each) { return Each.NumSlots; }));
+    std::string Message = formatv("{0} takes {1} operands", Instr.Name, NumNamed);
+    if (NumParts != NumNamed)
+      Message += formatv(" with {0} parts in all", NumParts);
+    Message += formatv(", not {0}", Node.Children.size());
+    if (Node.Children.size() == NumNamed)
+      Message += " that stand for another number of parts";
+    fail(Message);
   };
   for (const auto &[Index, Operand] : enumerate(Instr.Ins)) {
     const size_t End = Operand.FirstSlot + Operand.NumSlots - Instr.NumDefs;
@@ -123,6 +161,8 @@ std::vector<BuildItem> OutputLowering::lowerInputs(const PatternNode &Node,
 void OutputLowering::lowerInstr(const PatternNode &Node, MutableArrayRef<Result> Results,
                                 const Destination &To) {
   const Instruction &Instr = Target.Instrs.get(*Node.Operator);
+  if (Instr.Flaw)
+    throw Fault(*Instr.Flaw);
   if (Instr.is(table::IsGeneric))
     fail("the output holds the generic instruction " + Instr.Name);
   if (is_contained<Opcode>({COPY, COPY_TO_REGCLASS, IMPLICIT_DEF, REG_SEQUENCE, EXTRACT_SUBREG,
@@ -149,140 +189,12 @@ void OutputLowering::lowerInstr(const PatternNode &Node, MutableArrayRef<Result>
                            Class ? Destination{Class} : To));
   }
   append_range(Items, Inputs);
-  copyPhysicalInputs(Instr);
+  copyPhysicalInputs(Instr, Inputs);
   build(Instr.Opc, std::move(Items));
   if (Results.size() > Instr.ImplicitDefs.size())
     fail(Instr.Name + " has too few results for its place in the output");
   for (const auto &[Defined, Reg] : zip(Results, Instr.ImplicitDefs))
     build(COPY, {define(Defined, Defined.Operand ? Destination() : To), {Item::PhysUse, {Reg}}});
-}
-
-SubRegId OutputLowering::getSubRegIndex(const PatternNode &Node) const {
-  if (!Node.is("SubRegIndex"))
-    fail("expected a subregister index, not " + Node.describe());
-  return Target.Registers.idOf(*Node.Operator);
-}
-
-/// The class written on the node, or else the largest that holds the type written on it.
-RegClassId OutputLowering::findClassOfCast(const PatternNode &Node, SubRegId WithSubReg) {
-  const auto &Classes = Target.Registers.Classes;
-  RegClassId Best = 0;
-  for (const Record *Constraint : Node.Constraints) {
-    if (const RegClassId Class = Target.Registers.getClassOf(Constraint))
-      return Class;
-    const TypeSet Wanted = Target.getTypes(*Constraint, Mode);
-    for (const auto &[Id, Class] : enumerate(Classes))
-      if (Class.IsAllocatable && Class.NumMembers > Classes[Best].NumMembers &&
-          (!WithSubReg || Class.SubRegs.test(WithSubReg)))
-        if (const TypeSet Held = Target.getTypes(*Class.Def, Mode);
-            Held != Target.Types.All && (Held & Wanted).any())
-          Best = Id;
-  }
-  return Best;
-}
-
-static void requireArguments(const PatternNode &Node, size_t Expected) {
-  if (Node.Children.size() != Expected)
-    fail(Node.Operator->getName() + " takes " + Twine(Expected) + " operands, not " +
-         Twine(Node.Children.size()));
-}
-
-void OutputLowering::lowerPseudo(const PatternNode &Node, const Instruction &Instr, Result &Defined,
-                                 Destination To) {
-  const RegisterModel &Registers = Target.Registers;
-  const auto StatedClass = [&](const PatternNode &Argument) {
-    const RegClassId Class = Registers.getClassOf(Argument.Operator);
-    if (!Class)
-      fail(Instr.Name + " needs a register class, not " + Argument.describe());
-    return Class;
-  };
-  std::vector<BuildItem> Items;
-  const auto AddRegister = [&](const PatternNode &Argument, Destination Wanted) {
-    Wanted.Role = OperandRole::Register;
-    const Value Made = lowerSingle(Argument, Wanted);
-    if (Made.Kind == ValueKind::Immediate)
-      fail(Argument.describe() + " is an immediate, but " + Instr.Name + " takes a register");
-    Items.push_back(Made.Item);
-  };
-  if (Defined.Operand)
-    To = {.Like = Defined.Operand};
-  RegClassId Stated = 0;
-  if (Instr.Opc == REG_SEQUENCE) {
-    if (Node.Children.size() % 2 == 0)
-      fail("REG_SEQUENCE takes a class, then pairs of a value and a subregister index");
-    Stated = StatedClass(Node.Children.front());
-    for (size_t At = 1; At < Node.Children.size(); At += 2) {
-      const SubRegId Index = getSubRegIndex(Node.Children[At + 1]);
-      const RegClassId Concrete = Registers.Classes[Stated].ByMode.empty()
-                                      ? Stated
-                                      : Registers.Classes[Stated].ByMode.front();
-      if (!Registers.getSubClassWithSubReg(Concrete, Index))
-        fail("the class " + Node.Children.front().describe() + " has no subregister " +
-             Node.Children[At + 1].describe());
-      AddRegister(Node.Children[At], {Registers.findPartClass(Concrete, Index)});
-      Items.push_back({Item::SubRegIndex, {Index}});
-    }
-  } else if (Instr.Opc == COPY_TO_REGCLASS) {
-    requireArguments(Node, 2);
-    Stated = StatedClass(Node.Children.back());
-    AddRegister(Node.Children.front(), {Stated});
-  } else if (Instr.Opc == COPY) {
-    requireArguments(Node, 1);
-    AddRegister(Node.Children.front(), To);
-    To.Like = To.Like ? To.Like : Items.front().Fields.front().Value;
-  } else if (Instr.Opc == IMPLICIT_DEF) {
-    requireArguments(Node, 0);
-  } else {
-    return lowerSubRegPseudo(Node, Instr, Defined, To);
-  }
-  const bool IsNew = !Defined.Operand;
-  if (Stated || (IsNew && !To.Class && !To.Like))
-    To.Class = Stated ? Stated : findClassOfCast(Node, 0);
-  Items.insert(Items.begin(), define(Defined, To));
-  if (Stated && !IsNew)
-    add(Op::Constrain, {Defined.Operand, Stated});
-  for (const BuildItem &Each : Items)
-    if (Each.Kind == Item::SubRegIndex &&
-        (!IsNew || !Registers.Classes[Stated].SubRegs.test(Each.Fields.front().Number)))
-      add(Op::ConstrainToSubReg, {Defined.Operand, Each.Fields.front()});
-  build(Instr.Opc == COPY_TO_REGCLASS ? Opcode{COPY} : Instr.Opc, std::move(Items));
-}
-
-void OutputLowering::lowerSubRegPseudo(const PatternNode &Node, const Instruction &Instr,
-                                       Result &Defined, Destination To) {
-  const bool Extracts = Instr.Opc == EXTRACT_SUBREG;
-  requireArguments(Node, Extracts ? 2 : 3);
-  const SubRegId Index = getSubRegIndex(Node.Children.back());
-  const PatternNode &Whole = Node.Children.front();
-  if (Extracts) {
-    const Value Source =
-        lowerSingle(Whole, {.Class = findClassOfCast(Whole, Index), .Role = OperandRole::Register});
-    if (Source.Item.Kind != Item::Use || Source.Kind == ValueKind::Immediate)
-      fail("EXTRACT_SUBREG takes a virtual register, not " + Whole.describe());
-    const Expr *Operand = Source.Item.Fields.front().Value;
-    add(Op::ConstrainToSubReg, {Operand, Index});
-    // The part stays in the bank of the whole, and its user picks its class.
-    if (const int Size = Target.Registers.SubRegIndices[Index].Size;
-        !Defined.Operand && Size > 0 && Operand->Args.front()->K != Expr::Locals) {
-      Defined.Operand = newLocal();
-      add(Op::NewRegLike, {Defined.Operand->Value, Operand, Size});
-    } else if (!Defined.Operand && !To.Class) {
-      To = {findClassOfCast(Node, 0)};
-    }
-    return build(COPY, {define(Defined, To), {Item::UseSubReg, {Operand, Index}}});
-  }
-  if (!Defined.Operand && !To.Class)
-    To.Class = findClassOfCast(Node, Index);
-  To.Role = Instr.Opc == INSERT_SUBREG ? OperandRole::Register : OperandRole::Immediate;
-  const Value Base = lowerSingle(Whole, To);
-  const Value Part = lowerSingle(Node.Children[1], {.Role = OperandRole::Register});
-  if (Instr.Opc == INSERT_SUBREG && Base.Item.Kind == Item::Use) {
-    To.Like = To.Like ? To.Like : Base.Item.Fields.front().Value;
-    add(Op::ConstrainToSubReg, {Base.Item.Fields.front(), Index});
-  }
-  const BuildItem Def = define(Defined, To);
-  add(Op::ConstrainToSubReg, {Defined.Operand, Index});
-  build(Instr.Opc, {Def, Base.Item, Part.Item, {Item::SubRegIndex, {Index}}});
 }
 
 static bool readsBeforeWriting(ArrayRef<Action *> Builds, const InstrModel &Instrs, PhysReg Reg) {
@@ -315,7 +227,7 @@ void OutputLowering::finishBuilds(bool IsRule) {
       Real.push_back(&Each);
     Built.Summary.append(StringRef(Comma)).append(Instr.Name);
     Built.Rank.Cheapness -= 1;
-    Built.Rank.Smallness -= Instr.Def->getValueAsInt("CodeSize");
+    Built.Rank.Smallness -= getInt(*Instr.Def, "CodeSize");
   }
   for (const auto &[Place, Build] : enumerate(Builds)) {
     const Instruction &Instr = Target.Instrs.Instrs[Build->Fields[OpcodeField].Number];

@@ -11,7 +11,7 @@ using table::OperandRole;
 
 const Expr *OutputLowering::newLocal() {
   if (Built.NumLocals == std::numeric_limits<uint8_t>::max())
-    unusable("its output has more than 255 values");
+    unusable(Cause::OverLimit, "its output has more than 255 values");
   return Exprs.getOperand(Exprs.get(Expr::Locals), Built.NumLocals++);
 }
 
@@ -23,7 +23,7 @@ void OutputLowering::lowerRule(ArrayRef<PatternNode> Outputs) {
     add(Op::Render, {Call});
   for (const PatternNode &Output : Outputs) {
     if (Output.isNamed("set"))
-      lowerSet(Output);
+      lowerSet(Output, &Output == &Outputs.back());
     else
       lowerResults(Output, &Output == &Outputs.back());
   }
@@ -96,7 +96,11 @@ void OutputLowering::requireRootBank(const Expr *Operand, RegClassId Class) {
     Input.require(Exprs.ask(Query::Bank, Operand), Banks);
 }
 
-void OutputLowering::lowerSet(const PatternNode &Set) {
+static size_t countExplicitResults(const Instruction &Instr) {
+  return count_if(Instr.Outs, [](const NamedOperand &Out) { return !Out.Default; });
+}
+
+void OutputLowering::lowerSet(const PatternNode &Set, bool IsLast) {
   if (Set.Children.size() < 2)
     fail("'set' takes the names to define, then a value");
   const ArrayRef<PatternNode> Names = ArrayRef(Set.Children).drop_back();
@@ -109,6 +113,14 @@ void OutputLowering::lowerSet(const PatternNode &Set) {
     else
       Results.push_back({.IsDead = Name.getName().empty()});
   }
+  // Results that nothing names are read from the registers that it defines implicitly.
+  if (const PatternNode &Output = Set.Children.back(); IsLast && Output.is("Instruction")) {
+    const Instruction &Instr = Target.Instrs.get(*Output.Operator);
+    const size_t Explicit = countExplicitResults(Instr);
+    while (Results.size() >= Explicit && Results.size() < Explicit + Instr.ImplicitDefs.size() &&
+           !Undefined.empty() && !Input.ResultIsUnused)
+      Results.push_back(takeRootResult(Undefined.front()));
+  }
   defineFrom(Set.Children.back(), Results);
   for (const auto &[Name, Defined] : zip(Names, Results))
     if (!Name.getName().empty() && !Temporaries.try_emplace(Name.getName(), Defined.Operand).second)
@@ -119,7 +131,7 @@ void OutputLowering::lowerResults(const PatternNode &Output, bool IsLast) {
   size_t Count = 1;
   if (Output.is("Instruction")) {
     const Instruction &Instr = Target.Instrs.get(*Output.Operator);
-    Count = count_if(Instr.Outs, [](const NamedOperand &Out) { return !Out.Default; });
+    Count = countExplicitResults(Instr);
     // Results beyond the explicit ones are read from the registers that it defines implicitly.
     if (IsLast && !Input.ResultIsUnused)
       Count += Instr.ImplicitDefs.size();
@@ -204,8 +216,10 @@ OutputLowering::Value OutputLowering::lowerTransform(const PatternNode &Node) {
     return makeImmediate(Computed);
   const Record *Equiv = Target.TransformEquivs.lookup(&Transform);
   if (!Equiv || !Bound.getValue())
-    unusable("the transform " + Transform.getName() +
-             " is beyond the guard language and has no GISDNodeXFormEquiv");
+    unusable(Cause::NoTransformEquiv,
+             "the transform " + Transform.getName() +
+                 " is beyond the guard language and has no GISDNodeXFormEquiv",
+             &Transform);
   const Expr *Local = newLocal();
   add(Op::CallRenderHook, {Local->Value, Target.addHook({getText(*Equiv, "RendererFn").str()}),
                            Bound.Instr ? Bound.Instr : Exprs.get(Expr::Subject), Bound.getValue()});
@@ -265,7 +279,7 @@ SmallVector<OutputLowering::Value, 1> OutputLowering::lowerValue(const PatternNo
     if (!Bound)
       fail("the output uses $" + Name + ", which the input does not bind");
     for (const Binding &Part : Bound->Parts.empty() ? ArrayRef(*Bound) : ArrayRef(Bound->Parts))
-      Values.push_back(lowerName(Part, To));
+      Values.push_back(lowerName(Part, Node.IsImmediate ? Destination() : To));
   } else if (Node.is("ComplexPattern") || (Node.is("Operand") && !Node.Children.empty())) {
     for (const PatternNode &Part : Node.Children)
       append_range(Values, lowerValue(Part, {}));

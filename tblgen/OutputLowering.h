@@ -35,7 +35,7 @@ private:
     bool IsDead = false;
   };
 
-  void lowerSet(const PatternNode &Set);
+  void lowerSet(const PatternNode &Set, bool IsLast);
   void lowerResults(const PatternNode &Output, bool IsLast);
   void defineFrom(const PatternNode &Output, llvm::MutableArrayRef<Result> Results);
   Result takeRootResult(const Expr *Operand);
@@ -51,20 +51,27 @@ private:
 
   void lowerInstr(const PatternNode &Node, llvm::MutableArrayRef<Result> Results,
                   const Destination &To);
-  void lowerPseudo(const PatternNode &Node, const Instruction &Instr, Result &Defined,
-                   Destination To);
-  void lowerSubRegPseudo(const PatternNode &Node, const Instruction &Instr, Result &Defined,
-                         Destination To);
   std::vector<BuildItem> lowerInputs(const PatternNode &Node, const Instruction &Instr);
   void lowerArgument(const PatternNode &Argument, const Instruction &Instr,
                      std::vector<BuildItem> &Items);
   BuildItem define(Result &Defined, const Destination &To);
-  RegClassId findClassOfCast(const PatternNode &Node, SubRegId WithSubReg);
-  SubRegId getSubRegIndex(const PatternNode &Node) const;
+  void checkArgument(const PatternNode &Argument, const Value &Made, const Instruction &Instr,
+                     size_t Place);
   void build(Opcode Opc, std::vector<BuildItem> Items);
-  void copyPhysicalInputs(const Instruction &Reader);
+  void copyPhysicalInputs(const Instruction &Reader, llvm::ArrayRef<BuildItem> Items);
   void finishBuilds(bool IsRule);
   void checkMemoryFlags();
+
+  // COPY, REG_SEQUENCE and the like; in OutputPseudos.cpp.
+  void lowerPseudo(const PatternNode &Node, const Instruction &Instr, Result &Defined,
+                   Destination To);
+  void lowerSubRegPseudo(const PatternNode &Node, const Instruction &Instr, Result &Defined,
+                         Destination To);
+  RegClassId findClassOfCast(const PatternNode &Node, SubRegId WithSubReg);
+  SubRegId getSubRegIndex(const PatternNode &Node) const;
+  RegClassId findStatedClass(const PatternNode &Node);
+  void requireSubReg(RegClassId Class, SubRegId Index, Fault::Kind Otherwise);
+  void checkSubRegOf(const PatternNode &Whole, SubRegId Index);
 
   const Expr *newLocal();
   void add(bytecode::Op Kind, std::initializer_list<Field> Fields) {

@@ -5,14 +5,21 @@ using namespace llvm;
 namespace tessel::tblgen {
 
 static constexpr unsigned MaxDepth = 100;
-static constexpr size_t MaxForms = 4096;
-static constexpr size_t MaxExpansions = 100000;
+static constexpr size_t MaxNodes = 1000;
+/// Over all the forms of a pattern and the steps that make them.
+static constexpr size_t MaxNodesMade = 1000000;
 
 using Forms = std::vector<PatternNode>;
 
 StringRef PatternNode::getName() const {
   const auto Found = find_if(Names, [](StringRef Name) { return !Name.contains('#'); });
   return Found == Names.end() ? StringRef() : *Found;
+}
+
+bool PatternNode::isOperandLeaf() const {
+  return is("SDNode") &&
+         (is_contained({"timm", "bb", "cond", "vt", "mcsym"}, Operator->getName()) ||
+          getText(*Operator, "Opcode").starts_with("ISD::Target"));
 }
 
 std::string PatternNode::describe() const {
@@ -30,15 +37,35 @@ static bool isConstraint(const Record &Def) {
          Def.isSubClassOf("ValueOn") || Def.isSubClassOf("RegisterBank");
 }
 
-static PatternNode parse(const Init *Value, StringRef Name, StringRef Scope, unsigned Depth);
+[[noreturn]] static void refuseSize() {
+  unusable(Cause::OverLimit, "it has more than " + Twine(MaxNodes) + " nodes");
+}
 
-static PatternNode parseDag(const DagInit &Dag, StringRef Scope, unsigned Depth) {
+namespace {
+
+class TreeReader {
+public:
+  explicit TreeReader(StringRef Scope = "") : Scope(Scope) {}
+
+  PatternNode parse(const Init *Value, StringRef Name = "", unsigned Depth = 0);
+
+private:
+  PatternNode parseDag(const DagInit &Dag, unsigned Depth);
+
+  StringRef Scope;
+  /// Dags are shared, so a short text can stand for an enormous tree.
+  size_t NumNodes = 0;
+};
+
+} // namespace
+
+PatternNode TreeReader::parseDag(const DagInit &Dag, unsigned Depth) {
   const Record *Operator = asDef(Dag.getOperator());
   if (!Operator)
     fail("'" + Dag.getOperator()->getAsString() + "' is no operator");
   PatternNode Node;
   for (unsigned Index = 0; Index != Dag.getNumArgs(); ++Index)
-    Node.Children.push_back(parse(Dag.getArg(Index), Dag.getArgNameStr(Index), Scope, Depth + 1));
+    Node.Children.push_back(parse(Dag.getArg(Index), Dag.getArgNameStr(Index), Depth + 1));
   // An Operand with several parts may be written with them, like a complex pattern.
   const bool IsCast = isConstraint(*Operator) && !Operator->isSubClassOf("Operand");
   if (IsCast || Operator->getName() == "through_copies") {
@@ -56,12 +83,14 @@ static PatternNode parseDag(const DagInit &Dag, StringRef Scope, unsigned Depth)
   return Node;
 }
 
-static PatternNode parse(const Init *Value, StringRef Name, StringRef Scope, unsigned Depth) {
+PatternNode TreeReader::parse(const Init *Value, StringRef Name, unsigned Depth) {
   if (Depth > MaxDepth)
     fail("the pattern is nested more than " + Twine(MaxDepth) + " deep");
+  if (++NumNodes > MaxNodes)
+    refuseSize();
   PatternNode Node;
   if (const auto *Dag = dyn_cast<DagInit>(Value)) {
-    Node = parseDag(*Dag, Scope, Depth);
+    Node = parseDag(*Dag, Depth);
   } else if (const Record *Def = asDef(Value)) {
     // With no name, a type is the operand of sext_inreg, and a class that of REG_SEQUENCE.
     if (isConstraint(*Def) && !Name.empty())
@@ -82,19 +111,55 @@ static PatternNode parse(const Init *Value, StringRef Name, StringRef Scope, uns
   return Node;
 }
 
-/// Node with each choice of one form for each child.
-static Forms combine(const PatternNode &Node, function_ref<Forms(const PatternNode &)> FormsOf) {
-  Forms Combined = {Node};
-  for (const auto &[Index, Child] : enumerate(Node.Children)) {
-    const Forms Choices = FormsOf(Child);
-    if (Combined.size() * Choices.size() > MaxForms)
-      unusable("it stands for more than " + Twine(MaxForms) + " patterns");
-    Forms Next;
-    for (const PatternNode &Partial : Combined) {
-      for (const PatternNode &Choice : Choices)
-        Next.emplace_back(Partial).Children[Index] = Choice;
+static size_t countNodes(const PatternNode &Node) {
+  size_t Count = 1;
+  for (const PatternNode &Child : Node.Children)
+    Count += countNodes(Child);
+  return Count;
+}
+
+static void checkForms(size_t Count) {
+  if (Count > MaxForms)
+    unusable(Cause::OverLimit, "it stands for more than " + Twine(MaxForms) + " patterns");
+}
+
+namespace {
+
+/// Counts the nodes that are copied for one pattern. Fragments that each use the next one twice
+/// would otherwise take exponential time.
+class Budget {
+public:
+  void spend(const PatternNode &Copied) {
+    const size_t Size = countNodes(Copied);
+    if (Size > MaxNodes)
+      refuseSize();
+    if ((Spent += Size) > MaxNodesMade)
+      unusable(Cause::OverLimit,
+               "its forms take more than " + Twine(MaxNodesMade) + " nodes in all");
+  }
+
+private:
+  size_t Spent = 0;
+};
+
+} // namespace
+
+/// Node with each choice of one form for each child. The last child varies fastest.
+static Forms combine(PatternNode Node, Budget &Work, function_ref<Forms(PatternNode)> FormsOf) {
+  SmallVector<Forms, 4> Choices;
+  size_t Count = 1;
+  for (PatternNode &Child : Node.Children) {
+    Choices.push_back(FormsOf(std::exchange(Child, {})));
+    checkForms(Count *= Choices.back().size());
+  }
+  Forms Combined(Count, Node);
+  for (const auto &[Number, Form] : enumerate(Combined)) {
+    size_t Digits = Number;
+    for (const auto &[Child, Own] : reverse(zip_equal(Form.Children, Choices))) {
+      Child = Count == 1 ? std::move(Own.front()) : Own[Digits % Own.size()];
+      Digits /= Own.size();
     }
-    Combined = std::move(Next);
+    Work.spend(Form);
   }
   return Combined;
 }
@@ -105,12 +170,15 @@ static void inherit(PatternNode &Inner, const PatternNode &Outer) {
   append_range(Inner.Constraints, Outer.Constraints);
   append_range(Inner.Fragments, Outer.Fragments);
   Inner.ThroughCopies |= Outer.ThroughCopies;
+  Inner.IsImmediate |= Outer.IsImmediate;
 }
 
-static void lookThroughCopies(PatternNode &Node) {
+static void lookThroughCopies(PatternNode &Node, bool IgnoresCopies) {
+  for (const FragmentUse &Use : reverse(Node.Fragments))
+    IgnoresCopies = getBit(*Use.Def, "GIIgnoreCopies").value_or(IgnoresCopies);
   for (PatternNode &Child : Node.Children) {
-    Child.ThroughCopies |= Child.Operator != nullptr;
-    lookThroughCopies(Child);
+    Child.ThroughCopies |= IgnoresCopies && Child.Operator;
+    lookThroughCopies(Child, IgnoresCopies);
   }
 }
 
@@ -120,36 +188,29 @@ class FragmentExpander {
 public:
   explicit FragmentExpander(bool IsOutput) : IsOutput(IsOutput) {}
 
-  Forms expand(const PatternNode &Node);
+  Forms expand(PatternNode Node);
 
 private:
   Forms expandFragment(const PatternNode &Use);
   void substitute(PatternNode &Body, const DagInit &Parameters, StringRef Scope,
                   const PatternNode &Use);
-  void count();
 
   bool IsOutput;
   unsigned NumScopes = 0;
-  size_t Work = 0;
+  Budget Work;
   SmallVector<const Record *> Open;
 };
 
 } // namespace
 
-/// Fragments that each use the next one twice would otherwise take exponential time.
-void FragmentExpander::count() {
-  if (++Work > MaxExpansions)
-    unusable("its fragments expand to more than " + Twine(MaxExpansions) + " nodes");
-}
-
-Forms FragmentExpander::expand(const PatternNode &Node) {
-  count();
+Forms FragmentExpander::expand(PatternNode Node) {
   if (Node.isNamed("null_frag"))
     return {};
   if (IsOutput && Node.is("PatFrags") && Node.Children.empty() && !Node.Names.empty()) {
     // `simm5:$k` in an output is $k, put through the leaf's transform if it has one.
     PatternNode Leaf = Node;
     Leaf.Operator = nullptr;
+    Leaf.IsImmediate = Node.is("ImmLeaf");
     const Record *Transform = getDef(*Node.Operator, "OperandTransform");
     if (!Transform || Transform->getName() == "NOOP_SDNodeXForm")
       return {Leaf};
@@ -158,21 +219,26 @@ Forms FragmentExpander::expand(const PatternNode &Node) {
     Call.Children = {Leaf};
     return {Call};
   }
-  Forms Choices = combine(Node, [&](const PatternNode &Child) { return expand(Child); });
-  if (!Node.is("PatFrags"))
+  Node.IsImmediate |= IsOutput && Node.isConstantLeaf();
+  const bool IsFragment = Node.is("PatFrags");
+  Forms Choices =
+      combine(std::move(Node), Work, [&](PatternNode Child) { return expand(std::move(Child)); });
+  if (!IsFragment)
     return Choices;
   Forms Expanded;
-  for (const PatternNode &Use : Choices)
-    append_range(Expanded, expandFragment(Use));
-  if (Expanded.size() > MaxForms)
-    unusable("it stands for more than " + Twine(MaxForms) + " patterns");
+  for (const PatternNode &Use : Choices) {
+    std::ranges::move(expandFragment(Use), std::back_inserter(Expanded));
+    checkForms(Expanded.size());
+  }
   return Expanded;
 }
 
 Forms FragmentExpander::expandFragment(const PatternNode &Use) {
   const Record &Fragment = *Use.Operator;
-  if (is_contained(Open, &Fragment) || Open.size() == MaxDepth)
-    fail("the fragment " + Fragment.getName() + " contains itself, or is nested too deep");
+  if (is_contained(Open, &Fragment))
+    fail("the fragment " + Fragment.getName() + " contains itself");
+  if (Open.size() == MaxDepth)
+    fail("fragments are nested more than " + Twine(MaxDepth) + " deep");
   const auto *Parameters = getField<DagInit>(Fragment, "Operands");
   const auto *Bodies = getField<ListInit>(Fragment, "Fragments");
   if (!Parameters || !Bodies)
@@ -184,13 +250,12 @@ Forms FragmentExpander::expandFragment(const PatternNode &Use) {
   Forms Expanded;
   Open.push_back(&Fragment);
   for (const Init *Body : *Bodies)
-    append_range(Expanded, expand(parse(Body, "", Scope, 0)));
+    std::ranges::move(expand(TreeReader(Scope).parse(Body)), std::back_inserter(Expanded));
   Open.pop_back();
   for (PatternNode &Body : Expanded) {
     substitute(Body, *Parameters, Scope, Use);
     Body.Fragments.push_back({&Fragment, Scope});
-    if (isSet(Fragment, "GIIgnoreCopies"))
-      lookThroughCopies(Body);
+    Work.spend(Body);
     inherit(Body, Use);
   }
   return Expanded;
@@ -198,7 +263,6 @@ Forms FragmentExpander::expandFragment(const PatternNode &Use) {
 
 void FragmentExpander::substitute(PatternNode &Body, const DagInit &Parameters, StringRef Scope,
                                   const PatternNode &Use) {
-  count();
   for (PatternNode &Child : Body.Children)
     substitute(Child, Parameters, Scope, Use);
   for (unsigned Index = 0; Index != Parameters.getNumArgs(); ++Index) {
@@ -209,20 +273,58 @@ void FragmentExpander::substitute(PatternNode &Body, const DagInit &Parameters, 
       // The fragment says more of the operand than its user does, as in `imm:$k`.
       inherit(Body, Argument);
     } else {
+      Work.spend(Argument);
       PatternNode Replacement = Argument;
       inherit(Replacement, Body);
       Body = std::move(Replacement);
     }
     return;
   }
+  // Any other name in an output's fragment is one of the input's.
+  if (IsOutput && Body.Children.empty() && !Body.is("Instruction"))
+    for (std::string &Name : Body.Names)
+      if (StringRef(Name).starts_with(Scope))
+        Name.erase(0, Scope.size());
 }
 
-Forms readInput(const Init *Input) {
-  return FragmentExpander(false).expand(parse(Input, "", "", 0));
+Forms readInput(const Init *Input, bool IgnoresCopies) {
+  Forms Expanded = FragmentExpander(false).expand(TreeReader().parse(Input));
+  for (PatternNode &Each : Expanded)
+    lookThroughCopies(Each, IgnoresCopies);
+  return Expanded;
+}
+
+const PatternNode *findNamed(const PatternNode &Node, StringRef Name) {
+  if (is_contained(Node.Names, Name))
+    return &Node;
+  for (const PatternNode &Child : Node.Children)
+    if (const PatternNode *Found = findNamed(Child, Name))
+      return Found;
+  return nullptr;
+}
+
+static void addAlias(PatternNode &Node, StringRef Scoped, StringRef Name) {
+  if (is_contained(Node.Names, Scoped))
+    Node.Names.push_back(Name.str());
+  for (PatternNode &Child : Node.Children)
+    addAlias(Child, Scoped, Name);
+}
+
+static void exposeInFragments(PatternNode &Node, StringRef Name) {
+  for (const FragmentUse &Use : Node.Fragments)
+    if (!getField<DagInit>(*Use.Def, "Operands")->getArgNo(Name))
+      addAlias(Node, Use.Scope + Name.str(), Name);
+  for (PatternNode &Child : Node.Children)
+    exposeInFragments(Child, Name);
+}
+
+void exposeName(PatternNode &Input, StringRef Name) {
+  if (!Name.empty() && !findNamed(Input, Name))
+    exposeInFragments(Input, Name);
 }
 
 PatternNode readOutput(const Init *Output) {
-  Forms Expanded = FragmentExpander(true).expand(parse(Output, "", "", 0));
+  Forms Expanded = FragmentExpander(true).expand(TreeReader().parse(Output));
   if (Expanded.size() != 1)
     fail("an output must stand for one pattern, not " + Twine(Expanded.size()));
   return std::move(Expanded.front());
@@ -233,17 +335,25 @@ static bool commutes(const PatternNode &Node) {
     return false;
   // Constants are kept on the right.
   const PatternNode &Right = Node.Children[1];
-  if (Right.Integer || Right.isNamed("imm") || Right.isNamed("immAllOnesV") ||
-      Right.isNamed("immAllZerosV"))
+  if (Right.Integer || Right.isNamed("imm") || Right.isVectorFill())
     return false;
   return hasDefNamed(*Node.Operator, "Properties", "SDNPCommutative") ||
          hasDefNamed(*Node.Operator, "IntrProperties", "Commutative") ||
          (isSet(*Node.Operator, "isPreISelOpcode") && isSet(*Node.Operator, "isCommutable"));
 }
 
-Forms getCommutedForms(const PatternNode &Pattern) {
-  Forms All = combine(Pattern, getCommutedForms);
-  if (commutes(Pattern)) {
+size_t countCommutedForms(const PatternNode &Pattern) {
+  size_t Count = commutes(Pattern) ? 2 : 1;
+  for (const PatternNode &Child : Pattern.Children)
+    Count = std::min(Count * countCommutedForms(Child), MaxForms + 1);
+  return Count;
+}
+
+static Forms commute(PatternNode Pattern, Budget &Work) {
+  const bool Commutes = commutes(Pattern);
+  Forms All = combine(std::move(Pattern), Work,
+                      [&](PatternNode Child) { return commute(std::move(Child), Work); });
+  if (Commutes) {
     for (size_t Index = 0, Count = All.size(); Index != Count; ++Index) {
       PatternNode Swapped = All[Index];
       std::swap(Swapped.Children[0], Swapped.Children[1]);
@@ -251,6 +361,11 @@ Forms getCommutedForms(const PatternNode &Pattern) {
     }
   }
   return All;
+}
+
+Forms getCommutedForms(const PatternNode &Pattern) {
+  Budget Work;
+  return commute(Pattern, Work);
 }
 
 } // namespace tessel::tblgen

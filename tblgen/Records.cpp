@@ -12,6 +12,55 @@ using namespace llvm;
 
 namespace tessel::tblgen {
 
+static std::unique_ptr<MemoryBuffer> dropByteOrderMark(std::unique_ptr<MemoryBuffer> Text) {
+  if (StringRef Content = Text->getBuffer(); Content.consume_front("\xEF\xBB\xBF"))
+    return MemoryBuffer::getMemBufferCopy(Content, Text->getBufferIdentifier());
+  return Text;
+}
+
+namespace {
+
+class IncludedFile : public vfs::File {
+public:
+  explicit IncludedFile(std::unique_ptr<vfs::File> Real) : Real(std::move(Real)) {}
+
+  ErrorOr<vfs::Status> status() override { return Real->status(); }
+  std::error_code close() override { return Real->close(); }
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t Size, bool EndsInNull,
+                                                   bool IsVolatile) override {
+    ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
+        Real->getBuffer(Name, Size, EndsInNull, IsVolatile);
+    return Text ? dropByteOrderMark(std::move(*Text)) : std::move(Text);
+  }
+
+private:
+  std::unique_ptr<vfs::File> Real;
+};
+
+/// Reads includes like the main file, and ends a cycle of them, which TableGen would follow
+/// forever.
+class IncludeReader : public vfs::ProxyFileSystem {
+public:
+  IncludeReader() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+
+  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &Path) override {
+    constexpr unsigned MaxInclusions = 1000;
+    ErrorOr<std::unique_ptr<vfs::File>> Real = ProxyFileSystem::openFileForRead(Path);
+    if (!Real)
+      return Real;
+    if (++Inclusions[Path.str()] <= MaxInclusions)
+      return std::make_unique<IncludedFile>(std::move(*Real));
+    PrintError("'" + Path + "' includes itself, or is included more than " + Twine(MaxInclusions) +
+               " times");
+    return std::make_error_code(std::errc::too_many_links);
+  }
+
+private:
+  StringMap<unsigned> Inclusions;
+};
+
+} // namespace
+
 std::unique_ptr<RecordKeeper> parseDescription(std::unique_ptr<MemoryBuffer> Text,
                                                ArrayRef<std::string> IncludeDirs) {
   std::vector<std::string> Dirs = {TESSEL_TABLEGEN_DIR,
@@ -19,12 +68,10 @@ std::unique_ptr<RecordKeeper> parseDescription(std::unique_ptr<MemoryBuffer> Tex
   append_range(Dirs, IncludeDirs);
   // The second is for Tessel's Target.td, which includes LLVM's by a shorter path.
   Dirs.insert(Dirs.end(), {TESSEL_LLVM_INCLUDE_DIR, TESSEL_LLVM_INCLUDE_DIR "/llvm"});
-  if (StringRef Content = Text->getBuffer(); Content.consume_front("\xEF\xBB\xBF"))
-    Text = MemoryBuffer::getMemBufferCopy(Content, Text->getBufferIdentifier());
   SourceMgr Sources;
   Sources.setIncludeDirs(Dirs);
-  Sources.setVirtualFileSystem(vfs::getRealFileSystem());
-  Sources.AddNewSourceBuffer(std::move(Text), SMLoc());
+  Sources.setVirtualFileSystem(makeIntrusiveRefCnt<IncludeReader>());
+  Sources.AddNewSourceBuffer(dropByteOrderMark(std::move(Text)), SMLoc());
   auto Records = std::make_unique<RecordKeeper>();
   const unsigned ErrorsBefore = ErrorsPrinted;
   if (TableGenParseFile(Sources, *Records) || ErrorsPrinted != ErrorsBefore)
@@ -64,16 +111,48 @@ const Record *getDef(const Record &Def, StringRef Name) {
   return asDef(getField<DefInit>(Def, Name));
 }
 
-std::vector<const Record *> getDefList(const Record &Def, StringRef Name) {
-  std::vector<const Record *> Defs;
+[[noreturn]] static void failUnset(const Record &Def, const Twine &What) {
+  fail(What + (Def.isAnonymous() ? "" : " of " + Def.getName().str()) + " is not set", &Def);
+}
+
+/// Empty if the field is absent or unset.
+template <typename InitKind, typename Reader>
+static auto readList(const Record &Def, StringRef Name, Reader Read) {
+  std::vector<std::invoke_result_t<Reader, const InitKind *>> Values;
   if (const auto *List = getField<ListInit>(Def, Name)) {
     for (const Init *Element : *List) {
-      if (!asDef(Element))
-        fail("an element of " + Name + " is not set", &Def);
-      Defs.push_back(asDef(Element));
+      if (!isa<InitKind>(Element))
+        failUnset(Def, "an element of " + Name);
+      Values.push_back(std::invoke(Read, cast<InitKind>(Element)));
     }
   }
-  return Defs;
+  return Values;
+}
+
+std::vector<const Record *> getDefList(const Record &Def, StringRef Name) {
+  return readList<DefInit>(Def, Name, &DefInit::getDef);
+}
+
+std::vector<int64_t> getIntList(const Record &Def, StringRef Name) {
+  return readList<IntInit>(Def, Name, &IntInit::getValue);
+}
+
+std::vector<StringRef> getTextList(const Record &Def, StringRef Name) {
+  return readList<StringInit>(Def, Name, &StringInit::getValue);
+}
+
+int64_t getInt(const Record &Def, StringRef Name) {
+  const auto *Integer = getField<IntInit>(Def, Name);
+  if (!Integer)
+    failUnset(Def, Name);
+  return Integer->getValue();
+}
+
+const Record &requireDef(const Record &Def, StringRef Name) {
+  const Record *Found = getDef(Def, Name);
+  if (!Found)
+    failUnset(Def, Name);
+  return *Found;
 }
 
 bool hasDefNamed(const Record &Def, StringRef ListName, StringRef DefName) {

@@ -30,6 +30,11 @@ llvm::StringRef getText(const Record &Def, llvm::StringRef Name);
 const Record *getDef(const Record &Def, llvm::StringRef Name);
 /// Empty if absent or unset.
 std::vector<const Record *> getDefList(const Record &Def, llvm::StringRef Name);
+/// These throw a Fault if the field, or an element of it, is not set.
+int64_t getInt(const Record &Def, llvm::StringRef Name);
+const Record &requireDef(const Record &Def, llvm::StringRef Name);
+std::vector<int64_t> getIntList(const Record &Def, llvm::StringRef Name);
+std::vector<llvm::StringRef> getTextList(const Record &Def, llvm::StringRef Name);
 /// Null unless Value is a definition.
 const Record *asDef(const llvm::Init *Value);
 bool hasDefNamed(const Record &Def, llvm::StringRef ListName, llvm::StringRef DefName);

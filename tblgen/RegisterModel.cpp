@@ -1,7 +1,5 @@
 #include "RegisterModel.h"
 
-#include "ValueTypes.h"
-
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -58,8 +56,8 @@ private:
 RegisterModel::RegisterModel(RecordKeeper &Records, ArrayRef<const Record *> Modes) {
   for (const Record *Def : getDefs(Records, "SubRegIndex")) {
     Ids[Def] = SubRegIndices.size();
-    SubRegIndices.push_back({Def, static_cast<int>(Def->getValueAsInt("Offset")),
-                             static_cast<int>(Def->getValueAsInt("Size"))});
+    SubRegIndices.push_back(
+        {Def, static_cast<int>(getInt(*Def, "Offset")), static_cast<int>(getInt(*Def, "Size"))});
   }
   const std::vector<const Record *> Plain = getDefs(Records, "Register");
   for (const Record *Def : Plain)
@@ -135,8 +133,7 @@ std::vector<BitVector> RegisterModel::findSubRegs() const {
     for (const auto &[Place, Part] : enumerate(Reg.Parts)) {
       const SubRegIndex &Index = SubRegIndices[Part.first];
       Own.set(Part.first);
-      if (Index.Offset <= 0)
-        Own |= Has[Part.second];
+      Own |= Has[Part.second];
       if (Index.Offset < 0)
         continue;
       for (const unsigned Inner : Has[Part.second].set_bits())
@@ -155,18 +152,18 @@ std::vector<BitVector> RegisterModel::findSubRegs() const {
 
 /// The largest over the modes.
 static unsigned getClassSize(const Record &Def) {
-  int64_t Size = Def.getValueAsInt("Size");
+  int64_t Size = getInt(Def, "Size");
   if (const Record *Infos = getDef(Def, "RegInfos"))
     for (const Record *Info : getDefList(*Infos, "Objects"))
-      Size = std::max(Size, Info->getValueAsInt("RegSize"));
+      Size = std::max(Size, getInt(*Info, "RegSize"));
   const std::vector<const Record *> Types = getDefList(Def, "RegTypes");
   if (Types.empty())
     fail("the class '" + Def.getName() + "' has no types", &Def);
   if (Size)
     return Size;
   for (const Record *Type : getDefList(*Types.front(), "Objects"))
-    Size = std::max(Size, Type->getValueAsInt("Size"));
-  return std::max(Size, Types.front()->getValueAsInt("Size"));
+    Size = std::max(Size, getInt(*Type, "Size"));
+  return std::max(Size, getInt(*Types.front(), "Size"));
 }
 
 void RegisterModel::readClasses(const RecordKeeper &Records, ArrayRef<const Record *> Modes) {
@@ -180,6 +177,7 @@ void RegisterModel::readClasses(const RecordKeeper &Records, ArrayRef<const Reco
   for (RegClass &Class : Classes) {
     Class.Members.resize(Registers.size());
     Class.SubRegs.resize(SubRegIndices.size());
+    Class.AnySubRegs = Class.SubRegs;
     if (!Class.Def)
       continue;
     if (!Class.Def->isSubClassOf("RegisterClass")) {
@@ -197,6 +195,7 @@ void RegisterModel::readClasses(const RecordKeeper &Records, ArrayRef<const Reco
         fail("'" + Member->getName() + "' is no register", Class.Def);
       Class.Members.set(idOf(*Member));
       Class.SubRegs &= SubRegs[idOf(*Member)];
+      Class.AnySubRegs |= SubRegs[idOf(*Member)];
     }
     Class.NumMembers = Class.Members.count();
     Class.Size = getClassSize(*Class.Def);
@@ -230,7 +229,7 @@ void RegisterModel::readBank(const Record &Def) {
       continue;
     for (const Record *Other : getDefList(*Details, "CannotCopyFrom"))
       Added.CannotCopyFrom |= 1U << idOf(*Other);
-    Added.OnlySize = Details->getValueAsInt("OnlySize");
+    Added.OnlySize = getInt(*Details, "OnlySize");
     for (const Record *Class : getDefList(*Details, "DefaultClasses"))
       Added.DefaultClasses.push_back(idOf(*Class));
   }
@@ -247,6 +246,22 @@ RegClassId RegisterModel::getClassOf(const Record *Operand) const {
   if (Operand && Operand->isSubClassOf("RegisterOperand"))
     Operand = getDef(*Operand, "RegClass");
   return Operand && Operand->isSubClassOf("RegisterClassLike") ? idOf(*Operand) : 0;
+}
+
+RegClassId RegisterModel::resolve(RegClassId Class, ModeChoice &Mode) const {
+  return Classes[Class].ByMode.empty() ? Class : getClassOf(Mode.select(*Classes[Class].Def));
+}
+
+int RegisterModel::getSubRegSize(SubRegId Index, ModeChoice &Mode) const {
+  const Record *Ranges = getDef(*SubRegIndices[Index].Def, "SubRegRanges");
+  const Record *Range = Ranges ? Mode.select(*Ranges) : nullptr;
+  return Range ? static_cast<int>(getInt(*Range, "Size")) : SubRegIndices[Index].Size;
+}
+
+bool RegisterModel::isWithin(PhysReg Part, PhysReg Whole) const {
+  return Part == Whole || any_of(Registers[Whole].Parts, [&](const auto &Each) {
+           return Each.second < Whole && isWithin(Part, Each.second);
+         });
 }
 
 RegClassId RegisterModel::findSubClass(RegClassId Class,

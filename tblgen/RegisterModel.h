@@ -1,7 +1,7 @@
 // The registers, tuples, subregisters, classes and banks of a description.
 #pragma once
 
-#include "Records.h"
+#include "ValueTypes.h"
 
 #include "tessel/MIR/Ids.h"
 #include "tessel/MIR/LLT.h"
@@ -32,6 +32,8 @@ public:
     llvm::BitVector Members;
     /// The subregister indices that all members have.
     llvm::BitVector SubRegs;
+    /// Those that some member has.
+    llvm::BitVector AnySubRegs;
     /// The classes that lie within this one, itself included.
     llvm::BitVector SubClasses;
     unsigned NumMembers = 0;
@@ -58,6 +60,12 @@ public:
   unsigned idOf(const Record &Def) const;
   /// The class that a class or RegisterOperand names; zero for any other record.
   RegClassId getClassOf(const Record *Operand) const;
+  /// The class that a RegClassByHwMode stands for in this mode; any other class itself.
+  RegClassId resolve(RegClassId Class, ModeChoice &Mode) const;
+  /// In bits, or -1 if unknown.
+  int getSubRegSize(SubRegId Index, ModeChoice &Mode) const;
+  /// Whether Part is Whole, or lies within it.
+  bool isWithin(PhysReg Part, PhysReg Whole) const;
   /// The largest allocatable class within Class that passes the test, preferring Class itself.
   RegClassId findSubClass(RegClassId Class, llvm::function_ref<bool(RegClassId)> Passes) const;
   RegClassId getAllocatableClass(RegClassId Class) const;

@@ -65,6 +65,8 @@ struct Rule {
   const Record *Source = nullptr;
   /// One for each subject. Cheap ones come first, and each after those that make it safe to run.
   std::vector<Test> Tests;
+  /// Not tested, but true of well-typed input: a value is in a bank that holds its type.
+  std::vector<Test> Presumed;
   std::vector<Action> Actions;
   /// In a matcher's case: what runs only once the rule that called it has matched whole.
   std::vector<Action> Deferred;
@@ -74,6 +76,8 @@ struct Rule {
   /// Such as `G_SUB -> NEG, ADD`.
   std::string Summary;
   bool UsesHook = false;
+  /// A hash of the value types in its input, some of which the tests cannot tell apart.
+  size_t TypesKey = 0;
 };
 
 /// What an operand is known to be when the description is compiled.

@@ -1,13 +1,12 @@
 // Finds rules that repeat, contradict or hide each other.
 #pragma once
 
-#include "DecisionTree.h"
-
-#include "llvm/ADT/DenseSet.h"
+#include "Rule.h"
+#include "TargetModel.h"
 
 namespace tessel::tblgen {
 
-void warnOfHiddenRules(llvm::ArrayRef<Rule> Rules, const llvm::DenseSet<const Rule *> &Reached,
-                       const HiddenRules &Hidden, Reporter &Report);
+/// Warns of each record whose rules, or cases, all lose to earlier ones wherever they match.
+void warnOfHiddenRules(const TargetModel &Target, const RuleSet &Rules, Reporter &Report);
 
 } // namespace tessel::tblgen

@@ -3,6 +3,7 @@
 #include "GuardParser.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -30,9 +31,40 @@ TargetModel::TargetModel(RecordKeeper &Records)
     TransformEquivs[getDef(*Equiv, "SelDAGEquivalent")] = Equiv;
   for (const Record *Guard : getDefs(Records, "FragmentGuard"))
     FragmentGuards[getDef(*Guard, "Fragment")] = Guard;
+  // A feature is defined after those that it implies.
+  for (const auto &[Index, Def] : enumerate(Features)) {
+    FeatureClosures.emplace_back(Features.size()).set(Index);
+    for (const Record *Implied : getDefList(*Def, "Implies"))
+      if (const unsigned Earlier = getFeature(*Implied); Earlier < Index)
+        FeatureClosures.back() |= FeatureClosures[Earlier];
+  }
+  BankTypes.resize(Registers.Banks.size());
+  for (const RegisterModel::RegClass &Class : drop_begin(Registers.Classes))
+    for (ModeChoice Mode : map_range(Modes, [](const Record *Def) { return ModeChoice{Def}; }))
+      for (const auto &[Id, Held] : enumerate(BankTypes))
+        if (Class.Banks >> Id & 1)
+          Held |= getTypes(*Class.Def, Mode);
+}
+
+uint32_t TargetModel::getBanksOf(const TypeSet &Held) const {
+  uint32_t Banks = 0;
+  for (const auto &[Id, Own] : enumerate(BankTypes))
+    Banks |= (Own & Held).any() ? 1U << Id : 0;
+  return Banks;
 }
 
 TypeSet TargetModel::getTypes(const Record &Constraint, ModeChoice &Mode) const {
+  auto Found = KnownTypes.find({&Constraint, Mode.Mode});
+  if (Found == KnownTypes.end()) {
+    ModeChoice Fresh = {Mode.Mode};
+    const TypeSet Read = readTypes(Constraint, Fresh);
+    Found = KnownTypes.try_emplace({&Constraint, Mode.Mode}, Read, Fresh.Mattered).first;
+  }
+  Mode.Mattered |= Found->second.second;
+  return Found->second.first;
+}
+
+TypeSet TargetModel::readTypes(const Record &Constraint, ModeChoice &Mode) const {
   if (Constraint.isSubClassOf("ValueType"))
     return Types.get(Constraint, Mode);
   if (Constraint.isSubClassOf("ValueOn"))
@@ -65,7 +97,7 @@ unsigned TargetModel::addPredicate(const Twine &PredicateName, const Expr *Condi
   if (IsNew)
     Predicates.push_back({PredicateName.str(), Condition});
   if (Predicates.size() > std::numeric_limits<uint16_t>::max())
-    fail("a description may have at most 65,535 predicates");
+    unusable(Cause::OverLimit, "a description may have at most 65,535 predicates");
   return Entry->second;
 }
 
@@ -102,11 +134,17 @@ unsigned TargetModel::getFeature(const Record &Def) const {
 }
 
 unsigned TargetModel::addHook(const Hook &Added) {
-  // The name is written into generated C++, as a call if the target's own code declares it.
-  const auto IsNameChar = [](char C) { return isAlnum(C) || C == '_'; };
-  if (Added.HookKind == Hook::Declared &&
-      (Added.Name.empty() || isDigit(Added.Name.front()) || !all_of(Added.Name, IsNameChar)))
-    unusable("'" + Added.Name + "' is not the plain name of a C++ function");
+  // A table with edited code must not find the old code under the same name.
+  if (Added.HookKind != Hook::Declared) {
+    const auto Hash = static_cast<uint32_t>(xxh3_64bits(Added.Code));
+    return Hooks.add(
+        {Added.Name + "." + utohexstr(Hash, /*LowerCase=*/true, 8), Added.HookKind, Added.Code});
+  }
+  // The name is written into generated C++ if the target's own code declares it.
+  static const Regex FunctionName(
+      "^[A-Za-z_][A-Za-z0-9_]*(::[A-Za-z_][A-Za-z0-9_]*)*(<[-A-Za-z0-9_:, ]+>)?$");
+  if (!Hooks.contains(Added) && !FunctionName.match(Added.Name))
+    unusable("'" + Added.Name + "' is not the name of a C++ function");
   return Hooks.add(Added);
 }
 

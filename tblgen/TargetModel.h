@@ -41,6 +41,8 @@ public:
   TypeSet getTypes(const Record &Constraint, ModeChoice &Mode) const;
   /// The types that some class holds.
   TypeSet getLegalTypes(ModeChoice &Mode);
+  /// A bit for each bank that holds one of the types in some mode.
+  uint32_t getBanksOf(const TypeSet &Held) const;
   ShapeId getShape(LLT Shape) { return Shapes.add(Shape.getRaw()); }
 
   /// Compiles a Predicate record on first use.
@@ -48,6 +50,10 @@ public:
   /// A predicate that holds exactly in this mode.
   unsigned getModePredicate(size_t Mode);
   unsigned getFeature(const Record &Def) const;
+  /// Whether Implied is on wherever Feature is.
+  bool impliesFeature(unsigned Feature, unsigned Implied) const {
+    return FeatureClosures[Feature].test(Implied);
+  }
   unsigned addHook(const Hook &Added);
 
   const llvm::RecordKeeper &Records;
@@ -74,8 +80,14 @@ public:
   Numbering<Hook> Hooks{"hooks", 65535};
 
 private:
+  TypeSet readTypes(const Record &Constraint, ModeChoice &Mode) const;
   unsigned addPredicate(const llvm::Twine &PredicateName, const Expr *Condition);
 
+  std::vector<llvm::BitVector> FeatureClosures;
+  std::vector<TypeSet> BankTypes;
+  /// From a constraint and a mode to the types, and whether they depend on the mode.
+  mutable llvm::DenseMap<std::pair<const Record *, const Record *>, std::pair<TypeSet, bool>>
+      KnownTypes;
   llvm::DenseMap<const Expr *, unsigned> PredicateIds;
   llvm::DenseMap<const Record *, unsigned> PredicateOfRecord;
   llvm::DenseMap<const Record *, std::pair<TypeSet, bool>> LegalTypes;

@@ -1,12 +1,10 @@
 #include "TypeInference.h"
 
+#include "llvm/ADT/Sequence.h"
+
 using namespace llvm;
 
 namespace tessel::tblgen {
-
-[[noreturn]] static void contradict(const Twine &Message) {
-  throw Fault(Fault::Contradiction, "type contradiction: " + Message);
-}
 
 TypeInference::Var TypeInference::create(const Twine &Name) {
   Variables.push_back({Types.All, Name.str()});
@@ -28,13 +26,20 @@ void TypeInference::narrow(Var V, const TypeSet &Allowed, StringRef Name) {
   Value.Set &= Allowed;
 }
 
+void TypeInference::narrowTo(Var V, const Record &Type) {
+  narrow(V, Types.get(Type, Mode));
+  get(V).IsPointer |= ValueTypes::isPointer(Type);
+}
+
 void TypeInference::unify(Var A, Var B) {
   narrow(B, get(A).Set);
   Variable Merged = get(B);
   Merged.IsListed |= get(A).IsListed;
   Merged.IsUntyped |= get(A).IsUntyped;
+  Merged.IsPointer |= get(A).IsPointer;
   Merged.MayStayOpen &= get(A).MayStayOpen;
-  Variable &Leader = Variables[Classes.join(A, B)];
+  // What join returns is a member of the class, and not always its leader.
+  Variable &Leader = get(Classes.join(A, B));
   Merged.Name = Leader.Name;
   Leader = Merged;
 }
@@ -50,28 +55,27 @@ void TypeInference::addInput(const PatternNode &Input, ArrayRef<PatternNode> Res
     get(V).IsUntyped |= get(V).Set == Types.All;
 }
 
-unsigned TypeInference::countResults(const PatternNode &Node, unsigned Stated) const {
-  if (Node.is("SDNode"))
-    return Node.Operator->getValueAsDef("TypeProfile")->getValueAsInt("NumResults");
+unsigned countResults(const TargetModel &Target, const PatternNode &Node, unsigned Stated) {
+  if (Node.is("SDNode")) {
+    const int64_t Count = getInt(requireDef(*Node.Operator, "TypeProfile"), "NumResults");
+    if (!isUInt<7>(Count))
+      fail("a node may have from 0 to 127 results, not " + Twine(Count), Node.Operator);
+    return Count;
+  }
   if (Node.is("Intrinsic"))
     return getDefList(*Node.Operator, "RetTypes").size();
   if (!Node.is("Instruction"))
     return 1;
   const Instruction &Instr = Target.Instrs.get(*Node.Operator);
+  if (Instr.Flaw)
+    throw Fault(*Instr.Flaw);
   return Instr.is(table::HasVariadicDefs) ? std::max(Stated, Instr.NumDefs) : Instr.NumDefs;
-}
-
-static void requireOperands(const PatternNode &Node, size_t Expected, bool OrMore = false) {
-  const size_t Given = Node.Children.size();
-  if (OrMore ? Given < Expected : Given != Expected)
-    fail("'" + Node.Operator->getName() + "' takes " + Twine(Expected) + " operands, not " +
-         Twine(Given));
 }
 
 SmallVector<TypeInference::Var, 2> TypeInference::addNode(const PatternNode &Node,
                                                           unsigned NumResults) {
   SmallVector<Var, 2> Own;
-  for (unsigned Count = countResults(Node, NumResults); Count != 0; --Count)
+  for (unsigned Count = countResults(Target, Node, NumResults); Count != 0; --Count)
     Own.push_back(create(Node.describe()));
   // The operator's constraints go first, so that a contradiction is blamed on what was written.
   auto Values = to_vector<8>(Own);
@@ -86,7 +90,7 @@ SmallVector<TypeInference::Var, 2> TypeInference::addNode(const PatternNode &Nod
   else if (Node.is("Instruction"))
     addGeneric(Node, Values);
   else if (Node.is("ComplexPattern"))
-    narrow(Own.front(), Types.get(*Node.Operator->getValueAsDef("Ty"), Mode));
+    narrowTo(Own.front(), requireDef(*Node.Operator, "Ty"));
   if (!Own.empty()) {
     NodeVars[&Node] = Own.front();
     addWritten(Node, Own.front());
@@ -109,6 +113,7 @@ void TypeInference::addWritten(const PatternNode &Node, Var V) {
   if (Node.Integer || IsLeafOperator)
     get(V).MayStayOpen = true;
   for (const Record *Constraint : Node.Constraints) {
+    get(V).IsPointer |= ValueTypes::isPointer(*Constraint);
     narrow(V, Target.getTypes(*Constraint, Mode), Node.describe());
     if (!getDefList(*Constraint, "Types").empty())
       get(V).IsListed = true;
@@ -125,121 +130,13 @@ void TypeInference::addWritten(const PatternNode &Node, Var V) {
   for (const std::string &Name : Node.Names)
     if (const auto [Entry, IsNew] = NamedVars.try_emplace(Name, V); !IsNew)
       unify(Entry->second, V);
-}
-
-void TypeInference::addProfile(const PatternNode &Node, ArrayRef<Var> Values) {
-  const Record &Profile = *Node.Operator->getValueAsDef("TypeProfile");
-  if (const int64_t Count = Profile.getValueAsInt("NumOperands"); Count >= 0)
-    requireOperands(Node, Count, hasDefNamed(*Node.Operator, "Properties", "SDNPVariadic"));
-  for (const Record *Constraint : getDefList(Profile, "Constraints"))
-    addProfileConstraint(*Constraint, Values);
-}
-
-static bool hasSameCount(const ValueTypes &, const ValueType &A, const ValueType &B) {
-  return A.Shape.getNumElements() == B.Shape.getNumElements() &&
-         A.Shape.isScalable() == B.Shape.isScalable();
-}
-
-static bool isSmaller(const ValueTypes &Types, const ValueType &A, const ValueType &B) {
-  return A.IsInteger == B.IsInteger && Types[A.Element].Size < Types[B.Element].Size;
-}
-
-void TypeInference::addProfileConstraint(const Record &Constraint, ArrayRef<Var> Values) {
-  const auto At = [&](StringRef Field) {
-    const int64_t Index = Constraint.getValueAsInt(Field);
-    if (Index < 0 || std::cmp_greater_equal(Index, Values.size()))
-      fail("a type constraint names operand " + Twine(Index) + ", which the node lacks");
-    return Values[Index];
-  };
-  const Var V = At("OperandNum");
-  const auto Is = [&](StringRef Class) { return Constraint.isSubClassOf(Class); };
-  const auto Relate = [&](StringRef Field, Relation Holds) {
-    Links.push_back({V, At(Field), Holds});
-  };
-  if (Is("SDTCisVT")) {
-    narrow(V, Types.get(*Constraint.getValueAsDef("VT"), Mode));
-  } else if (Is("SDTCisPtrTy")) {
-    narrow(V, Types.Integers & ~Types.Vectors);
-    MayStayOpen.push_back(V);
-  } else if (Is("SDTCisInt") || Is("SDTCisFP") || Is("SDTCisVec")) {
-    narrow(V, Is("SDTCisInt") ? Types.Integers : Is("SDTCisFP") ? Types.Floats : Types.Vectors);
-  } else if (Is("SDTCisSameAs")) {
-    unify(V, At("OtherOperandNum"));
-  } else if (Is("SDTCVecEltisVT")) {
-    const TypeSet Elements = Types.get(*Constraint.getValueAsDef("VT"), Mode);
-    narrow(V, Types.filter(Types.Vectors,
-                           [&](const ValueType &Type) { return Elements[Type.Element]; }));
-  } else if (Is("SDTCisOpSmallerThanOp")) {
-    Relate("BigOperandNum", isSmaller);
-  } else if (Is("SDTCisSameNumEltsAs")) {
-    Relate("OtherOperandNum", hasSameCount);
-  } else if (Is("SDTCisSameSizeAs")) {
-    Relate("OtherOperandNum", [](const ValueTypes &, const ValueType &A, const ValueType &B) {
-      return A.Size == B.Size;
-    });
-  } else if (Is("SDTCisEltOfVec")) {
-    narrow(At("OtherOpNum"), Types.Vectors);
-    Relate("OtherOpNum", [](const ValueTypes &All, const ValueType &A, const ValueType &B) {
-      return &A == &All[B.Element];
-    });
-  } else if (Is("SDTCisSubVecOfVec")) {
-    narrow(V, Types.Vectors);
-    Relate("OtherOpNum", [](const ValueTypes &, const ValueType &A, const ValueType &B) {
-      return A.Element == B.Element &&
-             (A.Size < B.Size || A.Shape.isScalable() != B.Shape.isScalable());
-    });
-  }
-}
-
-void TypeInference::addIntrinsic(const PatternNode &Node, ArrayRef<Var> Values) {
-  std::vector<const Record *> Signature = getDefList(*Node.Operator, "ParamTypes");
-  const bool IsVariadic = !Signature.empty() && Signature.back()->getName() == "llvm_vararg_ty";
-  Signature.resize(Signature.size() - IsVariadic);
-  requireOperands(Node, Signature.size(), IsVariadic);
-  const std::vector<const Record *> Returned = getDefList(*Node.Operator, "RetTypes");
-  Signature.insert(Signature.begin(), Returned.begin(), Returned.end());
-  SmallVector<Var> Overloaded;
-  for (const auto &[Type, V] : zip(Signature, Values)) {
-    const Record &Written = *Type->getValueAsDef("VT");
-    narrow(V, Types.get(Written, Mode));
-    if (isSet(Written, "isOverloaded"))
-      Overloaded.push_back(V);
-    if (Written.getName() == "iPTR" || Written.getName() == "pAny")
-      MayStayOpen.push_back(V);
-  }
-  for (const auto &[Type, V] : zip(Signature, Values)) {
-    // The subclasses of LLVMMatchType derive other types, which the pattern has to state.
-    const auto Parents = Type->getDirectSuperClasses();
-    if (Parents.size() == 1 && Parents.front().first->getName() == "LLVMMatchType")
-      if (const int64_t Number = Type->getValueAsInt("Number");
-          std::cmp_less(Number, Overloaded.size()))
-        unify(Overloaded[Number], V);
-  }
-}
-
-void TypeInference::addGeneric(const PatternNode &Node, ArrayRef<Var> Values) {
-  const Instruction &Instr = Target.Instrs.get(*Node.Operator);
-  requireOperands(Node, Instr.inputSlots().size(),
-                  Instr.is(table::IsVariadic) && !Instr.is(table::HasVariadicDefs));
-  const size_t ExtraDefs = Values.size() - Node.Children.size() - Instr.NumDefs;
-  SmallDenseMap<unsigned, Var> ByIndex;
-  for (const auto &[Index, V] : enumerate(Values)) {
-    const size_t Place = Index < ExtraDefs ? 0 : Index - ExtraDefs;
-    if (Instr.hasClassAt(Place))
-      Waived.push_back(V);
-    if (Place >= Instr.Slots.size())
-      continue;
-    if (Instr.Slots[Place].TypeIndex == table::Operand::None) {
-      MayStayOpen.push_back(V);
-      continue;
-    }
-    if (const auto [Entry, IsNew] = ByIndex.try_emplace(Instr.Slots[Place].TypeIndex, V); !IsNew)
-      unify(Entry->second, V);
-  }
+  if (Node.is("ComplexPattern"))
+    WholeMatches.insert_range(Node.Names);
 }
 
 void TypeInference::constrainName(const PatternNode &Leaf, const Record *Constraint, bool IsHint) {
-  const auto Found = Leaf.Names.empty() ? NamedVars.end() : NamedVars.find(Leaf.Names.front());
+  const auto *const Found =
+      Leaf.Names.empty() ? NamedVars.end() : NamedVars.find(Leaf.Names.front());
   if (Found == NamedVars.end() || !Constraint || !Leaf.Children.empty())
     return;
   const TypeSet Allowed = Target.getTypes(*Constraint, Mode);
@@ -249,28 +146,48 @@ void TypeInference::constrainName(const PatternNode &Leaf, const Record *Constra
     narrow(Found->second, Allowed);
 }
 
+void TypeInference::checkNestedResult(const PatternNode &Inner, const Instruction &User,
+                                      const MachineSlot &Slot) {
+  if (!Inner.is("Instruction") || !Slot.Class)
+    return;
+  const Instruction &Instr = Target.Instrs.get(*Inner.Operator);
+  if (!Instr.NumDefs || !Instr.hasClassAt(0))
+    return;
+  const TypeSet Has = Target.getTypes(*Instr.Slots.front().Def, Mode);
+  if (const TypeSet Needs = Target.getTypes(*Slot.Def, Mode); (Has & Needs).none())
+    contradict(Instr.Name + " has " + Types.describe(Has) + " where " + Types.describe(Needs) +
+               " is required, as $" + Slot.Name + " of " + User.Name);
+}
+
 void TypeInference::addOutputOperands(const PatternNode &Output) {
-  for (const Record *Constraint : Output.Constraints)
-    constrainName(Output, Constraint, /*IsHint=*/false);
-  for (const PatternNode &Child : Output.Children)
+  for (const PatternNode &Child : Output.Children) {
+    for (const Record *Constraint : Child.Constraints)
+      constrainName(Child, Constraint, /*IsHint=*/false);
     addOutputOperands(Child);
+  }
   if (!Output.is("Instruction"))
     return;
   // Operands line up with arguments only as far as the first that fills several slots.
   const Instruction &Instr = Target.Instrs.get(*Output.Operator);
+  if (Instr.Flaw)
+    throw Fault(*Instr.Flaw);
   const auto *Child = Output.Children.data();
   for (const NamedOperand &Operand : Instr.Ins) {
     if (Operand.Default)
       continue;
     if (Child == Output.Children.data() + Output.Children.size() || Operand.NumSlots != 1 ||
-        Child->is("ComplexPattern"))
+        Child->is("ComplexPattern") || WholeMatches.contains(Child->getName()))
       break;
     const MachineSlot &Slot = Instr.Slots[Operand.FirstSlot];
+    checkNestedResult(*Child, Instr, Slot);
     constrainName(*Child++, Slot.Def, Slot.Role != table::OperandRole::Register);
   }
 }
 
 unsigned TypeInference::addOutput(const PatternNode &Output, unsigned FirstResult) {
+  // An output that is just a name is a copy, which may change the type.
+  for (const Record *Constraint : Output.Constraints)
+    constrainName(Output, Constraint, /*IsHint=*/true);
   addOutputOperands(Output);
   if (Output.isNamed("set"))
     return 0;
@@ -283,10 +200,18 @@ unsigned TypeInference::addOutput(const PatternNode &Output, unsigned FirstResul
       Constrain(0, Constraint);
   if (!Output.is("Instruction"))
     return 1;
-  if (!Output.Children.empty() &&
-      (Output.isNamed("REG_SEQUENCE") || Output.isNamed("COPY_TO_REGCLASS")))
-    Constrain(0, (Output.isNamed("REG_SEQUENCE") ? Output.Children.front() : Output.Children.back())
-                     .Operator);
+  const auto Suggest = [&](const Record *Constraint) {
+    if (Constraint && FirstResult < Results.size())
+      Hints.emplace_back(Results[FirstResult], Target.getTypes(*Constraint, Mode));
+  };
+  if (!Output.Children.empty()) {
+    if (Output.isNamed("REG_SEQUENCE"))
+      Constrain(0, Output.Children.front().Operator);
+    else if (Output.isNamed("COPY_TO_REGCLASS"))
+      Suggest(Output.Children.back().Operator);
+    else if (Output.isNamed("INSERT_SUBREG"))
+      for_each(Output.Children.front().Constraints, Suggest);
+  }
   const Instruction &Instr = Target.Instrs.get(*Output.Operator);
   unsigned Count = 0;
   for (const NamedOperand &Out : Instr.Outs)
@@ -318,42 +243,92 @@ bool TypeInference::propagate(const Link &Each) {
   return FirstChanged || SecondChanged;
 }
 
-void TypeInference::solve(bool IsRule) {
-  const auto Settle = [&] {
-    while (count_if(Links, [&](const Link &Each) { return propagate(Each); }) != 0)
-      ;
-  };
-  const auto Prefer = [&](Var V, const TypeSet &Preferred) {
-    if (!get(V).IsListed && (get(V).Set & Preferred).any() && (get(V).Set & ~Preferred).any()) {
-      get(V).Set &= Preferred;
-      Settle();
-    }
-  };
-  const auto IsOpen = [&](Var V) {
-    const Variable &Value = get(V);
-    return !Value.IsListed && !Value.IsUntyped && !Value.MayStayOpen && Value.Set != Types.All &&
-           Types.getShapes(Value.Set).size() > 1;
-  };
-  Settle();
+void TypeInference::settle() {
+  while (count_if(Links, [&](const Link &Each) { return propagate(Each); }) != 0)
+    ;
+}
+
+void TypeInference::prefer(Var V, const TypeSet &Preferred) {
+  if (!get(V).IsListed && (get(V).Set & Preferred).any() && (get(V).Set & ~Preferred).any()) {
+    get(V).Set &= Preferred;
+    settle();
+  }
+}
+
+bool TypeInference::isOpen(Var V) const {
+  const Variable &Value = get(V);
+  return !Value.IsListed && !Value.IsUntyped && !Value.MayStayOpen && Value.Set != Types.All &&
+         Value.Set.count() > 1 && Types.getShapes(Value.Set).size() > 1;
+}
+
+/// Tries weaker and weaker grounds for a type.
+void TypeInference::closeOpenValues(const TypesByName *Shared) {
+  const auto Open = make_filter_range(seq<Var>(Variables.size()), [&](Var V) { return isOpen(V); });
+  for (const Var V : Open)
+    if (isOpen(V))
+      prefer(V, Target.getLegalTypes(Mode));
+  for (const Link &Each : Links) {
+    for (const auto &[Own, Other] : {std::pair(Each.First, Each.Second), {Each.Second, Each.First}})
+      if (const TypeSet Partner = get(Other).Set; Each.IsSubVector && isOpen(Own))
+        prefer(Own, (Partner & Types.Scalables).none()    ? ~Types.Scalables
+                    : (Partner & ~Types.Scalables).none() ? Types.Scalables
+                                                          : Types.All);
+  }
+  for (const auto &[Name, V] : NamedVars)
+    if (Shared && isOpen(V))
+      prefer(V, Shared->lookup(Name));
+  for (const Var V : Open) {
+    if (!isOpen(V))
+      continue;
+    // A pointer is as wide as the registers that it may be in.
+    const auto Members = Types.members(get(V).Set);
+    const bool IsLegal = (get(V).Set & Target.getLegalTypes(Mode)).any();
+    if (!get(V).IsPointer || !IsLegal)
+      throw Fault(IsLegal ? Fault::Mistake : Fault::Contradiction,
+                  "cannot infer the type of " + Variables[V].Name + ", which may have " +
+                      Types.describe(get(V).Set));
+    const ValueType *Widest = *std::ranges::max_element(Members, {}, &ValueType::Size);
+    prefer(V, Types.filter(Types.All, [&](const ValueType &Type) { return &Type == Widest; }));
+  }
+}
+
+void TypeInference::solve(bool IsRule, TypesByName *Shared) {
+  settle();
   if (!IsRule)
     return;
   for (const auto &[V, Preferred] : Hints)
     if (!get(V).MayStayOpen || is_contained(Results, V))
-      Prefer(V, Preferred);
+      prefer(V, Preferred);
+  closeOpenValues(Shared);
   for (Var V = 0; V != Variables.size(); ++V)
-    if (IsOpen(V))
-      Prefer(V, Target.getLegalTypes(Mode));
-  for (Var V = 0; V != Variables.size(); ++V)
-    if (IsOpen(V))
-      fail("cannot infer the type of " + Variables[V].Name + ", which may have " +
-           Types.describe(get(V).Set));
+    if (const TypeSet &Set = get(V).Set; (Set & ~Types.Opaque).none())
+      unusable(Cause::NoSuchType, "MIR has no type for " + Types.describe(Set),
+               Types.members(Set).front()->Def);
+  if (Shared)
+    for (const auto &[Name, V] : NamedVars)
+      if (!Name.contains('#') && get(V).Set != Types.All)
+        (*Shared)[Name] |= get(V).Set;
 }
 
-unsigned TypeInference::getSizeOf(const Record &Type) const {
+const ValueType &TypeInference::getOnlyType(const Record &Type) const {
   const auto Members = Types.members(Types.get(Type, Mode));
   if (Members.size() != 1)
     contradict(Type.getName() + " has no one size");
-  return Members.front()->Size;
+  return *Members.front();
+}
+
+bool TypeInference::hasStandardFloat(unsigned Size) const {
+  return any_of(Types.members(Target.getLegalTypes(Mode) & Types.Floats & ~Types.Lookalikes),
+                [&](const ValueType *Type) { return Types[Type->Element].Size == Size; });
+}
+
+size_t TypeInference::hashTypes() const {
+  // A sum, so that the order of commutative operands does not count.
+  size_t Sum = 0;
+  for (Var V = 0; V != Variables.size(); ++V)
+    if (Classes.findLeader(V) == V && Variables[V].Set.count() == 1)
+      Sum += std::hash<TypeSet>()(Variables[V].Set);
+  return Sum;
 }
 
 SmallVector<LLT, 4> TypeInference::getShapesToTest(Var V) const {

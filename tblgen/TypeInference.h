@@ -5,8 +5,16 @@
 #include "TargetModel.h"
 
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace tessel::tblgen {
+
+/// Stated is how many results a `set` names, for an instruction that may have any number.
+unsigned countResults(const TargetModel &Target, const PatternNode &Node, unsigned Stated);
+
+/// The types that the alternatives of one pattern have given its names.
+using TypesByName = llvm::StringMap<TypeSet>;
 
 /// Keeps a set of possible types for each value, and narrows the sets until nothing changes.
 class TypeInference {
@@ -20,13 +28,17 @@ public:
   /// Returns the number of results that it yields.
   unsigned addOutput(const PatternNode &Output, unsigned FirstResult);
   /// In a rule, a value must end with one shape unless its author listed several. In a matcher it
-  /// may stay open.
-  void solve(bool IsRule);
+  /// may stay open. Shared settles names that nothing else does, and learns of those in this input.
+  void solve(bool IsRule, TypesByName *Shared = nullptr);
 
   unsigned getNumResults() const { return Results.size(); }
   const TypeSet &getTypes(const PatternNode &Node) const { return get(NodeVars.at(&Node)).Set; }
-  /// The size of a ValueType in this mode.
-  unsigned getSizeOf(const Record &Type) const;
+  const TypeSet &getResultTypes(unsigned Index) const { return get(Results[Index]).Set; }
+  /// What a ValueType stands for in this mode.
+  const ValueType &getOnlyType(const Record &Type) const;
+  /// Whether some class holds a float of this size in its IEEE format.
+  bool hasStandardFloat(unsigned Size) const;
+  size_t hashTypes() const;
   /// The shapes that a value must have, or none if it needs no test.
   llvm::SmallVector<LLT, 4> getShapesToTest(const PatternNode &Node) const {
     return getShapesToTest(NodeVars.at(&Node));
@@ -46,29 +58,41 @@ private:
     bool MayStayOpen = false;
     /// Its author gave it only a bank, or it is an operand that has a class and perhaps no type.
     bool IsUntyped = false;
+    bool IsPointer = false;
   };
   using Relation = bool (*)(const ValueTypes &, const ValueType &, const ValueType &);
   struct Link {
     Var First, Second;
     Relation Holds;
+    /// A fixed vector may be part of a scalable one, but only if the pattern says so.
+    bool IsSubVector = false;
   };
 
   Variable &get(Var V) { return Variables[Classes.findLeader(V)]; }
   const Variable &get(Var V) const { return Variables[Classes.findLeader(V)]; }
   Var create(const llvm::Twine &Name);
   void narrow(Var V, const TypeSet &Allowed, llvm::StringRef Name = {});
+  void narrowTo(Var V, const Record &Type);
   void unify(Var A, Var B);
   bool propagate(const Link &Each);
+  void settle();
+  bool isOpen(Var V) const;
+  void prefer(Var V, const TypeSet &Preferred);
+  void closeOpenValues(const TypesByName *Shared);
   llvm::SmallVector<LLT, 4> getShapesToTest(Var V) const;
 
   /// The variables of the node's results.
   llvm::SmallVector<Var, 2> addNode(const PatternNode &Node, unsigned NumResults);
-  unsigned countResults(const PatternNode &Node, unsigned Stated) const;
   void addWritten(const PatternNode &Node, Var V);
+  // What an operator asks of its results and operands; in TypeConstraints.cpp.
   void addProfile(const PatternNode &Node, llvm::ArrayRef<Var> Values);
-  void addProfileConstraint(const Record &Constraint, llvm::ArrayRef<Var> Values);
+  void addProfileConstraint(const PatternNode &Node, const Record &Constraint,
+                            llvm::ArrayRef<Var> Values);
   void addIntrinsic(const PatternNode &Node, llvm::ArrayRef<Var> Values);
   void addGeneric(const PatternNode &Node, llvm::ArrayRef<Var> Values);
+
+  void checkNestedResult(const PatternNode &Inner, const Instruction &User,
+                         const MachineSlot &Slot);
   void addOutputOperands(const PatternNode &Output);
   void constrainName(const PatternNode &Leaf, const Record *Constraint, bool IsHint);
 
@@ -82,7 +106,9 @@ private:
   llvm::SmallVector<Var> MayStayOpen, Waived;
   std::vector<std::pair<Var, TypeSet>> Hints;
   llvm::DenseMap<const PatternNode *, Var> NodeVars;
-  llvm::StringMap<Var> NamedVars;
+  llvm::MapVector<llvm::StringRef, Var> NamedVars;
+  /// The names of complex patterns, which may stand for several operands.
+  llvm::StringSet<> WholeMatches;
   llvm::SmallVector<Var, 2> Results;
 };
 

@@ -22,7 +22,7 @@ const Record *ModeChoice::select(const Record &ByMode) {
 
 ValueTypes::ValueTypes(const RecordKeeper &Records) {
   for (const Record *Def : getDefs(Records, "ValueType")) {
-    const int64_t Size = Def->getValueAsInt("Size");
+    const int64_t Size = getInt(*Def, "Size");
     const StringRef Name = getText(*Def, "LLVMName");
     if (Size <= 0 || Def->getName() == "untyped" || Def->isSubClassOf("PtrValueType") ||
         !ByName.try_emplace(Name, Types.size()).second)
@@ -38,12 +38,18 @@ ValueTypes::ValueTypes(const RecordKeeper &Records) {
                       isSet(*Def, "isFP")};
     if (const Record *Element = getDef(*Def, "ElementType"); Element && isSet(*Def, "isVector")) {
       Vectors.set(Index);
+      Scalables[Index] = isSet(*Def, "isScalable");
       Type.Element = ByName.lookup(getText(*Element, "LLVMName"));
-      const int64_t Count = Def->getValueAsInt("nElem");
+      const int64_t Count = getInt(*Def, "nElem");
+      if (Count < 1 || Count > LLT::MaxElements || Size / Count > LLT::MaxScalarBits)
+        fail("the vector type " + Def->getName() + " has no elements, or is too large", Def);
       // MIR writes a vector of one element as a scalar.
       if (Count > 1 || isSet(*Def, "isScalable"))
         Type.Shape = LLT::vector(Count, LLT::scalar(Size / Count), isSet(*Def, "isScalable"));
     }
+    const Record &Scalar = Vectors[Index] && Type.Element < Index ? *Types[Type.Element].Def : *Def;
+    Lookalikes[Index] = is_contained({"bf16", "ppcf128"}, Scalar.getName());
+    Opaque[Index] = !Type.IsInteger && !Type.IsFloat && !Vectors[Index];
     All.set(Index);
     Integers[Index] = Type.IsInteger;
     Floats[Index] = Type.IsFloat;
@@ -54,17 +60,24 @@ ValueTypes::ValueTypes(const RecordKeeper &Records) {
 TypeSet ValueTypes::get(const Record &Type, ModeChoice &Mode) const {
   if (Type.isSubClassOf("HwModeSelect")) {
     const Record *Chosen = Mode.select(Type);
+    if (Chosen && Chosen->isSubClassOf("HwModeSelect"))
+      fail("a type for a hardware mode cannot depend on the mode again", &Type);
     return Chosen ? get(*Chosen, Mode) : TypeSet();
   }
   const StringRef Name = getText(Type, "LLVMName");
   if (const auto Found = ByName.find(Name); Found != ByName.end())
     return TypeSet().set(Found->second);
+  if (isPointer(Type))
+    return Integers & ~Vectors;
   return StringSwitch<TypeSet>(Name)
-      .Cases({"iPTR", "pAny"}, Integers & ~Vectors)
       .Case("iAny", Integers)
       .Case("fAny", Floats)
       .Case("vAny", Vectors)
       .Default(All);
+}
+
+bool ValueTypes::isPointer(const Record &Type) {
+  return is_contained({"iPTR", "pAny"}, getText(Type, "LLVMName"));
 }
 
 TypeSet ValueTypes::getUnion(ArrayRef<const Record *> List, ModeChoice &Mode) const {

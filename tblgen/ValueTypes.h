@@ -51,9 +51,15 @@ public:
   llvm::SmallVector<const ValueType *, 4> members(const TypeSet &Set) const;
   /// Distinct, in the order of the types.
   llvm::SmallVector<LLT, 4> getShapes(const TypeSet &Set) const;
+  /// Whether its size is that of the target's pointers, which a description does not state.
+  static bool isPointer(const Record &Type);
   std::string describe(const TypeSet &Set) const;
 
-  TypeSet All, Integers, Floats, Vectors;
+  TypeSet All, Integers, Floats, Vectors, Scalables;
+  /// Those that are neither numbers nor vectors, for which MIR has no type.
+  TypeSet Opaque;
+  /// The floats, and vectors of them, that share their size with an IEEE format.
+  TypeSet Lookalikes;
 
 private:
   std::vector<ValueType> Types;

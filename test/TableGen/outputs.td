@@ -13,7 +13,7 @@
 // RUN: clang++ -std=c++20 -fsyntax-only -I %root/include -isystem %llvm_include \
 // RUN:   -DGENERATED='"%t.inc"' -x c++ %S/Inputs/hooks.inc
 // CPP-NOT: exit(1)
-// CPP-DAG: "fragment_prime"
+// CPP-DAG: "fragment_prime\056{{[0-9a-f]+}}"
 // CPP-DAG: {"pickBase", pickBase}
 include "Toy.td"
 

@@ -1,1 +1,1 @@
-tessel_add_tool(tessel-tblgen SOURCES main.cpp LINK TesselTableGen TesselDriver)
+tessel_add_tool(tessel-tblgen SOURCES CrashGuard.cpp main.cpp LINK TesselTableGen TesselDriver)

@@ -1,12 +1,17 @@
 // tessel-tblgen: compiles a target description to a match table.
 #include "Compile.h"
 #include "CppEmitter.h"
+#include "CrashGuard.h"
+#include "PhaseLog.h"
+#include "RuleChecks.h"
 #include "RuleImporter.h"
 #include "ToolSupport.h"
+#include "TreeView.h"
 
 #include "tessel/MatchTable/Disassembler.h"
 
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace tessel;
@@ -30,7 +35,13 @@ cl::opt<Format> OutputFormat(
                clEnumValN(Format::Cpp, "cpp", "The table and its hooks, as C++ to include")));
 cl::opt<bool> PrintRules("print-rules", cl::desc("List the rules in the order tried"), Ours);
 cl::opt<bool> Disassemble("disassemble", cl::desc("Print the bytecode"), Ours);
+cl::opt<std::string>
+    ViewTree("view-tree", cl::desc("Draw an opcode's or a matcher's decision tree, for Graphviz"),
+             cl::value_desc("name"), Ours);
 cl::opt<bool> Naive("naive", cl::desc("Try the rules one by one, without a decision tree"), Ours);
+cl::opt<bool> Summary("summary", cl::desc("Count the patterns by outcome, even if none is lost"),
+                      Ours);
+cl::opt<bool> TimePhases("time-phases", cl::desc("Report the time and memory of each phase"), Ours);
 cl::opt<bool> WarningsAreErrors("Werror", cl::desc("Treat warnings as errors"), Ours);
 
 } // namespace
@@ -40,6 +51,14 @@ static Error writeText(StringRef Path, function_ref<void(raw_ostream &)> Print) 
     Print(OS);
     return Error::success();
   });
+}
+
+/// An output that would not change keeps its time, so that a build stops there.
+static Error writeIfChanged(StringRef Path, StringRef Content) {
+  if (Path != "-" && sys::fs::is_regular_file(Path))
+    if (const auto Old = MemoryBuffer::getFile(Path); Old && (*Old)->getBuffer() == Content)
+      return Error::success();
+  return writeText(Path, [&](raw_ostream &OS) { OS << Content; });
 }
 
 static void printDepfile(raw_ostream &OS) {
@@ -56,51 +75,82 @@ static void printDepfile(raw_ostream &OS) {
   OS << '\n';
 }
 
-static Error writeOutputs(const TargetModel &Target, const std::string &Table) {
+static Error writeOutputs(const TargetModel &Target, const RuleSet &Rules,
+                          const std::string &Table) {
   const TargetDescription Description(Table);
-  Error Fault = writeText("-", [&](raw_ostream &OS) {
+  Error Fault = writeWholeOutput("-", [&](raw_ostream &OS) -> Error {
     if (PrintRules)
       for (const table::Rule &Rule : Description.Rules)
         OS << Description.str(Rule.File) << ':' << Rule.Line << "  "
            << Description.str(Rule.Summary) << '\n';
     if (Disassemble)
       disassemble(OS, Description);
+    if (!ViewTree.empty())
+      return printTreeView(OS, Rules, Description, ViewTree, !Naive);
+    return Error::success();
   });
   if (Fault || OutputPath.empty())
     return Fault;
-  Fault = writeText(OutputPath, [&](raw_ostream &OS) {
-    if (OutputFormat == Format::Cpp)
-      emitCpp(OS, Target, Table);
-    else
-      OS << Table;
-  });
+  std::string Cpp;
+  if (OutputFormat == Format::Cpp) {
+    raw_string_ostream OS(Cpp);
+    emitCpp(OS, Target, Table);
+  }
+  Fault = writeIfChanged(OutputPath, OutputFormat == Format::Cpp ? Cpp : Table);
   return Fault || DepfilePath.empty() ? std::move(Fault) : writeText(DepfilePath, printDepfile);
 }
 
-int main(int Argc, char **Argv) {
-  parseCommandLine(Argc, Argv,
-                   "Compiles a target description to a match table.\n\n"
-                   "  tessel-tblgen Target.td -print-rules -o Target.tsl\n");
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFileOrSTDIN(InputPath);
-  if (!Text)
-    return reportToolError("cannot read '" + InputPath + "': " + Text.getError().message());
-  // Freeing the records would take a tenth of the run.
-  RecordKeeper *Records = parseDescription(std::move(*Text), IncludeDirs).release();
-  if (!Records)
-    return 1;
-  BuryPointer(Records);
+static int compile(RecordKeeper &Records, PhaseLog &Phases) {
   Reporter Report(errs(), WarningsAreErrors);
   try {
-    TargetModel Target(*Records);
+    TargetModel Target(Records);
+    Phases.finish("read the target");
     const RuleSet Rules = importRules(Target, Report);
+    Phases.finish("import the patterns");
+    warnOfHiddenRules(Target, Rules, Report);
+    Phases.finish("check the rules");
     const std::string Table = compileTable(Target, Rules, !Naive, Report);
+    Phases.finish("encode");
+    if (Summary || Report.Summary.hasFaults())
+      Report.Summary.print(errs());
+    errs().flush();
     if (Report.hasErrors())
       return 1;
-    if (Error Failure = writeOutputs(Target, Table))
+    if (Error Failure = writeOutputs(Target, Rules, Table))
       return reportToolError(toString(std::move(Failure)));
   } catch (const Fault &Found) {
     Report.report(nullptr, {Fault::Mistake, Found.what(), Found.Where});
     return 1;
   }
   return 0;
+}
+
+int main(int Argc, char **Argv) {
+  parseCommandLine(Argc, Argv,
+                   "Compiles a target description to a match table.\n\n"
+                   "  tessel-tblgen Target.td -print-rules -o Target.tsl\n");
+  if (!DepfilePath.empty() && (OutputPath.empty() || OutputPath == "-"))
+    return reportToolError("-d needs a file named with -o");
+  PhaseLog Phases;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFileOrSTDIN(InputPath);
+  if (!Text)
+    return reportToolError("cannot read '" + InputPath + "': " + Text.getError().message());
+  // Freeing the records would take a tenth of the run.
+  RecordKeeper *Records = nullptr;
+  runOrExitOnCrash(InputPath +
+                       ":1:1: error: TableGen's parser crashed; most likely a class recurses "
+                       "without end, or a value is nested thousands deep\n",
+                   [&] { Records = parseDescription(std::move(*Text), IncludeDirs).release(); });
+  if (!Records)
+    return 1;
+  BuryPointer(Records);
+  Phases.finish("parse (TableGen)");
+  // A large description can have tens of thousands of warnings.
+  errs().SetBuffered();
+  const int Status = compile(*Records, Phases);
+  Phases.finish("write and clean up");
+  if (TimePhases)
+    Phases.print(errs());
+  errs().flush();
+  return Status;
 }

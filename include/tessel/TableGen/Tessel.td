@@ -86,7 +86,7 @@ class OperandMatcher<int numResults, list<MatchCase> cases, int complexity = -1>
 
 //===-- Rules --------------------------------------------------------------===//
 
-// Mixed into a Pattern: it applies only if the guard holds.
+// Mixed into a Pattern or a GINodeEquiv: it applies only if the guard holds.
 class GuardedBy<code guard> {
   code Guard = guard;
 }
@@ -111,7 +111,10 @@ class WithTargetFlags<string flags> {
 
 class StockNodeEquiv<Instruction i, SDNode node> : GINodeEquiv<i, node>;
 
-def : StockNodeEquiv<G_GLOBAL_VALUE, globaladdr>;
+def : StockNodeEquiv<G_GLOBAL_VALUE, globaladdr>,
+      GuardedBy<"!(symbolTraits(MI.getOperand(1)) & GlobalTrait::ThreadLocal)">;
+def : StockNodeEquiv<G_GLOBAL_VALUE, globaltlsaddr>,
+      GuardedBy<"symbolTraits(MI.getOperand(1)) & GlobalTrait::ThreadLocal">;
 def : StockNodeEquiv<G_CONSTANT_POOL, constpool>;
 def : StockNodeEquiv<G_JUMP_TABLE, jumptable>;
 def : StockNodeEquiv<G_BRINDIRECT, brind>;
@@ -120,6 +123,10 @@ def : StockNodeEquiv<G_ADDRSPACE_CAST, addrspacecast>;
 def : StockNodeEquiv<G_EXTRACT_VECTOR_ELT, vector_extract>;
 def : StockNodeEquiv<G_INSERT_VECTOR_ELT, insertelt>;
 def : StockNodeEquiv<G_INSERT_SUBVECTOR, insert_subvector>;
+def : StockNodeEquiv<G_INSERT_SUBVECTOR, vector_insert_subvec>;
+def : StockNodeEquiv<G_EXTRACT_SUBVECTOR, vector_extract_subvec>;
+def : StockNodeEquiv<G_VSCALE, vscale>;
+def : StockNodeEquiv<G_STEP_VECTOR, step_vector>;
 def : StockNodeEquiv<G_SCMP, scmp>;
 def : StockNodeEquiv<G_UCMP, ucmp>;
 def : StockNodeEquiv<G_INDEXED_STORE, ist>;

@@ -214,7 +214,7 @@ TEST(Selection, PromisesAboutAResultDoNotPassToItsSteps) {
 
 TEST(Selection, CallsHooksByName) {
   const std::array<NamedHook, 2> Hooks = {
-      {{"fragment_odd", [](HookCall &Call) { return Call.Operands[0]->Value % 2 != 0; }},
+      {{"fragment_odd.f21126e5", [](HookCall &Call) { return Call.Operands[0]->Value % 2 != 0; }},
        {"selectOr", [](HookCall &Call) {
           Call.Out.emit(TargetOpcode::COPY, {Call.MI.getOperand(0), *Call.Operands[0]});
           return true;

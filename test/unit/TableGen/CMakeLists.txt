@@ -1,0 +1,1 @@
+target_sources(tessel-unit-tests PRIVATE HookTest.cpp)
