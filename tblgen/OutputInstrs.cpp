@@ -155,6 +155,9 @@ std::vector<BuildItem> OutputLowering::lowerInputs(const PatternNode &Node,
     FailCount();
   for (const PatternNode &Argument : Arguments)
     lowerArgument(Argument, Instr, Items);
+  if (!Items.empty() &&
+      is_contained(map_range(drop_end(Items), std::mem_fn(&BuildItem::Kind)), Item::Rest))
+    fail("variable_ops must be the last operand of an output");
   return Items;
 }
 
@@ -163,8 +166,9 @@ void OutputLowering::lowerInstr(const PatternNode &Node, MutableArrayRef<Result>
   const Instruction &Instr = Target.Instrs.get(*Node.Operator);
   if (Instr.Flaw)
     throw Fault(*Instr.Flaw);
-  if (Instr.is(table::IsGeneric))
-    fail("the output holds the generic instruction " + Instr.Name);
+  if (Instr.is(table::IsGeneric | table::IsDebug))
+    fail(Twine("the output holds the ") + (Instr.is(table::IsDebug) ? "debug" : "generic") +
+         " instruction " + Instr.Name);
   if (is_contained<Opcode>({COPY, COPY_TO_REGCLASS, IMPLICIT_DEF, REG_SEQUENCE, EXTRACT_SUBREG,
                             INSERT_SUBREG, SUBREG_TO_REG},
                            Instr.Opc)) {

@@ -1,6 +1,7 @@
 #include "RuleImporter.h"
 
 #include "InlinePattern.h"
+#include "ModeFeasibility.h"
 #include "OutputLowering.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -106,11 +107,20 @@ std::vector<Rule> RuleImporter::lowerForEachMode(const PatternNode &Form, Loweri
     Lowered.resize(1);
     return Lowered;
   }
-  for (const auto &[Each, Mode] : zip(Lowered, Modes))
-    if (const Test InMode = {Target.Exprs.get(Expr::Predicate, Target.getModePredicate(Mode)), {}};
+  std::vector<Rule> Possible;
+  for (const auto &[Each, Mode] : zip(Lowered, Modes)) {
+    const unsigned Predicate = Target.getModePredicate(Mode);
+    if (!canHoldInMode(Target, Each, Predicate))
+      continue;
+    if (const Test InMode = {Target.Exprs.get(Expr::Predicate, Predicate), {}};
         !is_contained(Each.Tests, InMode))
       Each.Tests.insert(Each.Tests.begin(), InMode);
-  return Lowered;
+    Possible.push_back(std::move(Each));
+  }
+  if (Possible.empty())
+    throw Fault(Fault::Impossible,
+                "its predicates rule out each hardware mode that its types suit");
+  return Possible;
 }
 
 /// Adds a rule for each order of the operands and each mode, or throws and adds none.
