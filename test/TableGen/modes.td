@@ -12,7 +12,7 @@ def : RefusePat<(Word (sub srcvalue, srcvalue)), "">, Requires<[HasMad]>;
 // CHECK-NEXT: G_ADD
 // CHECK-NEXT: G_ADD
 def : RefusePat<(Word (add srcvalue, srcvalue)), "">;
-// CHECK-NEXT: G_MUL
+// CHECK-NEXT: G_MUL -> (refused)
 // CHECK-NOT: {{.}}
 def : RefusePat<(Word (mul (i64 srcvalue), srcvalue)), "">;
 // WARN: :[[@LINE+1]]:{{[0-9]+}}: warning: {{.*}} its predicates rule out each hardware mode
