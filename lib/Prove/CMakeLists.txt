@@ -1,0 +1,28 @@
+# Without Z3 there is no prover, and nothing else changes.
+find_path(TESSEL_Z3_INCLUDE_DIR z3++.h)
+find_library(TESSEL_Z3_LIBRARY z3)
+if(NOT TESSEL_Z3_INCLUDE_DIR OR NOT TESSEL_Z3_LIBRARY)
+  message(STATUS "Z3 was not found, so tessel-prove will not be built")
+  return()
+endif()
+
+tessel_add_library(TesselProve
+  SOURCES
+    Counterexample.cpp
+    EncodeGuards.cpp
+    EncodeInput.cpp
+    EncodeOutput.cpp
+    InputTypes.cpp
+    Lowering.cpp
+    Machine.cpp
+    Match.cpp
+    Prover.cpp
+    Refinement.cpp
+    RuleKind.cpp
+    Solver.cpp
+    Subtargets.cpp
+    TermRewriting.cpp
+    Witnesses.cpp
+    Z3Query.cpp
+  LINK TesselMatchTable TesselRulePrinter TesselSemantics ${TESSEL_Z3_LIBRARY})
+target_include_directories(TesselProve SYSTEM PRIVATE ${TESSEL_Z3_INCLUDE_DIR})
