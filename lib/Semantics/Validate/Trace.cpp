@@ -277,6 +277,11 @@ void Trace::notePhysicalOperands(const MachineInstr &MI, BlockTrace &Into) {
 
 void Trace::runInstr(const MachineInstr &MI, BlockTrace &Into) {
   const Instance Instr = makeInstance(MI);
+  if (!Machine.hasMeaning(Instr)) {
+    const StringRef Name = Instr.Intrinsic.empty() ? MF.getOpcodeName(MI) : Instr.Intrinsic;
+    runOpaque(MI, Instr, (Name + " has no semantics").str(), Into);
+    return;
+  }
   const bool PassesRegisters = MF.getDesc(MI).is(table::IsCall | table::IsReturn);
   // What a call passes is read before anything that it defines is written.
   PhysicalState State = PassesRegisters ? Into.Exit : PhysicalState();

@@ -1,2 +1,3 @@
-target_sources(tessel-unit-tests PRIVATE DefinitionsTest.cpp)
-target_link_libraries(tessel-unit-tests PRIVATE TesselSemantics TesselRISCV)
+target_sources(tessel-unit-tests PRIVATE
+  DefinitionsTest.cpp GenericOpcodesTest.cpp RISCVHardwareTest.cpp TermTest.cpp ValidatorTest.cpp)
+target_link_libraries(tessel-unit-tests PRIVATE TesselValidate TesselRISCV)
