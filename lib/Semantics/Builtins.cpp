@@ -203,6 +203,8 @@ Interpreter::Value Interpreter::applyQuery(Builtin Op, Values Args) {
   }
   case Builtin::SubRegOffset:
   case Builtin::SubRegSize: {
+    if (Op == Builtin::SubRegOffset && Terms.isZero(bits(Args[0])))
+      return number(0);
     const ArrayRef<table::SubRegIndex> All = Machine.Defs.Target.SubRegIndices;
     const table::SubRegIndex &Index =
         All[getStatic(Args[0], 1, All.size() - 1, "a subregister index")];

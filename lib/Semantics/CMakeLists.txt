@@ -16,6 +16,7 @@ tessel_add_library(TesselSemantics
 tessel_add_library(TesselValidate
   SOURCES
     Validate/Checks.cpp
+    Validate/Counterparts.cpp
     Validate/Demand.cpp
     Validate/Sampler.cpp
     Validate/Search.cpp

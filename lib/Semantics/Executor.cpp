@@ -45,6 +45,13 @@ const table::Meaning *Executor::findFixedAround(PhysReg Reg) const {
 
 bool Executor::isFixed(PhysReg Reg) const { return findFixedAround(Reg) != nullptr; }
 
+bool Executor::overlap(PhysReg A, PhysReg B) const {
+  const table::RegisterPlace First = getPlace(A);
+  const table::RegisterPlace Second = getPlace(B);
+  return First.FirstBit < Second.FirstBit + Second.Size &&
+         Second.FirstBit < First.FirstBit + First.Size;
+}
+
 /// Puts a run of bits together from the state's pieces, and has FillGap make what lies between.
 static Term readBits(TermPool &Terms, const PhysicalState &State, uint32_t FirstBit, unsigned Width,
                      function_ref<Term(uint32_t, unsigned)> FillGap) {
@@ -163,8 +170,9 @@ Error Executor::prepareOperands(Instance &Instr, const PhysicalState &State) {
         !Slots[Index].Class)
       continue;
     const unsigned Width = getClassWidth(Slots[Index].Class);
-    Input = Operand::value(Input.IsImmediate ? Terms.sext(Input.Value, Width)
-                                             : Terms.anyext(Input.Value, Width));
+    Input.Value =
+        Input.IsImmediate ? Terms.sext(Input.Value, Width) : Terms.anyext(Input.Value, Width);
+    Input.IsImmediate = false;
   }
   for (Operand &Result : MutableArrayRef(Instr.Operands).take_front(Instr.NumResults)) {
     if (Result.Physical)

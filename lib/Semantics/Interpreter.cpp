@@ -115,6 +115,15 @@ PhysReg Interpreter::getRegister(StringRef Name) const {
   return *Reg;
 }
 
+Interpreter::Value Interpreter::readSetting(unsigned Index) {
+  const TargetDescription &Target = Machine.Defs.Target;
+  const Value Given = {Machine.Settings[Index], true};
+  if (Target.Settings[Index].Kind != table::SettingKind::Register)
+    return Given;
+  const PhysReg Reg = getStatic(Given, 0, Target.Registers.size() - 1, "a register's number");
+  return {check(Machine.readRegister(Reg, {}))};
+}
+
 Interpreter::Value Interpreter::evaluateCall(const Syntax &Node) {
   const Definitions::Global *Callee = Machine.Defs.findGlobal(Node.Text);
   if (!Callee)
@@ -125,7 +134,7 @@ Interpreter::Value Interpreter::evaluateCall(const Syntax &Node) {
     return {Terms.boolean(Machine.STI.Features[Source.Index] != 0)};
   }
   if (Source.Kind == table::MeaningKind::Setting && Source.Index < Machine.Settings.size())
-    return {Machine.Settings[Source.Index], true};
+    return readSetting(Source.Index);
   if (Node.Parts.size() != Callee->Function.NumParameters)
     fail("'" + Node.Text + "' has the wrong number of arguments");
   SmallVector<Value, 4> Args;
@@ -147,6 +156,12 @@ Interpreter::Value Interpreter::evaluateApply(const Syntax &Node) {
     return evaluateChoice(Node);
   case Builtin::Elements:
     return number(Operands[getOperand(Node.Parts[0])].Elements);
+  case Builtin::SubReg:
+    return number(Operands[getOperand(Node.Parts[0])].SubReg);
+  case Builtin::Whole:
+    if (const Term Whole = Operands[getOperand(Node.Parts[0])].Whole; Whole != Term::None)
+      return {Whole};
+    return evaluate(Node.Parts[0]);
   case Builtin::Optional:
     if (const std::optional<size_t> Index = findOperand(Node.Parts[0]))
       return readOperand(*Index);

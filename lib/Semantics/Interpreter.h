@@ -50,6 +50,7 @@ private:
   std::optional<size_t> findOperand(const Syntax &Node) const;
   size_t getOperand(const Syntax &Node) const;
   Value readOperand(size_t Index) const;
+  Value readSetting(unsigned Index);
   PhysReg getRegister(llvm::StringRef Name) const;
 
   // Builtins.cpp: operations on values.

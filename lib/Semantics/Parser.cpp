@@ -119,8 +119,6 @@ StringRef Parser::advance() {
 StringRef Parser::parseNewName() {
   if (!atName())
     failExpecting("a name");
-  if (findBuiltin(Token))
-    fail(Token, "'" + Token + "' is built in");
   return advance();
 }
 
@@ -250,6 +248,8 @@ std::vector<FunctionSyntax> Parser::parseFunctions() {
   while (!Token.empty()) {
     FunctionSyntax &Function = Functions.emplace_back();
     Function.Name = parseNewName();
+    if (findBuiltin(Function.Name))
+      fail(Function.Name, "'" + Function.Name + "' is built in");
     Locals.clear();
     if (accept("(") && !accept(")")) {
       do

@@ -36,7 +36,8 @@ public:
   SemanticsWriter(TargetModel &Target, TableSections &Table, Reporter &Report)
       : Target(Target), Table(Table), Report(Report) {}
 
-  void addFunctions();
+  /// False after a syntax error, which leaves functions undefined.
+  bool addFunctions();
   void addInstrs();
   void addOthers();
 
@@ -67,6 +68,7 @@ private:
   std::map<StringRef, Function> Functions;
   std::map<StringRef, Needs> Bodies;
   std::set<std::string> PredicateTexts;
+  bool AllParsed = true;
 };
 
 } // namespace
@@ -105,6 +107,7 @@ SmallVector<StringRef> SemanticsWriter::defineFunctions(const Source &Where) {
   Expected<std::vector<FunctionSyntax>> Parsed = semantics::parseFunctions(Where.Text);
   if (!Parsed) {
     report(Where, Parsed.takeError());
+    AllParsed = false;
     return {};
   }
   store(MeaningKind::Functions, "", 0, Where);
@@ -125,12 +128,15 @@ void SemanticsWriter::checkFunction(StringRef Name) {
   check(Checked.Where, Checked.Parsed.Body, Checked.Direct);
 }
 
-void SemanticsWriter::addFunctions() {
+bool SemanticsWriter::addFunctions() {
   SmallVector<StringRef> Names;
   for (const Record *Def : getDefs(Target.Records, "SemanticFunctions"))
     Names.append(defineFunctions({Def, getText(*Def, "Text")}));
+  if (!AllParsed)
+    return false;
   for (const StringRef Name : Names)
     checkFunction(Name);
+  return true;
 }
 
 /// Features, settings and predicates enter the table once they are named.
@@ -280,7 +286,8 @@ void SemanticsWriter::addOthers() {
 void writeSemantics(TargetModel &Target, TableSections &Table, Reporter &Report) {
   writeRegisterPlaces(Target, Table);
   SemanticsWriter Writer(Target, Table, Report);
-  Writer.addFunctions();
+  if (!Writer.addFunctions())
+    return;
   Writer.addInstrs();
   Writer.addOthers();
 }

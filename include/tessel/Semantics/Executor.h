@@ -30,6 +30,9 @@ struct Operand {
   unsigned Elements = 1;
   bool IsImmediate = false;
   PhysReg Physical = 0;
+  /// If Value is a subregister, the register that it is part of.
+  Term Whole = Term::None;
+  SubRegId SubReg = 0;
 };
 
 /// An instruction to execute. A term that is None counts as zero.
@@ -84,7 +87,10 @@ public:
   /// Truncates the value or adds undefined bits, except that a one-bit register takes whether the
   /// value is not zero. A register with a fixed value stays as it is.
   void writeRegister(PhysReg Reg, Term Value, PhysicalState &State);
+  /// Says what a register holds until it is written. Call it ahead of reading that register.
+  void setInitialValue(PhysReg Reg, Term Value) { writeRegister(Reg, Value, Initial); }
   bool isFixed(PhysReg Reg) const;
+  bool overlap(PhysReg A, PhysReg B) const;
   unsigned getRegisterWidth(PhysReg Reg) const;
   unsigned getClassWidth(RegClassId Class) const;
   /// None if the index does not fit.

@@ -29,6 +29,7 @@ namespace tessel::semantics {
   X(FConvert, "fconvert", 2, 3) X(SIToFP, "sitofp", 2, 3) X(UIToFP, "uitofp", 2, 3)                \
   X(FPToSI, "fptosi", 3, 3) X(FPToUI, "fptoui", 3, 3) X(FEq, "feq", 2, 2) X(FLt, "flt", 2, 2)      \
   X(Width, "width", 1, 1) X(Elements, "elements", 1, 1) X(Optional, "optional", 1, 2)              \
+  X(Whole, "whole", 1, 1) X(SubReg, "subreg", 1, 1)                                                \
   X(Operand, "operand", 1, 1) X(OperandCount, "operand_count", 0, 0)                               \
   X(Inputs, "inputs", 0, 1) X(Results, "results", 1, 1) X(Elementwise, "elementwise", 0, 0)        \
   X(Flag, "flag", 1, 1) X(SubRegOffset, "subreg_offset", 1, 1) X(SubRegSize, "subreg_size", 1, 1)  \

@@ -1,5 +1,6 @@
 #include "Checks.h"
 
+#include "Counterparts.h"
 #include "Demand.h"
 
 #include "tessel/MIR/ControlFlow.h"
@@ -26,7 +27,7 @@ public:
 
   void add(const MachineFunction &MF, const Event &Load, size_t Epoch);
   /// The likeliest counterpart of a selected load, or null if none is left.
-  const Entry *take(const MachineFunction &MF, const Event &Load, bool KeepsNumbers);
+  const Entry *take(const MachineFunction &MF, const Event &Load, const Counterparts &Originals);
 
 private:
   std::deque<Entry> All;
@@ -38,14 +39,15 @@ private:
 class CheckLister {
 public:
   CheckLister(Trace &Generic, Trace &Selected, Unknowns &Shared)
-      : Generic(Generic), Selected(Selected), Shared(Shared), Terms(Shared.Terms) {}
+      : Generic(Generic), Selected(Selected), Shared(Shared), Terms(Shared.Terms),
+        Originals(Generic.MF, Selected.MF) {}
 
   Checks run();
 
 private:
   [[noreturn]] void refute(const Event *Wanted, const Event *Found, const Twine &Reason) const;
   void compareLayout() const;
-  bool keepsNumbers() const;
+  const MachineInstr *findOriginal(const MachineInstr &Phi) const;
   void startPhis(BlockId Block);
   void pairPhis(BlockId Block);
   void addPhiInputs(const MachineInstr &Wanted, const MachineInstr &Found);
@@ -59,9 +61,9 @@ private:
   Trace &Generic, &Selected;
   Unknowns &Shared;
   TermPool &Terms;
+  const Counterparts Originals;
   std::vector<BlockId> Order;
   std::vector<bool> IsReached;
-  bool KeepsNumbers = false;
   std::vector<std::pair<const MachineInstr *, const MachineInstr *>> Phis;
   Checks Result;
 };
@@ -98,9 +100,10 @@ void PlainLoads::add(const MachineFunction &MF, const Event &Load, size_t Epoch)
 }
 
 const PlainLoads::Entry *PlainLoads::take(const MachineFunction &MF, const Event &Load,
-                                          bool KeepsNumbers) {
-  const std::optional<VReg> Reg = getResult(*Load.MI);
-  Entry *Found = KeepsNumbers && Reg ? ByResult.lookup(indexOf(*Reg)) : nullptr;
+                                          const Counterparts &Originals) {
+  std::optional<VReg> Reg = getResult(*Load.MI);
+  Reg = Reg ? Originals.find(*Reg) : std::nullopt;
+  Entry *Found = Reg ? ByResult.lookup(indexOf(*Reg)) : nullptr;
   const MachineMemOperand *Access = getAccess(MF, Load);
   const bool IsDead = isUnused(MF, *Load.MI);
   for (const StringRef Text : {Access ? Access->Text : StringRef(), StringRef()})
@@ -138,18 +141,10 @@ void CheckLister::compareLayout() const {
     throw EarlyVerdict{{Verdict::Refuted, "the jump tables differ"}};
 }
 
-/// A file that does not list its registers may have had them numbered anew when it was read.
-bool CheckLister::keepsNumbers() const {
-  if (Selected.MF.getNumVRegs() < Generic.MF.getNumVRegs())
-    return false;
-  for (uint32_t Index = 0; Index != Generic.MF.getNumVRegs(); ++Index) {
-    const MachineInstr *Before = Generic.MF.getVRegDef(VReg{Index});
-    const MachineInstr *After = Selected.MF.getVRegDef(VReg{Index});
-    if (After && isPhi(*After) &&
-        (!Before || !isPhi(*Before) || Before->getBlock() != After->getBlock()))
-      return false;
-  }
-  return true;
+const MachineInstr *CheckLister::findOriginal(const MachineInstr &Phi) const {
+  const std::optional<VReg> Reg = Originals.find(Phi.getReg(0));
+  const MachineInstr *Def = Reg ? Generic.MF.getVRegDef(*Reg) : nullptr;
+  return Def && isPhi(*Def) && Def->getBlock() == Phi.getBlock() ? Def : nullptr;
 }
 
 static SmallVector<const MachineInstr *> getPhis(const Trace &Side, BlockId Block) {
@@ -181,14 +176,12 @@ void CheckLister::pairPhis(BlockId Block) {
   const SmallVector<const MachineInstr *> After = getPhis(Selected, Block);
   if (Before.size() != After.size())
     erase_if(Before, [&](const MachineInstr *Phi) { return isUnused(Generic.MF, *Phi); });
+  const bool ByPlace = Before.size() == After.size() &&
+                       !all_of(After, [&](const MachineInstr *Phi) { return findOriginal(*Phi); });
   SmallPtrSet<const MachineInstr *, 8> Paired;
   for (const auto &[Place, Phi] : enumerate(After)) {
     const VReg Reg = Phi->getReg(0);
-    const MachineInstr *Original = nullptr;
-    if (KeepsNumbers && indexOf(Reg) < Generic.MF.getNumVRegs())
-      Original = Generic.MF.getVRegDef(Reg);
-    else if (!KeepsNumbers && Before.size() == After.size())
-      Original = Before[Place];
+    const MachineInstr *Original = ByPlace ? Before[Place] : findOriginal(*Phi);
     if (!Original)
       Selected.giveUp(*Phi, "a phi has no counterpart");
     const unsigned Width = Selected.getWidth(Reg, *Phi);
@@ -286,7 +279,7 @@ void CheckLister::pairEvents(BlockId Block) {
     const Event *Next = Epoch != Ordered.size() ? Ordered[Epoch] : nullptr;
     const bool MayBePlain =
         isPlainLoad(Selected.MF, Each) || (Each.Observed.isLoad() && !getAccess(Selected.MF, Each));
-    if (const auto *Plain = MayBePlain ? Loads.take(Selected.MF, Each, KeepsNumbers) : nullptr) {
+    if (const auto *Plain = MayBePlain ? Loads.take(Selected.MF, Each, Originals) : nullptr) {
       if (Plain->Epoch != Epoch &&
           !getAccess(Generic.MF, *Plain->Load)->is(MachineMemOperand::Invariant))
         refute(Plain->Epoch > Epoch && !Next->Gap.empty() ? Next : Plain->Load, &Each,
@@ -345,10 +338,12 @@ void CheckLister::addRegisters() {
   for (const BlockId Block : Order)
     for (const MachineInstr &MI : Selected.MF.getBlock(Block))
       for (const MachineOperand &Def : MI.defs()) {
-        if (!Def.isVirtualReg() || Def.Id >= Generic.MF.getNumVRegs() || isPhi(MI))
+        const std::optional<VReg> Found =
+            Def.isVirtualReg() ? Originals.find(Def.getReg()) : std::nullopt;
+        if (!Found || isPhi(MI))
           continue;
-        const VReg Reg = Def.getReg();
-        const Term After = Selected.valueOf(Reg);
+        const VReg Reg = *Found;
+        const Term After = Selected.valueOf(Def.getReg());
         if (Generic.valueOf(Reg) == Term::None || After == Term::None)
           continue;
         const MachineInstr &Original = *Generic.MF.getVRegDef(Reg);
@@ -385,7 +380,6 @@ Checks CheckLister::run() {
   for (const BlockId Block : Order)
     IsReached[Block] = true;
   compareLayout();
-  KeepsNumbers = keepsNumbers();
   for (const BlockId Block : Order)
     startPhis(Block);
   Generic.run(Order);
@@ -409,8 +403,7 @@ Checks CheckLister::run() {
     addPhiInputs(*Wanted, *Found);
   addGaps(Generic, Selected);
   addGaps(Selected, Generic);
-  if (KeepsNumbers)
-    addRegisters();
+  addRegisters();
   applyDemand(FirstPhiCheck);
   for (std::vector<Check> *List : {&Result.Observed, &Result.Registers})
     erase_if(*List, [](const Check &Each) {

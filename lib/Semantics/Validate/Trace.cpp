@@ -131,8 +131,14 @@ Operand Trace::makeOperand(const MachineOperand &Given, const MachineInstr &MI) 
     return Operand::immediate(getConstant(Given, MI));
   const unsigned Elements =
       MF.getDesc(MI).is(table::IsGeneric) ? MF.getType(Given.getReg()).getNumElements() : 1;
-  return Given.isDef() ? Operand::result(getWidthIn(Given.getReg(), MI), Elements)
-                       : Operand::value(read(Given, MI), Elements);
+  if (Given.isDef())
+    return Operand::result(getWidthIn(Given.getReg(), MI), Elements);
+  Operand Input = Operand::value(read(Given, MI), Elements);
+  if (Given.getSubReg()) {
+    Input.Whole = read(MachineOperand::use(Given.getReg()), MI);
+    Input.SubReg = Given.getSubReg();
+  }
+  return Input;
 }
 
 Instance Trace::makeInstance(const MachineInstr &MI) {
@@ -155,6 +161,10 @@ Instance Trace::makeInstance(const MachineInstr &MI) {
   return Instr;
 }
 
+void Trace::forgetSetting(PhysReg Reg, BlockTrace &Into) const {
+  Into.LeftSet.remove_if([&](const auto &Entry) { return Machine.overlap(Entry.first, Reg); });
+}
+
 static ArrayRef<MachineOperand> getImplicitOperands(const MachineInstr &MI) {
   return MI.operands().drop_front(MI.getNumExplicitOperands());
 }
@@ -173,7 +183,7 @@ void Trace::observeRegisters(const MachineInstr &MI, Effect &Observed, BlockTrac
     }
     Observed.Arguments.push_back(check(Machine.readRegister(Each.getPhysReg(), Into.Exit), MI));
     Observed.Arguments.push_back(Terms.constant(64, Each.getPhysReg()));
-    Into.LeftSet.erase(Each.getPhysReg());
+    forgetSetting(Each.getPhysReg(), Into);
   }
   if (MF.getDesc(MI).is(table::IsCall))
     Into.Exit.clear();
@@ -270,7 +280,7 @@ void Trace::notePhysicalOperands(const MachineInstr &MI, BlockTrace &Into) {
       Into.LeftSet[Each.getPhysReg()] = &MI;
     } else if (!IsGeneric || Each.isDef()) {
       // Selection sets registers such as flags for its own instructions to read.
-      Into.LeftSet.erase(Each.getPhysReg());
+      forgetSetting(Each.getPhysReg(), Into);
     }
   }
 }

@@ -73,6 +73,7 @@ private:
                  BlockTrace &Into);
   void observeRegisters(const MachineInstr &MI, Effect &Observed, BlockTrace &Into);
   void notePhysicalOperands(const MachineInstr &MI, BlockTrace &Into);
+  void forgetSetting(PhysReg Reg, BlockTrace &Into) const;
   void notePromises(const MachineInstr &MI, const Instance &Instr, const Outcome &Done);
   Instance makeInstance(const MachineInstr &MI);
   Operand makeOperand(const MachineOperand &Given, const MachineInstr &MI);

@@ -152,6 +152,19 @@ Verdict Judge::run() {
   return Doubt;
 }
 
+static void copySettings(const MachineFunction &Generic, const MachineFunction &Selected,
+                         Executor &Machine) {
+  for (const auto &[Index, Setting] : enumerate(Generic.getTarget().Settings)) {
+    const int64_t Before = Generic.getSetting(Index);
+    const int64_t After = Selected.getSetting(Index);
+    Machine.Settings[Index] = Machine.Terms.constant(64, Before);
+    // A selector may put a real register in the place of a placeholder.
+    if (Setting.Kind == table::SettingKind::Register && Before != After)
+      if (const std::optional<Term> Value = expectedToOptional(Machine.readRegister(After, {})))
+        Machine.setInitialValue(Before, *Value);
+  }
+}
+
 void ValidationCounts::print(raw_ostream &OS) const {
   OS << ByKind[Verdict::Validated] << " validated, " << ByKind[Verdict::Refuted] << " refuted, "
      << ByKind[Verdict::Unmodelled] << " unmodelled\n";
@@ -166,8 +179,7 @@ Validator::~Validator() = default;
 Verdict Validator::validate(MachineFunction &Generic, const MachineFunction &Selected) {
   TermPool Terms;
   Executor Machine(*Defs, Generic.getSubtarget(), Terms);
-  for (const auto &[Index, Setting] : enumerate(Machine.Settings))
-    Setting = Terms.constant(64, Generic.getSetting(Index));
+  copySettings(Generic, Selected, Machine);
   Unknowns Shared(Machine, Generic, KnownBits);
   const uint32_t Ignored =
       Options.IgnoreWrapFlags ? MachineInstr::NoUWrap | MachineInstr::NoSWrap : 0;

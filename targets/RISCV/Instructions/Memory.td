@@ -50,9 +50,10 @@ foreach i = 0...3 in {
   defvar letter = ["B", "H", "W", "D"][i];
   def L#letter : Load<GPR, !shl(8, i)>;
   def S#letter : Store<GPR, !shl(8, i)>;
-  if !lt(i, 3) then
-    def L#letter#U : Load<GPR, !shl(8, i), "zext">;
 }
+def LBU : Load<GPR, 8, "zext">;
+def LHU : Load<GPR, 16, "zext">;
+def LWU : Load<GPR, 32, "unsigned_word">;
 def FLW : Load<FPR32, 32>;
 def FLD : Load<FPR64, 64>;
 def FSW : Store<FPR32, 32>;

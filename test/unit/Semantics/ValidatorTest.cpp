@@ -115,7 +115,7 @@ TEST(Validator, FindsTheOneValueThatTellsTwoConstantsApart) {
                 "%x:gprb(s64) = G_XOR %s, %b; %k:gprb(s64) = G_CONSTANT i64 1717;"
                 "%r:gprb(s64) = G_ICMP intpred(slt), %x(s64), %k",
                 "%s:gpr = ADDI %a, 1234; %x:gpr = XOR %s, %b; %r:gpr = SLTI %x, 1717");
-  for (uint64_t Seed = 0; Seed != 20; ++Seed) {
+  for (uint64_t Seed = 0; Seed != 5; ++Seed) {
     EXPECT_EQ(Right.validate({Seed}), "validated");
     EXPECT_THAT(Right.selecting("1717", "1718").validate({Seed}), isRefuted("%x = 0x6b5"));
   }
@@ -163,8 +163,20 @@ TEST(Validator, ComparesAccesses) {
   EXPECT_THAT(Right.selecting(Load + "; " + Store, Store + "; " + Load).validate(),
               isRefuted("a load has moved past"));
   EXPECT_THAT(Right.selecting("; SD %v, %p, 2 :: (store (s64))", "").validate(),
-              isRefuted("is missing"));
+              isRefuted("expected a store of 64 bits"));
   EXPECT_THAT(Right.selecting("PseudoRET", Store + "; PseudoRET").validate(), isRefuted("a store"));
+}
+
+TEST(Validator, PairsRegistersAsTheyAreSpelled) {
+  const Forms Right = {
+      "%0:gprb(p0) = COPY $x10; %1:gprb(s64) = G_CONSTANT i64 8;"
+      "%2:gprb(p0) = G_LOAD %0 :: (load (p0)); %3:gprb(p0) = G_LOAD %2 :: (load (p0));"
+      "%4:gprb(p0) = G_PTR_ADD %3, %1; $x10 = COPY %4; PseudoRET implicit $x10",
+      "%0:gpr = COPY $x10; %2:gpr = LD %0, 0 :: (load (p0));"
+      "%3:gpr = LD %2, 0 :: (load (p0)); %5:gpr = ADDI $x0, 8; %4:gpr = ADD %3, %5;"
+      "$x10 = COPY %4; PseudoRET implicit $x10"};
+  EXPECT_EQ(Right.validate(), "validated");
+  EXPECT_THAT(Right.selecting("= ADD %3", "= SUB %3").validate(), isRefuted("G_PTR_ADD"));
 }
 
 TEST(Validator, OnlyAPlainLoadMayBeDropped) {

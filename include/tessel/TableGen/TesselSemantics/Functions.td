@@ -10,6 +10,9 @@ def : SemanticFunctions<[{
   load_generic(pointer, bits) = load(memory_space, pointer, bits);
   store_generic(pointer, value) = store(memory_space, pointer, value);
 
+  // Whether `inbounds` is surely broken by going from one address to the other.
+  leaves_object(base, sum) = 0;
+
   // Generic arithmetic passes its operands and its result through these, to flush denormals.
   float_input(x) = x;
   float_output(x) = x;
@@ -19,7 +22,7 @@ def : SemanticFunctions<[{
   ones(n) = sext(-1, n);
   sign_mask(n) = zext(1, n) << n - 1;
   sign(x) = x[width(x) - 1];
-  sext_from(x, bits) = ashr(x << width(x) - bits, width(x) - bits);
+  sext_from(x, bits) { let above = width(x) - zext(bits, 32); ashr(x << above, above) }
   zext_from(x, bits) = x & ~(ones(width(x)) << bits);
 
   // An immediate that must fit its field.

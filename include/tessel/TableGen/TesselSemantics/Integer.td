@@ -20,6 +20,7 @@ def : ElementSemantics<[G_PTR_ADD], [{
   let offset = sext($2);
   poison(flag("nuw") && uadd_overflows($1, offset, 0));
   poison(flag("nusw") && uadd_overflows($1, offset, 0) != sign(offset));
+  poison(flag("inbounds") && leaves_object($1, $1 + offset));
   $1 + offset
 }]>;
 def : ElementSemantics<[G_PTRMASK], "$1 & ~zext(~$2)">;
@@ -59,10 +60,10 @@ def : ElementSemantics<[G_ROTL], "rotl($1, $2)">;
 def : ElementSemantics<[G_ROTR], "rotr($1, $2)">;
 
 def : SemanticFunctions<[{
-  check_field(x, low, size) = poison(low >= width(x) || size > width(x) - low);
+  check_field(x, low, size) = poison(low >= width(x) || zext(size, 64) > width(x) - zext(low, 64));
 }]>;
-def : Semantics<[G_UBFX], "check_field($1, $2, $3); zext_from($1 >> $2, $3)">;
-def : Semantics<[G_SBFX], "check_field($1, $2, $3); $3 == 0 ? 0 : sext_from($1 >> $2, $3)">;
+def : ElementSemantics<[G_UBFX], "check_field($1, $2, $3); zext_from($1 >> $2, $3)">;
+def : ElementSemantics<[G_SBFX], "check_field($1, $2, $3); poison($3 == 0); sext_from($1 >> $2, $3)">;
 
 def : ElementSemantics<[G_ICMP], [{
   poison(flag("samesign") && sign($2 ^ $3));
