@@ -28,7 +28,8 @@ def : SemanticFunctions<[{
 
   // An arbitrary descriptor hides the address, so all that goes into it must agree.
   element_address(rsrc, indexes, index, vector, scalar, policy, swizzles) =
-      concat(policy[2:0], swizzles[0], rsrc, indexes[0], indexes[0] ? index : 0, scalar, vector);
+      concat(policy[2:0], swizzles[0], rsrc, indexes[0], index & sext(indexes[0], 32), scalar,
+             vector);
 
   buffer_address(indexes, index, vector, size) =
       buffer_space == buffer_memory ?

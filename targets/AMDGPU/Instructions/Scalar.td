@@ -15,18 +15,14 @@ def : SemanticFunctions<[{
   highest_one(x) = x == 0 ? -1 : zext(clz(x), 32);
   highest_unlike_sign(x) = highest_one(sign(x) ? ~x : x);
 
-  // An index counts registers upwards from the subregister `first`.
-  indexed_bit(whole, first, index, size) {
-    let place = index + subreg_offset(first) / size;
-    require(!sign(index) || place >= width(whole) / size, "a register index must not be negative");
-    zext(place, 64) * size
-  }
+  // An index counts registers upwards from the subregister `first`, and is unsigned.
+  indexed_bit(first, index, size) = subreg_offset(first) + zext(index, 64) * size;
   read_indexed(whole, first, index) {
-    let place = indexed_bit(whole, first, index, width($0));
+    let place = indexed_bit(first, index, width($0));
     place < width(whole) ? trunc(whole >> place) : undef
   }
   write_indexed(whole, first, index, x) {
-    let place = indexed_bit(whole, first, index, width(x));
+    let place = indexed_bit(first, index, width(x));
     place < width(whole) ? whole & ~(zext(ones(width(x))) << place) | zext(x) << place : undef
   }
 }]>;

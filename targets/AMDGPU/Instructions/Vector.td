@@ -53,8 +53,9 @@ class WithSources<list<string> readers, code text> {
 }
 class Computes<string reader, int count, code text>
     : Means<"place_result(" # WithSources<!listsplat(reader, count), text>.Text # ")">;
+class ComputesInt16<int count, code text> : Computes<"integer16", count, "trunc(" # text # ", 16)">;
 class ComputesPair<string low, string high, int count, code text>
-    : Means<"concat(" # WithSources<!listsplat(high, count), text>.Text # ", " #
-            WithSources<!listsplat(low, count), text>.Text # ")">;
+    : Means<"concat(trunc(" # WithSources<!listsplat(high, count), text>.Text # ", 16), " #
+            "trunc(" # WithSources<!listsplat(low, count), text>.Text # ", 16))">;
 class Tests<string reader, code text>
     : Means<"to_mask(" # WithSources<[reader, reader], text>.Text # ")">;

@@ -8,7 +8,7 @@ def : OverridingFunctions<[{
 }]>;
 
 def : SemanticFunctions<[{
-  clamp_unit(x) = flt(float(0, width(x)), x) ? umin(x, float(1, width(x))) : 0;
+  clamp_unit(x) = flt(float(0, width(x)), x) ? umin(x, float(1, width(x))) : float(0, width(x));
   // The output modifier doubles, quadruples or halves.
   scale_output(x, k) = k == 0 ? x : flush(k == 3 ? fdiv(x, float(2, width(x))) :
                                                    fmul(x, float(1 << k, width(x))));
@@ -32,6 +32,7 @@ def : SemanticFunctions<[{
   ieee_max(a, b) = ieee_extreme(a, b, fmax(candidate(a), candidate(b)));
   ieee_median(a, b, c) = is_nan(a) || is_nan(b) || is_nan(c) ? ieee_min(ieee_min(a, b), c) :
                          ieee_max(ieee_min(a, b), ieee_min(ieee_max(a, b), c));
+  legacy_multiply(a, b) = is_zero(float_input(a)) || is_zero(float_input(b)) ? zext(0) : multiply(a, b);
   legacy_min(a, b) = below(a, b) ? a : b;
   legacy_max(a, b) = below(b, a) ? a : b;
 
@@ -95,8 +96,7 @@ defm V_ADD : FloatOp<AllSizes, 2, "add_floats(a, b)">;
 defm V_SUB : FloatOp<[16, 32], 2, "float_output(fsub(float_input(a), float_input(b)))">;
 defm V_MUL : FloatOp<AllSizes, 2, "multiply(a, b)">;
 defm V_FMA : FloatOp<AllSizes, 3, "fused(a, b, c)", "", "_gfx9">;
-defm V_MUL_LEGACY : FloatOp<[32], 2, "equal(a, zext(0)) || equal(b, zext(0)) ? 0 : multiply(a, b)",
-                            "fmul.legacy">;
+defm V_MUL_LEGACY : FloatOp<[32], 2, "legacy_multiply(a, b)", "fmul.legacy">;
 let mayRaiseFPException = false in
 def V_MAD_F32_e64 : Single<3, "unfused(a, b, c)">;
 def : FloatIntrinsic<"fmad.ftz", "unfused(a, b, c)">;

@@ -29,7 +29,7 @@ def : SemanticFunctions<[{
 
   // A selector names one of eight bytes, the sign of one of four halves, or a constant.
   pick_byte(all, k) = k < 8 ? trunc(all >> k * 8, 8) :
-                      k < 12 ? sext(all[(k - 8) * 16 + 15], 8) : k == 12 ? 0 : 0xff;
+                      k < 12 ? sext(all[(k - 8) * 16 + 15], 8) : sext(k != 12, 8);
   pick_bytes(all, k) = width(k) == 8 ? pick_byte(all, k) :
                        concat(pick_bytes(all, high_half(k)), pick_bytes(all, low_half(k)));
   average_bytes(a, b, c) = width(a) == 8 ? (uwide(a) + uwide(b) + zext(c[0], 16))[8:1] :
@@ -37,7 +37,7 @@ def : SemanticFunctions<[{
                                   average_bytes(low_half(a), low_half(b), low_half(c)));
   // The sum of the differences of n-bit elements. Where it masks, a zero in b is left out.
   distance(a, b, n, masks) =
-      width(a) == n ? (masks && b == 0 ? 0 : zext(umax(a, b) - umin(a, b), 32)) :
+      width(a) == n ? zext(masks && b == 0 ? 0 : umax(a, b) - umin(a, b), 32) :
       distance(high_half(a), high_half(b), n, masks) + distance(low_half(a), low_half(b), n, masks);
 }]>;
 
@@ -176,16 +176,16 @@ def V_CNDMASK_B32_e64 : VALU<VGPR_32, [VSrc32, VSrc32], [i32imm], [LaneMask_XEXE
 
 // The encoding of gfx9, which cannot pick halves.
 class Int16<int count, code text>
-    : VALU<VGPR_32, Sources<VSrc32, count>.List, [], [Clamp]>, Computes<"integer16", count, text>;
+    : VALU<VGPR_32, Sources<VSrc32, count>.List, [], [Clamp]>, ComputesInt16<count, text>;
 multiclass Int16Forms<int count, code text> {
   foreach form = Forms16 in
     def NAME#form.Suffix
         : VALU<form.Class, Sources<form.Source, count>.List, [Zero], [Clamp, HalfSelect]>,
-          Computes<"integer16", count, text>;
+          ComputesInt16<count, text>;
 }
 class True16Only<int count, code text>
     : VALU<VGPR_16, Sources<VSrc16, count>.List, [Zero], [HalfSelect]>,
-      Computes<"integer16", count, text>;
+      ComputesInt16<count, text>;
 
 // The fields after `clamp` only repeat bits of the modifiers.
 defvar PackedFields = !listconcat([Clamp], Sources<Zero, 4>.List);
@@ -209,9 +209,9 @@ def V_PK_MAD_U16 : IntPair<3, "mad_unsigned(a, b, c)">;
 multiclass Binary16Forms<string name, code text> {
   foreach form = Forms16 in
     def NAME#name#form.Suffix : VALU<form.Class, [form.Source, form.Source], form.OpSel, form.OpSel>,
-                                Computes<"integer16", 2, text>;
+                                ComputesInt16<2, text>;
   def NAME#name#_opsel_e64 : VALU<VGPR_32, [VSrc32, VSrc32], [Zero], [Clamp, HalfSelect]>,
-                             Computes<"integer16", 2, text>;
+                             ComputesInt16<2, text>;
   def NAME#PK_#name : IntPair<2, text>;
 }
 defm V_ : Binary16Forms<"MUL_LO_U16", "a * b">;
