@@ -2,8 +2,8 @@
 // it is meant to be, and the descriptor must then suit that.
 
 def : SemanticFunctions<[{
-  buffer_space =
-      named_memory == private_memory || named_memory == global_memory ? named_memory : buffer_memory;
+  buffer_space = named_memory == private_memory || named_memory == global_memory ? named_memory :
+                 buffer_memory;
   buffer_offset = uimm($offset, 12);
 
   // Each dword of a lane is followed by that of the next lane, and `soffset` counts them all.

@@ -26,8 +26,8 @@ def G_AMDGPU_UMED3 : GenericTernary<"umedian($src0, $src1, $src2)">;
 foreach op = [["U64_U32", "wide_mad_u"], ["I64_I32", "wide_mad_i"]] in
   def G_AMDGPU_MAD_#op[0]
       : Generic<(outs type0:$dst, type1:$carry), (ins type2:$src0, type2:$src1, type0:$src2),
-                "let r = " # op[1] # "($src0, $src1, $src2); $carry = zext(r[64], width($carry)); " #
-                "trunc(r)">;
+                "let r = " # op[1] # "($src0, $src1, $src2); " #
+                "$carry = zext(r[64], width($carry)); trunc(r)">;
 
 // The legalizer counts on a minimum or maximum to flush no more than the hardware does.
 foreach op = ["MIN", "MAX"] in {
@@ -43,7 +43,8 @@ def G_AMDGPU_WAVE_ADDRESS : Generic<(outs type0:$dst), (ins unknown:$src), "$src
 let mayLoad = true, mayStore = true in
 def G_AMDGPU_ATOMIC_CMPXCHG
     : Generic<(outs type0:$old), (ins ptype1:$addr, type2:$newAndExpected),
-              "let old = loaded($addr); store_generic($addr, swap_if_equal(old, $newAndExpected)); old">;
+              "let old = loaded($addr); " #
+              "store_generic($addr, swap_if_equal(old, $newAndExpected)); old">;
 
 defvar BufferOperands = (ins type1:$rsrc, type2:$vindex, type2:$voffset, type2:$soffset,
                              untyped_imm_0:$offset, untyped_imm_0:$aux, untyped_imm_0:$idxen);

@@ -45,7 +45,8 @@ foreach name = ["permlane16", "permlanex16"] in {
   let isConvergent = true, Constraints = "$field0 = $dst" in
   def V_#!toupper(name)#_B32_e64
       : VALU<VGPR_32, [VGPR_32, SSrc32, SSrc32], [i32imm], [VGPR_32, Zero]>,
-        Means<AcrossLanes<name, "$field0, $src0, $src1, $src2, $modifiers0[2], $modifiers1[2]">.Text>;
+        Means<AcrossLanes<name,
+                          "$field0, $src0, $src1, $src2, $modifiers0[2], $modifiers1[2]">.Text>;
   def : IntrinsicMeans<name, AcrossLanes<name, "$1, $2, $3, $4, $5 != 0, $6 != 0">.Text>;
 }
 foreach name = ["permute", "bpermute"] in {

@@ -30,7 +30,8 @@ defvar DSPairFields = (ins i32imm:$offset0, i32imm:$offset1, Zero:$gds);
 // Before gfx9, M0 bounds the address.
 multiclass DS<dag results, dag operands, bit loads, bit stores, Means meaning> {
   let mayLoad = loads, mayStore = stores in {
-    def "" : Atomic<results, !con((ins VGPR_32:$addr), operands), [M0, EXEC]>, Means<meaning.Meaning>;
+    def "" : Atomic<results, !con((ins VGPR_32:$addr), operands), [M0, EXEC]>,
+             Means<meaning.Meaning>;
     def _gfx9 : Atomic<results, !con((ins VGPR_32:$addr), operands)>, Means<meaning.Meaning>;
   }
 }
@@ -38,7 +39,8 @@ multiclass DS<dag results, dag operands, bit loads, bit stores, Means meaning> {
 foreach w = LoadWidths in {
   defvar data = w.Class;
   if w.IsLate then
-    def DS_READ_#w.DSName#w.Tail : Load<data, !con((ins VGPR_32:$addr), DSFields)>, Reads<InLocal, w>;
+    def DS_READ_#w.DSName#w.Tail : Load<data, !con((ins VGPR_32:$addr), DSFields)>,
+                                   Reads<InLocal, w>;
   else
     defm DS_READ_#w.DSName : DS<(outs data:$dst), DSFields, true, false, Reads<InLocal, w>>;
 }

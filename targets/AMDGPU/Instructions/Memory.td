@@ -11,6 +11,9 @@ def : SemanticFunctions<[{
 
   // No object is here, in local or in private memory, so nothing is asked of such an access.
   is_wild(address) = address >= 1 << 30;
+
+  check_return_bit(returns) = require(optional($policy, returns)[0] == returns,
+                                      "the cache policy says whether an atomic returns");
 }]>;
 def : OverridingFunctions<[{
   load_generic(pointer, size) = load(named_memory, pointer, size);
@@ -121,7 +124,6 @@ class Writes<Place place, Width w>
     : Accesses<place, w.Size, "store(space, address, trunc($data >> " # w.FirstBit # ", size))">;
 class Updates<Place place, AtomicKind kind, bit returns, code data = "$data">
     : Accesses<place, kind.Result.Size,
-               "require(optional($policy, " # !cast<int>(returns) # ")[0] == " # !cast<int>(returns) #
-               ", \"the cache policy says whether an atomic returns\"); " #
+               "check_return_bit(" # !cast<int>(returns) # "); " #
                "let old = load(space, address, size); let x = " # data # "; " #
                "store(space, address, " # kind.Update # ")" # !if(returns, "; anyext(old)", "")>;

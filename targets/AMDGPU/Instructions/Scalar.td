@@ -97,9 +97,9 @@ def S_MAX_I32 : FlagSALU<SReg_32, ScalarTwo, "smax(a, b)", "a == b ? undef(1) : 
 def S_MAX_U32 : FlagSALU<SReg_32, ScalarTwo, "umax(a, b)", "a == b ? undef(1) : a > b">;
 
 // The orderings of integers, as both units name them.
-defvar IntegerOrders = [["LT_U", "a < b"], ["LE_U", "a <= b"], ["GT_U", "a > b"], ["GE_U", "a >= b"],
-                        ["LT_I", "slt(a, b)"], ["LE_I", "sle(a, b)"], ["GT_I", "sgt(a, b)"],
-                        ["GE_I", "sge(a, b)"]];
+defvar IntegerOrders = [["LT_U", "a < b"], ["LE_U", "a <= b"], ["GT_U", "a > b"],
+                        ["GE_U", "a >= b"], ["LT_I", "slt(a, b)"], ["LE_I", "sle(a, b)"],
+                        ["GT_I", "sgt(a, b)"], ["GE_I", "sge(a, b)"]];
 
 let Defs = [SCC] in
 class ScalarCompare<RegisterOperand source, code test>

@@ -20,6 +20,8 @@ def : SemanticFunctions<[{
   fused(a, b, c) = float_output(fma(float_input(a), float_input(b), float_input(c)));
   to_whole(a, mode) = fround(float_input(a), mode);
   convert(a, n, mode) = float_output(fconvert(float_input(a), n, mode));
+  pack_truncated(a, b) = concat(modify_output(convert(b, 16, toward_zero)),
+                                modify_output(convert(a, 16, toward_zero)));
   below(a, b) = flt(float_input(a), float_input(b));
   equal(a, b) = feq(float_input(a), float_input(b));
 
@@ -32,7 +34,8 @@ def : SemanticFunctions<[{
   ieee_max(a, b) = ieee_extreme(a, b, fmax(candidate(a), candidate(b)));
   ieee_median(a, b, c) = is_nan(a) || is_nan(b) || is_nan(c) ? ieee_min(ieee_min(a, b), c) :
                          ieee_max(ieee_min(a, b), ieee_min(ieee_max(a, b), c));
-  legacy_multiply(a, b) = is_zero(float_input(a)) || is_zero(float_input(b)) ? zext(0) : multiply(a, b);
+  legacy_multiply(a, b) =
+      is_zero(float_input(a)) || is_zero(float_input(b)) ? zext(0) : multiply(a, b);
   legacy_min(a, b) = below(a, b) ? a : b;
   legacy_max(a, b) = below(b, a) ? a : b;
 
@@ -210,7 +213,7 @@ def : IntrinsicMeans<"div.fmas", "fast_math(division_step($1, $2, $3, $4))">;
 // The sources are the value to scale, the denominator and the numerator.
 class DivisionScale<RegisterClass dst, RegisterOperand source>
     : FloatVALU<dst, [source, source, source]>, Computes<"bits", 3, [{
-        require(!($modifiers0 | $modifiers1 | $modifiers2)[1], "this encoding has no absolute value");
+        require(!($modifiers0 | $modifiers1 | $modifiers2)[1], "this has no absolute value");
         $scaled = to_mask(division_is_scaled(a, b, c));
         modify_output(division_scaled(a, b, c))
       }]> {
@@ -240,9 +243,9 @@ foreach form = Forms16 in
   def V_PACK_B32_F16#form.Suffix
       : FloatVALU<VGPR_32, [form.Source, form.Source], [Clamp, HalfSelect]>,
         Computes<"bits16", 2, "concat(modify_output(candidate(b)), modify_output(candidate(a)))">;
-def V_CVT_PKRTZ_F16_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32]>, Computes<"bits", 2,
-    "concat(modify_output(convert(b, 16, toward_zero)), modify_output(convert(a, 16, toward_zero)))">;
-def : IntrinsicMeans<"cvt.pkrtz", "concat(convert($2, 16, toward_zero), convert($1, 16, toward_zero))">;
+def V_CVT_PKRTZ_F16_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32]>,
+                              Computes<"bits", 2, "pack_truncated(a, b)">;
+def : IntrinsicMeans<"cvt.pkrtz", "pack_truncated($1, $2)">;
 
 foreach type = Signs in {
   defvar toInteger = "fpto" # type[1] # "i(a, ";
@@ -255,7 +258,8 @@ foreach type = Signs in {
     let mayRaiseFPException = true in
     def V_CVT#type[0]#"32_F32_e32" : VALU<VGPR_32, [VSrc32]>,
                                      Computes<"bits", 1, toInteger # "32, toward_zero)">;
-    def V_CVT_F32#type[0]#"32_e32" : VALU<VGPR_32, [VSrc32]>, Computes<"integer", 1, toFloat # "32)">;
+    def V_CVT_F32#type[0]#"32_e32" : VALU<VGPR_32, [VSrc32]>,
+                                     Computes<"integer", 1, toFloat # "32)">;
     def V_CVT_F32#type[0]#"32_e64" : VALU<VGPR_32, [VSrc32], [], [Clamp, OutputScale]>,
                                      ComputesFloat<"integer", 1, toFloat # "32)">;
     def V_CVT_F64#type[0]#"32_e64" : VALU<VReg_64, [VSrc32], [], [Clamp, OutputScale]>,
@@ -266,7 +270,8 @@ foreach type = Signs in {
                                              Computes<"bits16", 1, toInteger # "16, toward_zero)">;
     let Uses = [MODE, EXEC], mayRaiseFPException = true in
     def V_CVT_F16#type[0]#"16"#form.Suffix
-        : VALU<form.Class, [form.Source], form.OpSel, !listconcat([Clamp, OutputScale], form.OpSel)>,
+        : VALU<form.Class, [form.Source], form.OpSel,
+               !listconcat([Clamp, OutputScale], form.OpSel)>,
           ComputesFloat<"integer16", 1, toFloat # "16)">;
   }
 }

@@ -50,7 +50,8 @@ multiclass Int32<int count, code text, list<DAGOperand> fields = []> {
 // With an intrinsic that does the same.
 multiclass Int32Intrinsic<string intrinsic, int count, code text, list<DAGOperand> fields = []>
     : Int32<count, text, fields> {
-  def : IntrinsicMeans<intrinsic, "let a = $1; let b = optional($2); let c = optional($3); " # text>;
+  def : IntrinsicMeans<intrinsic,
+                       "let a = $1; let b = optional($2); let c = optional($3); " # text>;
 }
 
 def V_MOV_B32_e32 : VALU<VGPR_32, [VSrc32]>, Means<"$src0">;
@@ -84,7 +85,8 @@ defvar Shifts = [["LSHL", "_B", "shift_left"], ["LSHR", "_B", "shift_right"],
                  ["ASHR", "_I", "shift_signed"]];
 foreach op = Shifts in {
   defm V_#op[0]#REV#op[1]#"32" : Int32<2, op[2] # "(b, a)">;
-  def V_#op[0]#REV#op[1]#"64_e64" : VALU<VReg_64, [VSrc32, VSrc64]>, Means<op[2] # "($src1, $src0)">;
+  def V_#op[0]#REV#op[1]#"64_e64" : VALU<VReg_64, [VSrc32, VSrc64]>,
+                                     Means<op[2] # "($src1, $src0)">;
   def V_#op[0]#op[1]#"64_e64" : VALU<VReg_64, [VSrc64, VSrc32]>, Means<op[2] # "($src0, $src1)">;
 }
 defm V_LSHL_OR_B32 : Int32<3, "shift_left(a, b) | c">;
@@ -208,8 +210,9 @@ def V_PK_MAD_U16 : IntPair<3, "mad_unsigned(a, b, c)">;
 
 multiclass Binary16Forms<string name, code text> {
   foreach form = Forms16 in
-    def NAME#name#form.Suffix : VALU<form.Class, [form.Source, form.Source], form.OpSel, form.OpSel>,
-                                ComputesInt16<2, text>;
+    def NAME#name#form.Suffix
+        : VALU<form.Class, [form.Source, form.Source], form.OpSel, form.OpSel>,
+          ComputesInt16<2, text>;
   def NAME#name#_opsel_e64 : VALU<VGPR_32, [VSrc32, VSrc32], [Zero], [Clamp, HalfSelect]>,
                              ComputesInt16<2, text>;
   def NAME#PK_#name : IntPair<2, text>;
