@@ -179,7 +179,6 @@ def : RegisterSize<[SCC], 1>;
 def : RegisterSize<[SP_REG, FP_REG], 32>;
 def : RegisterSize<[PRIVATE_RSRC_REG], 128>;
 
-// The placeholders stand for the registers of the calling convention.
+// These placeholders stand for the registers of the calling convention.
 def : FixedRegister<SP_REG, "SGPR32">;
 def : FixedRegister<FP_REG, "SGPR33">;
-def : FixedRegister<PRIVATE_RSRC_REG, "concat(SGPR3, SGPR2, SGPR1, SGPR0)">;

@@ -8,11 +8,11 @@ def : SemanticFunctions<[{
 
   // Each dword of a lane is followed by that of the next lane, and `soffset` counts them all.
   private_buffer_address(vector, size) {
-    let address = vector + buffer_offset + ($soffset >> lane_bits);
-    require($rsrc == PRIVATE_RSRC_REG || $rsrc == concat(SGPR3, SGPR2, SGPR1, SGPR0),
-            "private memory needs the scratch descriptor");
+    let rest = buffer_offset + ($soffset >> lane_bits);
+    let address = vector + rest;
+    require($rsrc == ScratchResource, "private memory needs the scratch descriptor");
     require(size <= 32, "a lane's private memory is contiguous for only a dword");
-    require(!IsSI || !sign(vector) || is_wild(address),
+    require(!IsSI || address >= rest,
             "on Southern Islands the base of a private address must not be negative");
     address
   }

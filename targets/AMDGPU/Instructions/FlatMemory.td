@@ -13,6 +13,8 @@ def : SemanticFunctions<[{
     address
   }
 
+  // No private object is here, so nothing is asked of such an access.
+  is_wild(address) = address >= 1 << 30;
   scratch_address(vector, scalar) {
     let address = vector + scalar + signed_offset;
     require(!sign($offset) || IsGFX11 || IsGFX10 && $offset[1:0] == 0,
@@ -29,13 +31,8 @@ def : SemanticFunctions<[{
 }]>;
 
 // An object lies within one window.
-def : Semantics<[G_PTR_ADD], [{
-  elementwise;
-  let offset = sext($2);
-  poison(flag("nuw") && uadd_overflows($1, offset, 0));
-  poison(flag("nusw") && uadd_overflows($1, offset, 0) != sign(offset));
-  poison(width($1) == 64 && flag("inbounds") && window_of($1) != window_of($1 + offset));
-  $1 + offset
+def : OverridingFunctions<[{
+  leaves_object(base, sum) = width(base) == 64 && window_of(base) != window_of(sum);
 }]>;
 
 def InFlat : Place<"flat_memory", "flat_address">;

@@ -1,12 +1,12 @@
 // DS instructions.
 
 def : SemanticFunctions<[{
-  // Southern Islands checks the base against M0 before it adds the offset.
+  // Southern Islands checks the base against M0 before it adds the offset, so the sum cannot wrap.
   local_address(offset) {
     let address = $addr + offset;
     require($gds == 0, "GDS is another memory");
     require(!IsSI || M0 >= 1 << 16, "on Southern Islands M0 must not bound local memory");
-    require(!IsSI || FeatureUnsafeDSOffsetFolding || !sign($addr) || is_wild(address),
+    require(!IsSI || FeatureUnsafeDSOffsetFolding || address >= offset,
             "on Southern Islands the base of a local address must not be negative");
     address
   }

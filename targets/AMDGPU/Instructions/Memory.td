@@ -9,9 +9,6 @@ def : SemanticFunctions<[{
   buffer_memory = 8;
   named_memory = memory_space == 4 || memory_space == 6 ? global_memory : memory_space;
 
-  // No object is here, in local or in private memory, so nothing is asked of such an access.
-  is_wild(address) = address >= 1 << 30;
-
   check_return_bit(returns) = require(optional($policy, returns)[0] == returns,
                                       "the cache policy says whether an atomic returns");
 }]>;

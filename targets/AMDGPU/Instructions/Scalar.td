@@ -17,13 +17,13 @@ def : SemanticFunctions<[{
 
   // An index counts registers upwards from the subregister `first`, and is unsigned.
   indexed_bit(first, index, size) = subreg_offset(first) + zext(index, 64) * size;
-  read_indexed(whole, first, index) {
+  read_indexed(all, first, index) {
     let place = indexed_bit(first, index, width($0));
-    place < width(whole) ? trunc(whole >> place) : undef
+    place < width(all) ? trunc(all >> place) : undef
   }
-  write_indexed(whole, first, index, x) {
+  write_indexed(all, first, index, x) {
     let place = indexed_bit(first, index, width(x));
-    place < width(whole) ? whole & ~(zext(ones(width(x))) << place) | zext(x) << place : undef
+    place < width(all) ? all & ~(zext(ones(width(x))) << place) | zext(x) << place : undef
   }
 }]>;
 
@@ -60,7 +60,7 @@ foreach size = [32, 64] in {
   let Uses = [SCC] in
   def S_CSELECT_B#size : SALU<dst, [source, source], "SCC ? a : b">;
   let Uses = [M0] in
-  def S_MOVRELS_B#size : SALU<dst, [dst], [{ unmodelled("reading the register that M0 picks") }]>;
+  def S_MOVRELS_B#size : SALU<dst, [dst], "read_indexed(whole($src0), subreg($src0), M0)">;
 }
 def S_MOV_B64_IMM_PSEUDO : SALU<SReg_64, [i64imm], "a">;
 

@@ -133,6 +133,8 @@ multiclass Mix<code text> {
                             Computes<"mixed", 3, "insert($field1, " # half # ", " # part[1] # ")">;
 }
 defm V_FMA_MIX : Mix<"fused(a, b, c)">;
+def V_FMA_MIX_F16_t16 : FloatVALU<VGPR_16, [VSrc32, VSrc32, VSrc32], [Clamp, Zero, Zero]>,
+                        ComputesFloat<"mixed", 3, "convert(fused(a, b, c), 16, nearest_even)">;
 let mayRaiseFPException = false in
 defm V_MAD_MIX : Mix<"unfused(a, b, c)">;
 
