@@ -266,9 +266,14 @@ bool BytecodeVerifier::isBuildSound(const DecodedInstr &Instr) const {
       continue;
     const auto Kind = static_cast<ItemCode>(Field.Value);
     const bool IsDef = Kind <= ItemCode::PhysDef;
-    const bool HasClass = Kind <= ItemCode::DeadDefIn || Kind == ItemCode::UseIn;
+    const bool HasClass =
+        Kind <= ItemCode::DeadDefIn || Kind == ItemCode::KeptIn || Kind == ItemCode::UseIn;
+    const bool IsResult = Kind == ItemCode::ResultIn || Kind == ItemCode::Result;
+    const unsigned RootSize = Current.Slots[SubjectSlot].Total;
     if ((IsDef && HasUse) || (HasClass && Count >= Desc.NumOperands) ||
-        (Kind == ItemCode::ResultIn && Current.Slots[SubjectSlot].Total == 0))
+        (IsResult && RootSize == 0) || (Kind == ItemCode::KeptIn && Count >= RootSize))
+      return false;
+    if (Instr.Kind == Code::Replace && !(IsResult ? Count == 0 : canBeSetInPlace(Kind)))
       return false;
     HasUse |= !IsDef;
     ++Count;
@@ -294,6 +299,7 @@ bool BytecodeVerifier::isActionSound(const DecodedInstr &Instr) const {
            Rest.getIndex() <= Current.Slots[Rest.getSlot()].Total && isBuildSound(Instr);
   }
   case Code::Build:
+  case Code::Replace:
     return isBuildSound(Instr);
   default:
     return true;
@@ -311,6 +317,7 @@ bool BytecodeVerifier::isAllowed(Code Kind) const {
   case Code::Accept:
   case Code::AcceptAndDefer:
     return Current.Now == Phase::InMatcher;
+  case Code::Replace:
   case Code::Done:
     return Current.Now == Phase::Rewriting;
   case Code::Return:

@@ -1,6 +1,7 @@
 tessel_add_library(TesselMatchTable
   SOURCES
     Actions.cpp
+    Building.cpp
     BytecodeVerifier.cpp
     CreateSubtarget.cpp
     Decoder.cpp

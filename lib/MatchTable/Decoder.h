@@ -12,7 +12,7 @@ namespace tessel {
 
 /// A letter of Encoding.h and its value. For `f` and `t` that is the address, and for `o` the slot
 /// plus 256 times the index. More letters give the structure:
-///   ( )  an expression, with its ExprOp     q  a query     F  a feature
+///   ( )  an expression, with its ExprOp     q  a query
 ///   [    a list, with its length            I  a build item, with its ItemCode
 struct DecodedField {
   char Letter;
@@ -24,7 +24,7 @@ struct DecodedField {
 
 struct DecodedInstr {
   bytecode::Code Kind = bytecode::Code::Reject;
-  /// For Is, Index and Find, the fields begin with the query.
+  /// For the codes that ask a query, the fields begin with the query.
   llvm::SmallVector<DecodedField, 16> Fields;
   uint32_t End = 0;
 

@@ -1,4 +1,4 @@
-// The tests and the control flow of the bytecode. Actions.cpp has what rewrites.
+// The tests and the control flow of the bytecode. Actions.cpp and Building.cpp have what rewrites.
 #include "Handlers.h"
 #include "InlineQueries.h"
 
@@ -133,6 +133,10 @@ TESSEL_HANDLER(Reject) { return nullptr; }
 TESSEL_HANDLER(Jump) { TESSEL_GO_TO(PC + readAddress(PC + 1)); }
 TESSEL_HANDLER(CheckPredicate) { TESSEL_REQUIRE(E.holds(read<uint16_t>(PC + Fields)), 2); }
 
+TESSEL_HANDLER(CheckFeature) {
+  TESSEL_REQUIRE(E.MF->getSubtarget().Features[read<uint16_t>(PC + Fields)], 2);
+}
+
 TESSEL_HANDLER(CheckType) {
   const MachineOperand &Operand = operandAt(PC + Fields, Frame);
   TESSEL_REQUIRE(isWholeReg(Operand) &&
@@ -165,6 +169,14 @@ TESSEL_HANDLER(Switch) {
 
 template <Query Q> TESSEL_HANDLER(Is) {
   TESSEL_REQUIRE(ask<Q>(E, PC + Fields, Frame, Regs) == read<int16_t>(PC + Fields + 2), 4);
+}
+
+template <Query Q> TESSEL_HANDLER(IsBelow) {
+  TESSEL_REQUIRE(ask<Q>(E, PC + Fields, Frame, Regs) < read<int32_t>(PC + Fields + 2), 6);
+}
+
+template <Query Q> TESSEL_HANDLER(HasAnyOf) {
+  TESSEL_REQUIRE(ask<Q>(E, PC + Fields, Frame, Regs) & read<int32_t>(PC + Fields + 2), 6);
 }
 
 template <Query Q> TESSEL_HANDLER(Index) {
@@ -261,10 +273,14 @@ TESSEL_HANDLER(AcceptAndDefer) { return Frame->Deferred = PC + 1; }
 constexpr std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::Handlers::list() {
 #define TESSEL_PLAIN(Name, Fields) &do##Name,
 #define TESSEL_IS(Name, Text) &doIs<Query::Name>,
+#define TESSEL_IS_BELOW(Name, Text) &doIsBelow<Query::Name>,
+#define TESSEL_HAS_ANY_OF(Name, Text) &doHasAnyOf<Query::Name>,
 #define TESSEL_INDEX(Name, Text) &doIndex<Query::Name>,
 #define TESSEL_FIND(Name, Text) &doFind<Query::Name>,
   return {TESSEL_TEST_CODES(TESSEL_PLAIN) TESSEL_ACTION_CODES(TESSEL_PLAIN)
-              TESSEL_QUERIES(TESSEL_IS) TESSEL_QUERIES(TESSEL_INDEX) TESSEL_QUERIES(TESSEL_FIND)};
+              TESSEL_QUERIES(TESSEL_IS) TESSEL_QUERIES(TESSEL_IS_BELOW)
+                  TESSEL_QUERIES(TESSEL_HAS_ANY_OF) TESSEL_QUERIES(TESSEL_INDEX)
+                      TESSEL_QUERIES(TESSEL_FIND)};
 }
 
 constinit const std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::Dispatch =

@@ -56,6 +56,9 @@ struct GIMatchTableExecutor::Handlers {
   static const uint8_t *switchOnDef(const uint8_t *PC, Slot *Frame, MachineInstr *Def);
   template <bool HasRest>
   static const uint8_t *build(GIMatchTableExecutor &E, const uint8_t *PC, const Slot *Frame);
+  static const uint8_t *replaceSlowly(TESSEL_HANDLER_PARAMETERS);
+  static const uint8_t *settleReplacement(TESSEL_HANDLER_PARAMETERS);
+  static void refuseOperand(GIMatchTableExecutor &E);
   static void requireHook(GIMatchTableExecutor &E, bool Succeeded, const uint8_t *HookField);
 };
 

@@ -4,8 +4,6 @@
 
 #include "tessel/MIR/MIRPrinter.h"
 
-#include "llvm/Support/SaveAndRestore.h"
-
 using namespace llvm;
 
 namespace tessel {
@@ -106,7 +104,8 @@ VReg Rewriter::createStandIn(const MachineOperand &Operand, RegClassId Class) {
 }
 
 void Rewriter::fitOperands(MachineInstr &MI) {
-  HasMisfit = false;
+  IsUnsettled = false;
+  const MachineInstr *Last = &MI;
   const ArrayRef<table::Operand> Described = Target->getOperands(MF->getDesc(MI));
   for (const auto &[Index, Wanted] : enumerate(Described.take_front(MI.getNumExplicitOperands()))) {
     const MO Operand = MI.getOperand(Index);
@@ -116,12 +115,18 @@ void Rewriter::fitOperands(MachineInstr &MI) {
     MO StandIn = Operand;
     StandIn.Id = indexOf(createStandIn(Operand, Wanted.Class));
     MF->setOperand(MI, Index, StandIn);
-    if (Operand.isDef()) {
-      emit(TargetOpcode::COPY, {MO::def(Operand.getReg()), MO::use(StandIn.getReg())});
-    } else {
-      const SaveAndRestore Ahead(Root, &MI);
-      emit(TargetOpcode::COPY, {MO::def(StandIn.getReg()), Operand});
-    }
+    MachineInstr &Copy =
+        Operand.isDef() ? MF->createInstr(TargetOpcode::COPY,
+                                          {MO::def(Operand.getReg()), MO::use(StandIn.getReg())},
+                                          MachineInstr::SharesExtras)
+                        : MF->createInstr(TargetOpcode::COPY, {MO::def(StandIn.getReg()), Operand},
+                                          MachineInstr::SharesExtras);
+    Copy.Extras = MI.Extras;
+    Copy.SourceOffset = MI.SourceOffset;
+    MF->insert(Copy, MI.getBlock(), Operand.isDef() ? Last->getNext() : &MI);
+    Last = Operand.isDef() ? &Copy : Last;
+    Copies.push_back(&Copy);
+    noteUse(Copy.getOperand(1));
   }
 }
 

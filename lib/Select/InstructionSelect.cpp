@@ -145,9 +145,10 @@ bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
 
 template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(BlockId Block) {
   // What replaces an instruction goes between it and the one before, and is not visited.
+  const table::Instr *Descs = Description.Instrs.data();
   for (MachineInstr *Next = MF->getBlock(Block).Last; Next;) {
     MachineInstr &MI = *std::exchange(Next, Next->getPrev());
-    const table::Instr &Desc = Description.Instrs[MI.getOpcode()];
+    const table::Instr &Desc = Descs[MI.getOpcode()];
     if (MI.getNumDefs() != 0 && MI.getOperand(0).isVirtualReg() &&
         MF->getInfo(MI.getReg(0)).NumUses == 0 && isDead(MI, Desc)) {
       if (IsWatched)

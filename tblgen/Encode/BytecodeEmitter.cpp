@@ -145,29 +145,71 @@ static bool isIntWithin(const Expr *Value, int64_t Least, int64_t Most) {
   return Value->K == Expr::Int && Value->Value >= Least && Value->Value <= Most;
 }
 
+Label BytecodeEmitter::emitQueryCheck(Code Family, const Expr *Asked, int64_t Value, Label IfTrue,
+                                      Label IfFalse) {
+  InstrEncoder Made = startTest(encode(Family, static_cast<Query>(Asked->Value)), IfFalse);
+  Made.putOperand(Asked->Args.front());
+  Made.put(static_cast<int32_t>(Value));
+  Made.Next = IfTrue;
+  return Layout.add(std::move(Made));
+}
+
+/// Zero unless the operator takes a query and a constant, and has an instruction for that.
+Label BytecodeEmitter::emitComparison(const Expr *Subject, Label IfTrue, Label IfFalse) {
+  constexpr int64_t Largest = std::numeric_limits<int32_t>::max() - 1;
+  const Expr *Left = Subject->Args.front();
+  const Expr *Right = Subject->Args.back();
+  const bool OrEqual = Subject->isOperator(ExprOp::SLe);
+  const bool Orders = OrEqual || Subject->isOperator(ExprOp::SLt);
+  if (Orders && Right->K == Expr::Ask && isIntWithin(Left, -Largest, Largest))
+    return emitQueryCheck(Code::IsBelow, Right, Left->Value + !OrEqual, IfFalse, IfTrue);
+  if (Left->K != Expr::Ask || !isIntWithin(Right, -Largest, Largest))
+    return 0;
+  if (Orders)
+    return emitQueryCheck(Code::IsBelow, Left, Right->Value + OrEqual, IfTrue, IfFalse);
+  if (Subject->isOperator(ExprOp::And))
+    return emitQueryCheck(Code::HasAnyOf, Left, Right->Value, IfTrue, IfFalse);
+  if (Subject->isOperator(ExprOp::ZeroExtend) && isIntWithin(Right, 1, 31))
+    return emitQueryCheck(Code::HasAnyOf, Left, maskTrailingOnes<uint32_t>(Right->Value), IfTrue,
+                          IfFalse);
+  const bool IsSigned = Subject->isOperator(ExprOp::FitsSigned);
+  if (!(IsSigned || Subject->isOperator(ExprOp::FitsUnsigned)) || !Left->isAsk(Query::Value) ||
+      !isIntWithin(Right, 1, 63))
+    return 0;
+  InstrEncoder Made = startTest(IsSigned ? Code::CheckSigned : Code::CheckUnsigned, IfFalse);
+  Made.putOperand(Left->Args.front());
+  Made.put(static_cast<uint8_t>(Right->Value));
+  Made.Next = IfTrue;
+  return Layout.add(std::move(Made));
+}
+
+/// Logic becomes jumps, and what it joins the cheapest instruction that can test it.
 Label BytecodeEmitter::emitCheck(const Expr *Subject, Label IfTrue, Label IfFalse) {
+  const ArrayRef<const Expr *> Args = Subject->Args;
+  if (Subject->K == Expr::Int)
+    return Subject->Value ? IfTrue : IfFalse;
   if (Subject->K == Expr::Ask)
     return emitQuerySwitch(Subject, Case{0, IfFalse}, IfTrue);
-  if (Subject->isOperator(ExprOp::Eq) && isIntWithin(Subject->Args.back(), 0, 0))
-    return emitCheck(Subject->Args.front(), IfFalse, IfTrue);
-  const bool IsSigned = Subject->isOperator(ExprOp::FitsSigned);
-  const bool IsRange = (IsSigned || Subject->isOperator(ExprOp::FitsUnsigned)) &&
-                       Subject->Args.front()->isAsk(Query::Value) &&
-                       isIntWithin(Subject->Args.back(), 1, 63);
-  const bool IsPredicate = Subject->K == Expr::Predicate;
-  InstrEncoder Made = startTest(IsPredicate ? Code::CheckPredicate
-                                : !IsRange  ? Code::Check
-                                : IsSigned  ? Code::CheckSigned
-                                            : Code::CheckUnsigned,
-                                IfFalse);
-  if (IsPredicate) {
-    Made.put(static_cast<uint16_t>(Subject->Value));
-  } else if (IsRange) {
-    Made.putOperand(Subject->Args.front()->Args.front());
-    Made.put(static_cast<uint8_t>(Subject->Args.back()->Value));
-  } else {
-    Made.putExpr(Subject);
+  if (Subject->isOperator(ExprOp::AndThen))
+    return emitCheck(Args[0], emitCheck(Args[1], IfTrue, IfFalse), IfFalse);
+  if (Subject->isOperator(ExprOp::OrElse))
+    return emitCheck(Args[0], IfTrue, emitCheck(Args[1], IfTrue, IfFalse));
+  if (Subject->isOperator(ExprOp::IfElse)) {
+    const Label Else = emitCheck(Args[2], IfTrue, IfFalse);
+    return emitCheck(Args[0], emitCheck(Args[1], IfTrue, IfFalse), Else);
   }
+  if (const bool IsEq = Subject->isOperator(ExprOp::Eq);
+      (IsEq || Subject->isOperator(ExprOp::Ne)) && Args[1]->K == Expr::Int)
+    return emitSwitch(Args[0], Case{Args[1]->Value, IsEq ? IfTrue : IfFalse},
+                      IsEq ? IfFalse : IfTrue);
+  if (Subject->K == Expr::Operator)
+    if (const Label Start = emitComparison(Subject, IfTrue, IfFalse))
+      return Start;
+  const Code Kind = Subject->K == Expr::Predicate ? Code::CheckPredicate
+                    : Subject->K == Expr::Feature ? Code::CheckFeature
+                                                  : Code::Check;
+  InstrEncoder Made = startTest(Kind, IfFalse);
+  Kind == Code::Check ? Made.putExpr(Subject) : Made.put(static_cast<uint16_t>(Subject->Value));
   Made.Next = IfTrue;
   return Layout.add(std::move(Made));
 }
@@ -222,11 +264,11 @@ Label BytecodeEmitter::emitMatch(const Rule &Matched) {
   if (!InMatcher) {
     Made.put(Code::Commit);
     Made.put24(&Matched - Rules.Rules.data());
+    Made.putRewrite(Matched, Instrs);
+    return Layout.add(std::move(Made));
   }
   Made.putActions(Matched.Actions, Instrs);
-  Made.put(!InMatcher                 ? Code::Done
-           : Matched.Deferred.empty() ? Code::Accept
-                                      : Code::AcceptAndDefer);
+  Made.put(Matched.Deferred.empty() ? Code::Accept : Code::AcceptAndDefer);
   if (!Matched.Deferred.empty()) {
     Made.putActions(Matched.Deferred, Instrs);
     Made.put(Code::Return);

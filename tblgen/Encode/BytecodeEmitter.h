@@ -47,6 +47,9 @@ private:
   Label emitTypeCheck(const Decision &Step, Label Fail);
   std::vector<Case> emitBranches(const Decision &Step, Label Fail);
   Label emitCheck(const Expr *Subject, Label IfTrue, Label IfFalse);
+  Label emitComparison(const Expr *Subject, Label IfTrue, Label IfFalse);
+  Label emitQueryCheck(bytecode::Code Family, const Expr *Asked, int64_t Value, Label IfTrue,
+                       Label IfFalse);
   Label emitSwitch(const Expr *Subject, llvm::ArrayRef<Case> Cases, Label Otherwise);
   Label emitQuerySwitch(const Expr *Asked, llvm::ArrayRef<Case> Cases, Label Otherwise);
   Label emitMatch(const Rule &Matched);

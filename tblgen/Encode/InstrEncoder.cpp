@@ -41,7 +41,27 @@ void InstrEncoder::putSkippable(const Expr *Value) {
   std::memcpy(&Bytes[Place], &Size, sizeof(uint16_t));
 }
 
+/// A bound on a count of conditions, such as `(a == b) + (c < d)`. None for any other value.
+static std::optional<int64_t> getLargestCount(const Expr *Value) {
+  if (Value->K != Expr::Operator)
+    return std::nullopt;
+  const auto Operator = static_cast<ExprOp>(Value->Value);
+  if (Operator >= ExprOp::Eq && Operator <= ExprOp::ULe)
+    return 1;
+  if (Operator != ExprOp::Add && Operator != ExprOp::SignExtend)
+    return std::nullopt;
+  const std::optional<int64_t> First = getLargestCount(Value->Args.front());
+  const Expr *Second = Value->Args.back();
+  if (Operator == ExprOp::SignExtend)
+    return First && Second->K == Expr::Int && Second->Value >= 32 ? First : std::nullopt;
+  const std::optional<int64_t> Other = First ? getLargestCount(Second) : std::nullopt;
+  return Other ? std::optional(*First + *Other) : std::nullopt;
+}
+
 void InstrEncoder::putExpr(const Expr *Value) {
+  // C++ adds conditions as `int`s, and such a sum cannot wrap.
+  if (Value->isOperator(ExprOp::SignExtend) && getLargestCount(Value))
+    return putExpr(Value->Args.front());
   switch (Value->K) {
   case Expr::Int:
     return putInt(Value->Value);
@@ -105,19 +125,23 @@ void InstrEncoder::putSetImm(const Field &Local, const Expr *Value) {
     putAction(Code::SetImm, {Local, Value});
 }
 
-static ItemCode chooseCode(const BuildItem &Operand, bool HasClass) {
+static bool isOfSubject(const Expr *Operand) { return Operand->Args.front()->K == Expr::Subject; }
+
+static ItemCode chooseCode(const BuildItem &Operand, int64_t Place, const Instruction &Instr) {
   const Field &First = Operand.Fields.front();
+  const bool HasClass = Instr.hasClassAt(Place);
+  const bool Stays = First.Value && isOfSubject(First.Value) && First.Value->Value == Place;
   switch (Operand.Kind) {
   case Item::Def:
-    if (HasClass && First.Value->Value == 0 && First.Value->Args.front()->K == Expr::Subject)
-      return ItemCode::ResultIn;
+    if (Stays && Place == 0)
+      return HasClass ? ItemCode::ResultIn : ItemCode::Result;
     return HasClass ? ItemCode::DefIn : ItemCode::Def;
   case Item::DeadDef:
     return HasClass ? ItemCode::DeadDefIn : ItemCode::DeadDef;
   case Item::PhysDef:
     return ItemCode::PhysDef;
   case Item::Use:
-    return HasClass ? ItemCode::UseIn : ItemCode::Use;
+    return !HasClass ? ItemCode::Use : Stays ? ItemCode::KeptIn : ItemCode::UseIn;
   case Item::UseSubReg:
     return ItemCode::UseSubReg;
   case Item::PhysUse:
@@ -134,17 +158,39 @@ static ItemCode chooseCode(const BuildItem &Operand, bool HasClass) {
   fail("variable_ops must be the last operand of an output");
 }
 
-void InstrEncoder::putBuild(const Action &Build, const Instruction &Instr) {
+/// Whether Root can be overwritten with the instruction, an operand at a time.
+static bool fitsInPlace(const Action &Build, const Instruction &Instr, const Instruction &Root) {
+  if (!Instr.ImplicitDefs.empty() || !Instr.ImplicitUses.empty() || Instr.is(table::IsCall) ||
+      Build.Items.size() > (Root.Slots.size() | 1) ||
+      any_of(Instr.Slots, [](const MachineSlot &Each) { return Each.IsEarlyClobber; }))
+    return false;
+  for (const auto &[Place, Operand] : enumerate(Build.Items)) {
+    if (Operand.Kind == Item::Rest)
+      return false;
+    const ItemCode Kind = chooseCode(Operand, static_cast<int64_t>(Place), Instr);
+    if (Kind == ItemCode::ResultIn || Kind == ItemCode::Result)
+      continue;
+    // What copies bring to an operand may be that operand itself.
+    const Expr *Read = Operand.Fields.front().Value;
+    while (Read && Read->Args.front()->K == Expr::Source)
+      Read = Read->Args.front()->Args.front();
+    if (!canBeSetInPlace(Kind) || (Read && isOfSubject(Read) && std::cmp_less(Read->Value, Place)))
+      return false;
+  }
+  return true;
+}
+
+void InstrEncoder::putBuild(Code Kind, const Action &Build, const Instruction &Instr) {
   if (Instr.is(table::IsDebug))
     fail("an output cannot hold the debug instruction " + Instr.Name);
   const bool HasRest = !Build.Items.empty() && Build.Items.back().Kind == Item::Rest;
   const auto Items = ArrayRef(Build.Items).drop_back(HasRest);
-  putAction(HasRest ? Code::BuildWithRest : Code::Build, Build.Fields);
+  putAction(HasRest ? Code::BuildWithRest : Kind, Build.Fields);
   put(static_cast<uint8_t>(Items.size()));
   for (const auto &[Index, Operand] : enumerate(Items)) {
-    const ItemCode Kind = chooseCode(Operand, Instr.hasClassAt(Index));
-    put(Kind);
-    putFields(ItemCodeFields[to_underlying(Kind)], Operand.Fields);
+    const ItemCode Chosen = chooseCode(Operand, static_cast<int64_t>(Index), Instr);
+    put(Chosen);
+    putFields(ItemCodeFields[to_underlying(Chosen)], Operand.Fields);
   }
   if (HasRest)
     putOperand(Build.Items.back().Fields.front().Value);
@@ -157,7 +203,7 @@ void InstrEncoder::putActions(ArrayRef<Action> Actions, const InstrModel &Instrs
       putSetImm(Each.Fields.front(), Each.Fields.back().Value);
       break;
     case Op::Build:
-      putBuild(Each, Instrs.Instrs[Each.Fields.front().Number]);
+      putBuild(Code::Build, Each, Instrs.Instrs[Each.Fields.front().Number]);
       break;
 #define TESSEL_AS_IS(Name)                                                                         \
   case Op::Name:                                                                                   \
@@ -179,6 +225,22 @@ void InstrEncoder::putActions(ArrayRef<Action> Actions, const InstrModel &Instrs
 #undef TESSEL_AS_IS
     }
   }
+}
+
+void InstrEncoder::putRewrite(const Rule &Matched, const InstrModel &Instrs) {
+  const ArrayRef<Action> Actions = Matched.Actions;
+  const auto Root = find_if(Matched.Tests, [](const Test &Each) {
+    return Each.Subject->isAsk(Query::Opcode) && isOfSubject(Each.Subject);
+  });
+  if (!Actions.empty() && Actions.back().Kind == Op::Build) {
+    const Instruction &Last = Instrs.Instrs[Actions.back().Fields.front().Number];
+    if (fitsInPlace(Actions.back(), Last, Instrs.Instrs[Root->Values.front()])) {
+      putActions(Actions.drop_back(), Instrs);
+      return putBuild(Code::Replace, Actions.back(), Last);
+    }
+  }
+  putActions(Actions, Instrs);
+  put(Code::Done);
 }
 
 } // namespace tessel::tblgen

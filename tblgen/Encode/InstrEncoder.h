@@ -20,6 +20,8 @@ public:
   void putExpr(const Expr *Value);
   void putInt(int64_t Value);
   void putActions(llvm::ArrayRef<Action> Actions, const InstrModel &Instrs);
+  /// A rule's actions, and their end.
+  void putRewrite(const Rule &Matched, const InstrModel &Instrs);
 
 private:
   uint8_t getSlot(const Expr *Slot) const;
@@ -27,7 +29,7 @@ private:
   void putFields(llvm::StringRef Letters, llvm::ArrayRef<Field> Fields);
   void putAction(bytecode::Code Kind, llvm::ArrayRef<Field> Fields);
   void putSetImm(const Field &Local, const Expr *Value);
-  void putBuild(const Action &Build, const Instruction &Instr);
+  void putBuild(bytecode::Code Kind, const Action &Build, const Instruction &Instr);
 
   const SlotMap &Slots;
 };

@@ -13,7 +13,7 @@ namespace tessel::bytecode {
 //   f, t       a forward distance from the first byte, of 16 and of 24 bits
 //   b byte     i signed byte     w 16 bits    j signed 16 bits     d signed 32 bits    k 64 bits
 //   O opcode   S shape    B bank    C class    P predicate    H hook    U subregister index
-//   R rule     M message  G setting T target flags            r physical register
+//   R rule     M message  G setting T target flags            r physical register    F feature
 //   [xy]       a count of 16 bits, then that many of x and y
 //   {}         a count of 8 bits, then that many build items
 
@@ -22,6 +22,7 @@ namespace tessel::bytecode {
   X(Reject, "")                                                                                    \
   X(Jump, "t")                                                                                     \
   X(CheckPredicate, "fP")                                                                          \
+  X(CheckFeature, "fF")                                                                            \
   X(CheckType, "foSB")                                                                             \
   X(CheckSigned, "fob")                                                                            \
   X(CheckUnsigned, "fob")                                                                          \
@@ -60,12 +61,15 @@ namespace tessel::bytecode {
   X(CallRenderHook, "lHso")                                                                        \
   X(CallSelectHook, "e")                                                                           \
   X(Refuse, "M")                                                                                   \
+  X(Replace, "Obb{}")                                                                              \
   X(Return, "")                                                                                    \
   X(Done, "")
 
 /// Each of these is as many codes as there are queries.
 #define TESSEL_QUERY_CODES(X)                                                                      \
   X(Is, "foj")                                                                                     \
+  X(IsBelow, "fod")                                                                                \
+  X(HasAnyOf, "fod")                                                                               \
   X(Index, "foj[f]") /* The lowest value, and a distance for each value from there. */             \
   X(Find, "fo[df]")
 
@@ -74,9 +78,11 @@ namespace tessel::bytecode {
   X(ResultIn, "") /* DefIn of the root's first result. */                                          \
   X(DefIn, "o")                                                                                    \
   X(DeadDefIn, "o")                                                                                \
+  X(Result, "")                                                                                    \
   X(Def, "o")                                                                                      \
   X(DeadDef, "o")                                                                                  \
   X(PhysDef, "r")                                                                                  \
+  X(KeptIn, "") /* UseIn of the root's operand in the same place. */                               \
   X(UseIn, "o")                                                                                    \
   X(Use, "o")                                                                                      \
   X(UseSubReg, "oU")                                                                               \
@@ -111,7 +117,12 @@ inline constexpr std::array ItemCodeFields = {TESSEL_ITEM_CODES(TESSEL_FIELDS)};
 
 inline constexpr unsigned MatcherHeadSize = 3;
 
-/// The first byte of Is, Index or Find for a query.
+/// The items that a Replace may have after its result.
+constexpr bool canBeSetInPlace(ItemCode Kind) {
+  return Kind >= ItemCode::KeptIn && Kind <= ItemCode::SmallImm && Kind != ItemCode::UseSubReg;
+}
+
+/// The first byte of one of the query codes for a query.
 constexpr uint8_t encode(Code Family, Query Q) {
   return NumPlainCodes + (static_cast<unsigned>(Family) - NumPlainCodes) * NumQueries +
          static_cast<unsigned>(Q);

@@ -15,6 +15,7 @@ public:
   static constexpr unsigned MainInstr =
       bytecode::TakesFlags | bytecode::TakesMemory | bytecode::TakesExtras;
   class Output;
+  class Replacement;
 
   void startFunction(MachineFunction &Function);
   /// What is emitted from now on goes ahead of NewRoot.
@@ -82,9 +83,8 @@ private:
     const RegClassId Default = DefaultClasses[Subtarget::getKind(Info.Shape, Info.Bank)];
     return Info.Class ? Info.Class : Default;
   }
-  RegClassId findNarrowedClass(const VRegInfo &Info, RegClassId Wanted) const {
-    return CommonSubClasses[getClassByShape(Info) * NumClasses + ResolvedClasses[Wanted]];
-  }
+  /// Takes only the common case, and leaves the others to fitOperands.
+  void constrainQuickly(VRegInfo &Info, const MachineOperand &Reg, const table::Operand &Wanted);
   uint32_t getInstrFlags(const table::Instr &Desc, unsigned Flags) const;
   void reserveUses(size_t Count) {
     if (NextUse + Count > UsesEnd) [[unlikely]]
@@ -107,7 +107,7 @@ private:
 
   MachineInstr *Root = nullptr;
   MachineInstr::MemRefs Memory;
-  bool HasMisfit = false;
+  bool IsUnsettled = false;
   std::string Refusal;
   llvm::SmallVector<MachineInstr *, 0> Copies;
   /// Only those ahead of NextUse are set.
