@@ -110,7 +110,23 @@ void FactCache::leave(NodeId Id, uint32_t Position, ValueFacts &&Facts) {
   Unsettled.truncate(Position);
 }
 
+/// A third of all nodes are constants, which need no walk and no query.
+inline bool FactCache::settleConstant(NodeId Id) {
+  Node &Asked = Nodes[Id];
+  const MachineInstr *Def = MF->getVRegDef(Asked.Reg);
+  if (!Def || Def->getOpcode() != TargetOpcode::G_CONSTANT || Def->getFlags() || MF->IsSelected)
+    return false;
+  const MachineOperand &Value = Def->getOperand(1);
+  if (Value.Kind != OperandKind::CImm || Value.Id > 64 || Asked.Type != LLT::scalar(Value.Id))
+    return false;
+  Asked.Facts = ValueFacts::constant(APInt(Value.Id, Value.Value, true, true));
+  Asked.Progress = State::Settled;
+  return true;
+}
+
 void FactCache::visit(NodeId Id) {
+  if (settleConstant(Id))
+    return;
   constexpr unsigned MaxDepth = 48;
   if (Depth == MaxDepth)
     return visitWithoutRecursion(Id);

@@ -21,7 +21,11 @@ inline bool hasTrackedLanes(LLT Type) {
 
 class FactCache {
 public:
-  explicit FactCache(const TargetKnownBits &Target) : Target(Target) {}
+  explicit FactCache(const TargetKnownBits &Target) : Target(Target) {
+    // Pages that are never touched cost nothing, and growing would touch all of them twice.
+    constexpr size_t UsualMostNodes = size_t{1} << 13;
+    Nodes.reserve(UsualMostNodes);
+  }
 
   void startFunction(MachineFunction &Function) {
     MF = &Function;
@@ -83,7 +87,7 @@ private:
     Node &Found = Nodes[NodeOfReg[indexOf(Reg)]];
     return Found.Reg == Reg && Found.Lane == FactQuery::AllLanes ? &Found : nullptr;
   }
-  NodeId getNode(VReg Reg, unsigned Lane) {
+  [[gnu::always_inline]] NodeId getNode(VReg Reg, unsigned Lane) {
     const LLT Type = getType(Reg);
     // No observer hears of a change of type.
     const Node *Found = findNode(Reg);
@@ -100,6 +104,7 @@ private:
   ValueFacts evaluate(NodeId Id);
   /// Afterwards the node is settled, or open on a cycle through one of its readers.
   void visit(NodeId Id);
+  bool settleConstant(NodeId Id);
   void visitWithoutRecursion(NodeId Root);
   /// Returns the node's position in Unsettled.
   uint32_t enter(NodeId Id);

@@ -49,16 +49,18 @@ TESSEL_HANDLER(SetTargetFlags) {
 
 //===-- The start and the end of a rewrite ---------------------------------===//
 
-TESSEL_HANDLER(Commit) {
-  if (E.StopsAtCommit) [[unlikely]]
-    return PC;
-  E.Out.begin(*E.Root);
-  TESSEL_GO_TO(PC + 1 + AddressSize);
+TESSEL_HANDLER(Commit) { TESSEL_GO_TO(PC + 1 + AddressSize); }
+
+[[gnu::noinline]] const uint8_t *
+GIMatchTableExecutor::Handlers::runDeferred(TESSEL_HANDLER_PARAMETERS) {
+  Slot *Callee = Frame + PC[1];
+  E.Dispatch[*Callee->Deferred](E, Callee->Deferred, Callee, Regs);
+  TESSEL_GO_TO(PC + 2);
 }
 
 TESSEL_HANDLER(Render) {
-  if (Slot *Callee = Frame + PC[1]; Callee->Deferred) [[unlikely]]
-    Dispatch[*Callee->Deferred](E, Callee->Deferred, Callee, Regs);
+  if (Frame[PC[1]].Deferred) [[unlikely]]
+    TESSEL_TAIL return runDeferred(E, PC, Frame, Regs);
   TESSEL_GO_TO(PC + 2);
 }
 
@@ -81,8 +83,8 @@ TESSEL_HANDLER(Done) {
 
 //===-- Registers ----------------------------------------------------------===//
 
-[[gnu::cold]] void GIMatchTableExecutor::Handlers::refuseOperand(GIMatchTableExecutor &E) {
-  E.Out.refuse("the rule needs a virtual register where there is none");
+[[gnu::cold]] static void refuseOperand(Rewriter &Out) {
+  Out.refuse("the rule needs a virtual register where there is none");
 }
 
 TESSEL_HANDLER(NewReg) {
@@ -95,7 +97,7 @@ TESSEL_HANDLER(NewRegLike) {
     Frame->Locals[PC[1]] = MO::use(E.Out.createRegLike(Model.getReg(), read<uint16_t>(PC + 4)));
   } else {
     Frame->Locals[PC[1]] = MO::physical(0);
-    refuseOperand(E);
+    refuseOperand(E.Out);
   }
   TESSEL_GO_TO(PC + 6);
 }
@@ -111,7 +113,7 @@ TESSEL_HANDLER(ConstrainToSubReg) {
   if (const MO &Operand = operandAt(PC + 1, Frame); Operand.isVirtualReg())
     E.Out.constrainToSubReg(Operand.getReg(), read<SubRegId>(PC + 3));
   else
-    refuseOperand(E);
+    refuseOperand(E.Out);
   TESSEL_GO_TO(PC + 5);
 }
 

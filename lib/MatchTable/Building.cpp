@@ -1,4 +1,4 @@
-// The part of the bytecode that emits instructions.
+// The part of the bytecode that emits instructions. Their items are threaded too.
 #include "Handlers.h"
 #include "Output.h"
 
@@ -8,189 +8,188 @@ namespace tessel {
 
 using namespace bytecode;
 using MO = MachineOperand;
+using Output = Rewriter::Output;
 
-/// A matched register in a new place, where its old flags, such as `killed`, may not hold.
-static MO withFlags(MO Reg, unsigned Flags) {
-  Reg.Flags = Flags;
-  Reg.Tag = 0;
-  return Reg;
-}
+/// Each writes the operand At, which the description says is Wanted, and goes on with the next.
+/// After the last it gives the end of the items.
+template <Writing How> struct GIMatchTableExecutor::Handlers::Items {
+#define TESSEL_ITEM_PARAMETERS                                                                     \
+  Rewriter &Out, const uint8_t *PC, const Slot *Frame, VRegInfo *Regs, MO *At,                     \
+      const table::Operand *Wanted
+  using Writer = const uint8_t *(*)(TESSEL_ITEM_PARAMETERS);
 
-static const uint8_t *skipItems(const uint8_t *PC, unsigned Count) {
-  while (Count-- != 0)
-    for (const char Letter : StringRef(ItemCodeFields[*PC++]))
-      PC += getFieldSize(Letter);
-  return PC;
-}
+  [[gnu::always_inline]] static const uint8_t *writeRest(TESSEL_ITEM_PARAMETERS) {
+#define TESSEL_WRITER(Name, Fields) &write<ItemCode::Name>,
+    static constexpr std::array<Writer, ItemCodeFields.size()> Writers = {
+        TESSEL_ITEM_CODES(TESSEL_WRITER)};
+#undef TESSEL_WRITER
+    if (Output::isEnd(Out, At))
+      TESSEL_TAIL return finish(Out, PC, Frame, Regs, At, Wanted);
+    TESSEL_TAIL return Writers[*PC](Out, PC, Frame, Regs, At, Wanted);
+  }
 
-template <bool HasRest>
+  [[gnu::noinline]] static const uint8_t *finish(Rewriter &Out, const uint8_t *PC, const Slot *,
+                                                 VRegInfo *, MO *At, const table::Operand *) {
+    if (How == Writing::NewInstr)
+      Output::close(Out, At);
+    else if (How == Writing::OverRoot)
+      Output::closeRoot(Out);
+    return PC;
+  }
+
+  template <ItemCode Kind> static const uint8_t *write(TESSEL_ITEM_PARAMETERS) {
+    constexpr std::string_view Fields = ItemCodeFields[to_underlying(Kind)];
+    constexpr bool IsResult = Kind == ItemCode::ResultIn || Kind == ItemCode::Result;
+    if constexpr (How == Writing::OverRoot && !IsResult && Kind != ItemCode::KeptIn)
+      InstrWriter::dropUse(*At, Regs);
+    if constexpr (How == Writing::OverRoot && (IsResult || Kind == ItemCode::KeptIn))
+      keep<Kind>(Out, Regs, At, Wanted);
+    else if constexpr (IsResult)
+      define<Kind>(Out, *Frame[SubjectSlot].Operands, Regs, At, Wanted);
+    else if constexpr (Kind == ItemCode::PhysDef)
+      define<Kind>(Out, MO::physical(read<PhysReg>(PC + 1)), Regs, At, Wanted);
+    else if constexpr (Kind < ItemCode::PhysDef)
+      define<Kind>(Out, operandAt(PC + 1, Frame), Regs, At, Wanted);
+    else if constexpr (Kind == ItemCode::KeptIn)
+      use<Kind>(Out, Frame[SubjectSlot].Operands[At - Output::getInstr(Out).operands().data()], PC,
+                Regs, At, Wanted);
+    else if constexpr (Kind <= ItemCode::UseSubReg)
+      use<Kind>(Out, operandAt(PC + 1, Frame), PC, Regs, At, Wanted);
+    else
+      *At = makeConstant<Kind>(PC + 1, Frame);
+    constexpr size_t Size =
+        1 + (Fields.empty() ? 0 : getFieldSize(Fields[0])) + (Kind == ItemCode::UseSubReg ? 2 : 0);
+    TESSEL_TAIL return writeRest(Out, PC + Size, Frame, Regs, At + 1, Wanted + 1);
+  }
+#undef TESSEL_ITEM_PARAMETERS
+
+  /// A matched register's old flags, such as `killed`, may not hold in its new place.
+  static void setFlags(MO &Reg, unsigned Flags) {
+    Reg.Tag = 0;
+    Reg.Flags = Flags;
+  }
+
+  template <ItemCode Kind>
+  [[gnu::always_inline]] static void keep(Rewriter &Out, VRegInfo *Regs, MO *At,
+                                          const table::Operand *Wanted) {
+    if (At->isVirtualReg()) [[likely]] {
+      if (Kind == ItemCode::KeptIn)
+        Output::noteUse(Out, At);
+      if (Kind != ItemCode::Result)
+        Output::constrain(Out, Regs[At->Id], *At, Wanted->Class);
+    } else if (!At->isReg()) {
+      return;
+    }
+    setFlags(*At, Kind == ItemCode::KeptIn ? At->Flags & RegState::Undef : RegState::Define);
+  }
+
+  /// What is no register becomes `$noreg`, which the verifier of MIR reports.
+  template <ItemCode Kind>
+  [[gnu::always_inline]] static void define(Rewriter &Out, const MO &Reg, VRegInfo *Regs, MO *At,
+                                            const table::Operand *Wanted) {
+    constexpr bool HasClass = Kind <= ItemCode::DeadDefIn;
+    constexpr bool IsDead = Kind == ItemCode::DeadDefIn || Kind == ItemCode::DeadDef;
+    constexpr unsigned Flags = RegState::Define | (IsDead ? RegState::Dead : 0);
+    MachineInstr &MI = Output::getInstr(Out);
+    InstrWriter::countDef(MI);
+    if (!Reg.isVirtualReg()) [[unlikely]] {
+      *At = MO::physical(Reg.isReg() ? Reg.getPhysReg() : 0, Flags);
+      return;
+    }
+    VRegInfo &Info = Regs[Reg.Id];
+    Info.Def = &MI;
+    *At = Reg;
+    setFlags(*At, Flags | (HasClass ? Wanted->IsEarlyClobber * RegState::EarlyClobber : 0));
+    if (HasClass)
+      Output::constrain(Out, Info, *At, Wanted->Class);
+  }
+
+  template <ItemCode Kind>
+  [[gnu::always_inline]] static void use(Rewriter &Out, const MO &Operand, const uint8_t *PC,
+                                         VRegInfo *Regs, MO *At, const table::Operand *Wanted) {
+    // It may be the operand that is written over.
+    std::memmove(At, &Operand, sizeof(MO));
+    if (!At->isReg())
+      return;
+    setFlags(*At, At->Flags & RegState::Undef);
+    if (Kind == ItemCode::UseSubReg)
+      At->Value = read<SubRegId>(PC + 3);
+    if (!At->isVirtualReg())
+      return;
+    VRegInfo &Info = Regs[At->Id];
+    ++Info.NumUses;
+    Output::noteUse(Out, At);
+    if (Kind <= ItemCode::UseIn)
+      Output::constrain(Out, Info, *At, Wanted->Class);
+  }
+
+  template <ItemCode Kind> static MO makeConstant(const uint8_t *Field, const Slot *Frame) {
+    switch (Kind) {
+    case ItemCode::PhysUse:
+      return MO::physical(read<PhysReg>(Field));
+    case ItemCode::ValueOf:
+      return MO::imm(operandAt(Field, Frame).Value);
+    case ItemCode::SmallImm:
+      return MO::imm(static_cast<int8_t>(*Field));
+    case ItemCode::SubRegIndex:
+      return MO::subRegIndex(read<SubRegId>(Field));
+    default:
+      return MO::imm(0);
+    }
+  }
+};
+
+/// The opcode, the flags, the dead bits and the count come ahead of the items.
+static constexpr size_t HeadSize = 6;
+
 [[gnu::always_inline]] inline const uint8_t *
 GIMatchTableExecutor::Handlers::build(GIMatchTableExecutor &E, const uint8_t *PC,
                                       const Slot *Frame) {
-  const uint8_t *Head = std::exchange(PC, PC + 6);
-  const unsigned NumItems = Head[5];
-  ArrayRef<MO> Rest;
-  if (HasRest) {
-    const uint8_t *Field = skipItems(PC, NumItems);
-    Rest = Frame[Field[0]].MI->operands().drop_front(Field[1]);
-  }
-  Rewriter::Output Made(E.Out, read<Opcode>(Head + 1), Head[3], NumItems + Rest.size());
-  const table::Operand *Wanted = Made.getDescribedOperands();
-  unsigned NumDefs = 0;
-  const auto Define = [&](const MO &Reg, unsigned Flags,
-                          bool IsConstrained) __attribute__((always_inline)) {
-    ++NumDefs;
-    if (!Reg.isVirtualReg()) [[unlikely]] {
-      Made.addOther(MO::physical(Reg.isReg() ? Reg.getPhysReg() : 0, Flags));
-      if (!Reg.isReg())
-        refuseOperand(E);
-    } else if (IsConstrained) {
-      Made.addDef(withFlags(Reg, Flags), *Wanted);
-    } else {
-      Made.addDef(withFlags(Reg, Flags));
-    }
-  };
-  const auto Use = [&](const MO &Operand, bool IsConstrained) __attribute__((always_inline)) {
-    if (Operand.isVirtualReg()) {
-      const MO Reg = withFlags(Operand, Operand.Flags & RegState::Undef);
-      IsConstrained ? Made.addUse(Reg, *Wanted) : Made.addUse(Reg);
-    } else if (Operand.isReg()) {
-      Made.addOther(withFlags(Operand, Operand.Flags & RegState::Undef));
-    } else {
-      Made.addOther(Operand);
-    }
-  };
-  const auto Take = [&](size_t Size) { return std::exchange(PC, PC + 1 + Size) + 1; };
-  constexpr unsigned Dead = RegState::Define | RegState::Dead;
-  for (const table::Operand *End = Wanted + NumItems; Wanted != End; ++Wanted) {
-    switch (static_cast<ItemCode>(*PC)) {
-    case ItemCode::ResultIn:
-      Take(0);
-      Define(*Frame[SubjectSlot].Operands, RegState::Define, true);
-      break;
-    case ItemCode::DefIn:
-      Define(operandAt(Take(2), Frame), RegState::Define, true);
-      break;
-    case ItemCode::DeadDefIn:
-      Define(operandAt(Take(2), Frame), Dead, true);
-      break;
-    case ItemCode::Result:
-      Take(0);
-      Define(*Frame[SubjectSlot].Operands, RegState::Define, false);
-      break;
-    case ItemCode::Def:
-      Define(operandAt(Take(2), Frame), RegState::Define, false);
-      break;
-    case ItemCode::DeadDef:
-      Define(operandAt(Take(2), Frame), Dead, false);
-      break;
-    case ItemCode::PhysDef:
-      ++NumDefs;
-      Made.addOther(MO::physical(read<PhysReg>(Take(2)), RegState::Define));
-      break;
-    case ItemCode::KeptIn:
-      Take(0);
-      Use(Frame[SubjectSlot].Operands[Made.getNumAdded()], true);
-      break;
-    case ItemCode::UseIn:
-      Use(operandAt(Take(2), Frame), true);
-      break;
-    case ItemCode::Use:
-      Use(operandAt(Take(2), Frame), false);
-      break;
-    case ItemCode::UseSubReg: {
-      const uint8_t *Field = Take(4);
-      MO Reg = operandAt(Field, Frame);
-      Reg.Value = Reg.isReg() ? read<SubRegId>(Field + 2) : Reg.Value;
-      Use(Reg, false);
-      break;
-    }
-    case ItemCode::PhysUse:
-      Made.addOther(MO::physical(read<PhysReg>(Take(2))));
-      break;
-    case ItemCode::ValueOf:
-      Made.addOther(MO::imm(operandAt(Take(2), Frame).Value));
-      break;
-    case ItemCode::Zero:
-      Take(0);
-      Made.addOther(MO::imm(0));
-      break;
-    case ItemCode::SmallImm:
-      Made.addOther(MO::imm(static_cast<int8_t>(*Take(1))));
-      break;
-    case ItemCode::SubRegIndex:
-      Made.addOther(MO::subRegIndex(read<SubRegId>(Take(2))));
-      break;
-    default:
-      __builtin_unreachable();
-    }
-  }
-  if (HasRest) {
-    Made.finish(Rest, Head[4]);
-    return PC + 2;
-  }
-  Made.finish(NumDefs, Head[4]);
-  return PC;
+  const auto Opc = read<Opcode>(PC + 1);
+  MO *First = Output::open(E.Out, Opc, PC[3], PC[5], PC[4]);
+  return Items<Writing::NewInstr>::writeRest(E.Out, PC + HeadSize, Frame,
+                                             InstrWriter::getInfos(*E.MF), First,
+                                             Output::getDescribedOperands(E.Out, Opc));
 }
 
-TESSEL_HANDLER(Build) { TESSEL_GO_TO(build<false>(E, PC, Frame)); }
-TESSEL_HANDLER(BuildWithRest) { TESSEL_GO_TO(build<true>(E, PC, Frame)); }
+TESSEL_HANDLER(Build) {
+  PC = build(E, PC, Frame);
+  Regs = nullptr;
+  TESSEL_GO_TO(PC);
+}
 
-//===-- In place -----------------------------------------------------------===//
+TESSEL_HANDLER(BuildWithRest) {
+  const uint8_t *Field = PC + HeadSize;
+  for (unsigned Left = PC[5]; Left != 0; --Left)
+    for (const char Letter : StringRef(ItemCodeFields[*Field++]))
+      Field += getFieldSize(Letter);
+  const ArrayRef<MO> Rest = Frame[Field[0]].MI->operands().drop_front(Field[1]);
+  const auto Opc = read<Opcode>(PC + 1);
+  MO *First = Output::open(E.Out, Opc, PC[3], PC[5] + Rest.size(), PC[4]);
+  Output::stopAt(E.Out, First + PC[5]);
+  Items<Writing::BeforeRest>::writeRest(E.Out, PC + HeadSize, Frame, InstrWriter::getInfos(*E.MF),
+                                        First, Output::getDescribedOperands(E.Out, Opc));
+  Output::close(E.Out, First + PC[5], Rest);
+  TESSEL_GO_TO(Field + 2);
+}
 
 [[gnu::noinline]] const uint8_t *
 GIMatchTableExecutor::Handlers::replaceSlowly(TESSEL_HANDLER_PARAMETERS) {
-  build<false>(E, PC, Frame);
+  build(E, PC, Frame);
   E.Out.finish();
   return PC;
 }
 
-[[gnu::noinline]] const uint8_t *
-GIMatchTableExecutor::Handlers::settleReplacement(TESSEL_HANDLER_PARAMETERS) {
-  Rewriter::Replacement::settle(E.Out);
-  return PC;
-}
-
-/// Build and Done, where the root can become the instruction. It calls nothing, and so has little
-/// to save.
 TESSEL_HANDLER(Replace) {
-  const unsigned NumItems = PC[5];
-  const auto First = static_cast<ItemCode>(PC[6]);
-  const bool HasResult =
-      NumItems != 0 && (First == ItemCode::ResultIn || First == ItemCode::Result);
-  if (!Rewriter::Replacement::isPossible(E.Out, NumItems, HasResult)) [[unlikely]]
+  Rewriter &Out = E.Out;
+  const auto Opc = read<Opcode>(PC + 1);
+  const unsigned Count = PC[5];
+  if (!Output::canOverwrite(Out, Count, PC[4])) [[unlikely]]
     TESSEL_TAIL return replaceSlowly(E, PC, Frame, Regs);
-  Rewriter::Replacement Made(E.Out, read<Opcode>(PC + 1), PC[3]);
-  const table::Operand *Wanted = Made.getDescribedOperands();
-  const table::Operand *End = Wanted + NumItems;
-  PC += 6;
-  if (HasResult) {
-    Made.keepResult(First == ItemCode::ResultIn ? Wanted : nullptr);
-    ++PC;
-    ++Wanted;
-  }
-  for (; Wanted != End; ++Wanted) {
-    const auto Kind = static_cast<ItemCode>(*PC);
-    if (Kind == ItemCode::KeptIn) {
-      Made.keepUse(*Wanted);
-      PC += 1;
-    } else if (Kind == ItemCode::ValueOf) {
-      Made.setOther(MO::imm(operandAt(PC + 1, Frame).Value));
-      PC += 3;
-    } else if (Kind == ItemCode::UseIn || Kind == ItemCode::Use) {
-      Made.set(operandAt(PC + 1, Frame), Kind == ItemCode::UseIn ? Wanted : nullptr);
-      PC += 3;
-    } else if (Kind == ItemCode::PhysUse) {
-      Made.setOther(MO::physical(read<PhysReg>(PC + 1)));
-      PC += 3;
-    } else {
-      Made.setOther(MO::imm(Kind == ItemCode::Zero ? 0 : static_cast<int8_t>(PC[1])));
-      PC += Kind == ItemCode::Zero ? 1 : 2;
-    }
-  }
-  if (!Made.finish()) [[unlikely]]
-    TESSEL_TAIL return settleReplacement(E, PC, Frame, Regs);
-  return PC;
+  VRegInfo *Infos = InstrWriter::getInfos(Out.getFunction());
+  MO *First = Output::openRoot(Out, Opc, PC[3], Count, Infos);
+  return Items<Writing::OverRoot>::writeRest(Out, PC + HeadSize, Frame, Infos, First,
+                                             Output::getDescribedOperands(Out, Opc));
 }
 
 } // namespace tessel

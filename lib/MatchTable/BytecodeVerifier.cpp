@@ -259,6 +259,7 @@ bool BytecodeVerifier::followTest(const DecodedInstr &Instr) {
 bool BytecodeVerifier::isBuildSound(const DecodedInstr &Instr) const {
   const auto Opc = static_cast<Opcode>(Instr.Fields.front().Value);
   const table::Instr &Desc = Target.Instrs[Opc];
+  const unsigned NumResults = Instr.Kind == Code::Replace ? Instr.Fields[2].Value : 0;
   unsigned Count = 0;
   bool HasUse = false;
   for (const DecodedField &Field : Instr.Fields) {
@@ -273,13 +274,13 @@ bool BytecodeVerifier::isBuildSound(const DecodedInstr &Instr) const {
     if ((IsDef && HasUse) || (HasClass && Count >= Desc.NumOperands) ||
         (IsResult && RootSize == 0) || (Kind == ItemCode::KeptIn && Count >= RootSize))
       return false;
-    if (Instr.Kind == Code::Replace && !(IsResult ? Count == 0 : canBeSetInPlace(Kind)))
+    if (Instr.Kind == Code::Replace && !(Count < NumResults ? IsResult : canBeSetInPlace(Kind)))
       return false;
     HasUse |= !IsDef;
     ++Count;
   }
-  return !Desc.is(table::IsGeneric | table::IsDebug) && Opc != TargetOpcode::Undescribed &&
-         (Opc != TargetOpcode::COPY || Count >= 2);
+  return NumResults <= std::min(Count, 1U) && !Desc.is(table::IsGeneric | table::IsDebug) &&
+         Opc != TargetOpcode::Undescribed && (Opc != TargetOpcode::COPY || Count >= 2);
 }
 
 bool BytecodeVerifier::isActionSound(const DecodedInstr &Instr) const {

@@ -9,6 +9,7 @@ tessel_add_library(TesselMatchTable
     GIMatchTableExecutor.cpp
     Queries.cpp
     Rewriter.cpp
+    RootCache.cpp
     RuleFormVerifier.cpp
     TableLoader.cpp
     TableVerifier.cpp

@@ -13,8 +13,8 @@ using namespace bytecode;
 GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
                                            ArrayRef<HookFunction> Hooks, GISelKnownBits &KB,
                                            Rewriter &Out)
-    : Target(Target), Code(Target.Bytecode.data()), Roots(Target.Roots.data()), Hooks(Hooks),
-      KB(KB), Out(Out) {
+    : Dispatch(Handlers::list()), Target(Target), Bytes(Target.Bytecode.data()),
+      Roots(Target.Roots.data()), Hooks(Hooks), KB(KB), Out(Out) {
   const table::Limits &Limits = Target.Limits.front();
   Slots.resize(Limits.NumSlots);
   Locals.resize(size_t{Limits.NumSlots} * Limits.NumLocals);
@@ -27,19 +27,19 @@ GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
 void GIMatchTableExecutor::startFunction(MachineFunction &Function) {
   MF = &Function;
   NumHookSelections = 0;
+  std::swap(Predicates, LastPredicates);
   Predicates = Function.getSubtarget().Predicates;
   Slots[SubjectSlot].MI = &Nothing;
   for (const auto &[Predicate, Holds] : zip(Target.Predicates, Predicates))
     if (Predicate.IsPerFunction)
-      Holds = Handlers::evaluate(*this, Code + Predicate.Code, Slots.data()).Value != 0;
+      Holds = Handlers::evaluate(*this, Bytes + Predicate.Code, Slots.data()).Value != 0;
+  if (Predicates != LastPredicates)
+    Starts = {};
 }
 
 GIMatchTableExecutor::Match GIMatchTableExecutor::match(MachineInstr &MI) {
-  const SaveAndRestore Stopping(StopsAtCommit, true);
-  const uint32_t Start = Roots[MI.getOpcode()];
-  Root = Slots[SubjectSlot].MI = &MI;
-  Slots[SubjectSlot].Operands = MI.operands().data();
-  return {Start ? run(Code + Start) : nullptr};
+  const SaveAndRestore Stopping(Dispatch[to_underlying(Code::Commit)], &Handlers::stopAtCommit);
+  return {start(MI, findFirstInfo(MI))};
 }
 
 //===-- Queries and expressions --------------------------------------------===//
@@ -49,10 +49,10 @@ template <Query Q>
 GIMatchTableExecutor::Handlers::ask(GIMatchTableExecutor &E, const uint8_t *Field,
                                     const Slot *Frame, const VRegInfo *Regs) {
   if constexpr (isAboutInstr(Q)) {
-    return answerForInstr(Q, *E.MF, *Frame[Field[0]].MI, *E.Root);
+    return answerForInstr(Q, *E.MF, *Frame[Field[0]].MI, E.Out.getRoot());
   } else if constexpr (Q == Query::IsInRootBlock) {
     const MachineInstr *Def = getDefThroughCopies(Regs, operandAt(Field, Frame));
-    return Def && Def->getBlock() == E.Root->getBlock();
+    return Def && Def->getBlock() == E.Out.getRoot().getBlock();
   } else {
     return answerForOperand(Q, *E.MF, Regs, E.KB, operandAt(Field, Frame));
   }
@@ -255,7 +255,7 @@ inline GIMatchTableExecutor::Slot *GIMatchTableExecutor::Handlers::enterCallee(c
 TESSEL_HANDLER(CallMatcher) {
   const uint8_t *Start = PC + readAddress(PC + Fields + 3) + MatcherHeadSize;
   Slot *Callee = enterCallee(PC, Frame);
-  TESSEL_REQUIRE(Dispatch[*Start](E, Start, Callee, Regs), 3 + AddressSize);
+  TESSEL_REQUIRE(E.Dispatch[*Start](E, Start, Callee, Regs), 3 + AddressSize);
 }
 
 TESSEL_HANDLER(CallMatcherHook) {
@@ -270,7 +270,7 @@ TESSEL_HANDLER(Matcher) { TESSEL_GO_TO(PC + MatcherHeadSize); }
 TESSEL_HANDLER(Accept) { return PC; }
 TESSEL_HANDLER(AcceptAndDefer) { return Frame->Deferred = PC + 1; }
 
-constexpr std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::Handlers::list() {
+std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::Handlers::list() {
 #define TESSEL_PLAIN(Name, Fields) &do##Name,
 #define TESSEL_IS(Name, Text) &doIs<Query::Name>,
 #define TESSEL_IS_BELOW(Name, Text) &doIsBelow<Query::Name>,
@@ -282,8 +282,5 @@ constexpr std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::H
                   TESSEL_QUERIES(TESSEL_HAS_ANY_OF) TESSEL_QUERIES(TESSEL_INDEX)
                       TESSEL_QUERIES(TESSEL_FIND)};
 }
-
-constinit const std::array<GIMatchTableExecutor::Handler, 256> GIMatchTableExecutor::Dispatch =
-    Handlers::list();
 
 } // namespace tessel

@@ -24,10 +24,12 @@
 #define TESSEL_GO_TO(Address)                                                                      \
   do {                                                                                             \
     PC = (Address);                                                                                \
-    TESSEL_TAIL return Dispatch[*PC](E, PC, Frame, Regs);                                          \
+    TESSEL_TAIL return E.Dispatch[*PC](E, PC, Frame, Regs);                                        \
   } while (false)
 
 namespace tessel {
+
+enum class Writing : uint8_t { NewInstr, BeforeRest, OverRoot };
 
 struct GIMatchTableExecutor::Handlers {
 #define TESSEL_DECLARE(Name, Fields) static const uint8_t *do##Name(TESSEL_HANDLER_PARAMETERS);
@@ -39,7 +41,7 @@ struct GIMatchTableExecutor::Handlers {
   TESSEL_QUERY_CODES(TESSEL_DECLARE)
 #undef TESSEL_DECLARE
 
-  static constexpr std::array<Handler, 256> list();
+  static std::array<Handler, 256> list();
 
   static const MachineOperand &operandAt(const uint8_t *Field, const Slot *Frame) {
     return Frame[Field[0]].Operands[Field[1]];
@@ -54,11 +56,11 @@ struct GIMatchTableExecutor::Handlers {
   static Slot *enterCallee(const uint8_t *PC, Slot *Frame);
   static bool bind(const uint8_t *PC, Slot *Frame, MachineInstr *Def);
   static const uint8_t *switchOnDef(const uint8_t *PC, Slot *Frame, MachineInstr *Def);
-  template <bool HasRest>
+  template <Writing How> struct Items;
   static const uint8_t *build(GIMatchTableExecutor &E, const uint8_t *PC, const Slot *Frame);
+  static const uint8_t *runDeferred(TESSEL_HANDLER_PARAMETERS);
   static const uint8_t *replaceSlowly(TESSEL_HANDLER_PARAMETERS);
-  static const uint8_t *settleReplacement(TESSEL_HANDLER_PARAMETERS);
-  static void refuseOperand(GIMatchTableExecutor &E);
+  static const uint8_t *stopAtCommit(TESSEL_HANDLER_PARAMETERS) { return PC; }
   static void requireHook(GIMatchTableExecutor &E, bool Succeeded, const uint8_t *HookField);
 };
 

@@ -1,5 +1,4 @@
-// One instruction of a rewrite, while its operands are being added. All of it is inline, so that
-// its state stays in registers.
+// The steps by which the rewriter writes one instruction: open it, put each operand, close it.
 #pragma once
 
 #include "tessel/MIR/InstrWriter.h"
@@ -7,167 +6,103 @@
 
 namespace tessel {
 
-[[gnu::always_inline]] inline void Rewriter::constrainQuickly(VRegInfo &Info,
-                                                              const MachineOperand &Reg,
-                                                              const table::Operand &Wanted) {
-  if (Info.Class == Wanted.Class || Reg.getSubReg())
-    return;
-  if (const RegClassId Narrowed =
-          CommonSubClasses[getClassByShape(Info) * NumClasses + ResolvedClasses[Wanted.Class]])
-      [[likely]]
-    Info.Class = Narrowed;
-  else
-    IsUnsettled = true;
-}
-
-/// A new instruction ahead of the root.
 class Rewriter::Output {
 public:
-  /// Count leaves out the implicit operands that the description lists.
-  [[gnu::always_inline]] Output(Rewriter &Out, Opcode Opc, unsigned Flags, size_t Count)
-      : Out(Out), Desc(Out.Instrs[Opc]),
-        Writer(*Out.MF, *Out.Root, Opc, Out.getInstrFlags(Desc, Flags),
-               Count + Desc.NumImplicitDefs + Desc.NumImplicitUses) {
-    Writer.getInstr().Memory = Flags & bytecode::TakesMemory ? Out.Memory : MachineInstr::MemRefs();
+  /// A new instruction ahead of the root. Count leaves out the implicit operands that the
+  /// description lists, and DeadDefs has a bit for each such definition that nothing reads.
+  [[gnu::always_inline]] static MachineOperand *open(Rewriter &Out, Opcode Opc, unsigned Flags,
+                                                     size_t Count, unsigned DeadDefs) {
     Out.reserveUses(Count);
+    const table::Instr &Desc = Out.Instrs[Opc];
+    const unsigned NumImplicit = Desc.NumImplicitDefs + Desc.NumImplicitUses;
+    Out.Made = &InstrWriter::create(*Out.MF, *Out.Root, Count + NumImplicit, NumImplicit);
+    Out.DeadDefs = DeadDefs;
+    return start(Out, *Out.Made, Opc, Flags, Count);
   }
 
-  const table::Operand *getDescribedOperands() const {
-    return Out.DescribedOperands + Desc.FirstOperand;
-  }
-
-  size_t getNumAdded() const { return Writer.getNext() - Writer.getInstr().operands().data(); }
-
-  void addOther(const MachineOperand &Operand) { Writer.addOther(Operand); }
-  void addDef(const MachineOperand &Reg) { Writer.addDef(Reg); }
-  void addUse(const MachineOperand &Reg) {
-    *Out.NextUse++ = Writer.getNext();
-    Writer.addUse(Reg);
-  }
-  [[gnu::always_inline]] void addDef(MachineOperand Reg, const table::Operand &Wanted) {
-    Reg.Flags |= Wanted.IsEarlyClobber * RegState::EarlyClobber;
-    Out.constrainQuickly(Writer.addDef(Reg), Reg, Wanted);
-  }
-  [[gnu::always_inline]] void addUse(const MachineOperand &Reg, const table::Operand &Wanted) {
-    *Out.NextUse++ = Writer.getNext();
-    Out.constrainQuickly(Writer.addUse(Reg), Reg, Wanted);
-  }
-
-  /// DeadDefs has a bit for each implicit definition that nothing reads.
-  [[gnu::always_inline]] void finish(unsigned NumDefs, unsigned DeadDefs) {
-    addImplicit(DeadDefs);
-    Writer.insertBefore(*Out.MF, *Out.Root, NumDefs, Desc.NumImplicitDefs + Desc.NumImplicitUses);
-    settle();
-  }
-  /// Adds the remaining operands first, which may be of any kind.
-  [[gnu::always_inline]] void finish(llvm::ArrayRef<MachineOperand> Rest, unsigned DeadDefs) {
-    const table::Operand *Wanted = getDescribedOperands();
-    for (size_t Index = getNumAdded(); !Rest.empty() && !Rest.front().isImplicit(); ++Index)
-      add(Rest.consume_front(),
-          Index < Desc.NumOperands && Wanted[Index].Class ? &Wanted[Index] : nullptr);
-    addImplicit(DeadDefs);
-    for (const MachineOperand &Operand : Rest)
-      add(Operand, nullptr);
-    Writer.insertBefore(*Out.MF, *Out.Root);
-    settle();
-  }
-
-private:
-  [[gnu::always_inline]] void add(MachineOperand Operand, const table::Operand *Wanted) {
-    if (!Operand.isVirtualReg())
-      return addOther(Operand);
-    if (Operand.Flags & RegState::Define)
-      return Wanted ? addDef(Operand, *Wanted) : addDef(Operand);
-    // Folding may have moved a use past the one that was last.
-    Operand.Flags &= ~RegState::Kill;
-    Wanted ? addUse(Operand, *Wanted) : addUse(Operand);
-  }
-
-  [[gnu::always_inline]] void addImplicit(unsigned DeadDefs) {
-    if (!Desc.NumImplicitDefs && !Desc.NumImplicitUses)
-      return;
-    const PhysReg *Reg = Out.Target->IdLists.data() + Desc.FirstImplicit;
-    for (unsigned Left = Desc.NumImplicitDefs; Left != 0; --Left, DeadDefs >>= 1)
-      addOther(MachineOperand::physical(*Reg++, RegState::Implicit | RegState::Define |
-                                                    (DeadDefs & 1) * RegState::Dead));
-    for (unsigned Left = Desc.NumImplicitUses; Left != 0; --Left)
-      addOther(MachineOperand::physical(*Reg++, RegState::Implicit));
-  }
-
-  [[gnu::always_inline]] void settle() {
-    Out.note(Writer.getInstr(), Desc);
-    if (Out.IsUnsettled) [[unlikely]]
-      Out.fitOperands(Writer.getInstr());
-  }
-
-  Rewriter &Out;
-  const table::Instr &Desc;
-  InstrWriter Writer;
-};
-
-/// The root, as it becomes an instruction that is no call and has no implicit operands.
-class Rewriter::Replacement {
-public:
-  [[gnu::always_inline]] static bool isPossible(const Rewriter &Out, size_t Count, bool HasResult) {
-    const MachineInstr &Root = *Out.Root;
-    return InstrWriter::InPlace::isPossible(*Out.MF, Root, Count, HasResult) &&
-           (!HasResult || Root.getOperand(0).isVirtualReg()) &&
+  /// Whether the root can become an instruction that has no implicit operands.
+  [[gnu::always_inline]] static bool canOverwrite(const Rewriter &Out, size_t Count,
+                                                  unsigned NumDefs) {
+    return InstrWriter::canOverwrite(*Out.MF, *Out.Root, Count, NumDefs) &&
            Out.NextUse + Count <= Out.UsesEnd && !Out.hasRefused();
   }
-
-  [[gnu::always_inline]] Replacement(Rewriter &Out, Opcode Opc, unsigned Flags)
-      : Out(Out), Writer(*Out.MF, *Out.Root, Opc, Out.getInstrFlags(Out.Instrs[Opc], Flags)) {
-    Out.Root->Memory = Flags & bytecode::TakesMemory ? Out.Memory : MachineInstr::MemRefs();
+  [[gnu::always_inline]] static MachineOperand *openRoot(Rewriter &Out, Opcode Opc, unsigned Flags,
+                                                         size_t Count, VRegInfo *Regs) {
+    MachineInstr &Root = *Out.Root;
+    InstrWriter::resize(Root, Count, Regs);
+    return start(Out, Root, Opc, Flags, Count);
   }
 
-  const table::Operand *getDescribedOperands() const {
-    return Out.DescribedOperands + Out.Instrs[Out.Root->getOpcode()].FirstOperand;
+  static const table::Operand *getDescribedOperands(const Rewriter &Out, Opcode Opc) {
+    return Out.DescribedOperands + Out.Instrs[Opc].FirstOperand;
+  }
+  static MachineInstr &getInstr(const Rewriter &Out) { return *Out.Made; }
+  static void stopAt(Rewriter &Out, const MachineOperand *At) { Out.End = At; }
+  static bool isEnd(const Rewriter &Out, const MachineOperand *At) { return At == Out.End; }
+
+  /// There is room for as many of these as the instruction was opened with operands.
+  static void noteUse(Rewriter &Out, const MachineOperand *At) { *Out.NextUse++ = At; }
+
+  /// Takes only the common cases, and leaves the others until the instruction is whole.
+  [[gnu::always_inline]] static void constrain(Rewriter &Out, VRegInfo &Info,
+                                               const MachineOperand &Reg, RegClassId Wanted) {
+    if (Info.Class == Wanted || Reg.getSubReg())
+      return;
+    const RegClassId Class = Out.getClassByShape(Info);
+    const RegClassId Narrowed =
+        Class == Wanted
+            ? Class
+            : Out.CommonSubClasses[Class * Out.NumClasses + Out.ResolvedClasses[Wanted]];
+    if (Narrowed) [[likely]]
+      Info.Class = Narrowed;
+    else
+      Out.HasMisfit = true;
   }
 
-  [[gnu::always_inline]] void keepResult(const table::Operand *Wanted) {
-    const MachineOperand &Reg = Writer.getNext();
-    if (Wanted)
-      Out.constrainQuickly(Writer.getInfo(Reg), Reg, *Wanted);
-    Writer.keepReg(RegState::Define);
+  [[gnu::always_inline]] static void close(Rewriter &Out, MachineOperand *At) {
+    MachineInstr &MI = *Out.Made;
+    const table::Instr &Desc = Out.Instrs[MI.getOpcode()];
+    if (MI.getNumExplicitOperands() != MI.getNumOperands())
+      putImplicit(Out, Desc, At);
+    InstrWriter::insert(*Out.MF, MI, *Out.Root);
+    if (needsSettling(Out, MI) || Desc.is(table::IsCall))
+      settle(Out, MI);
   }
-  [[gnu::always_inline]] void keepUse(const table::Operand &Wanted) {
-    const MachineOperand &Operand = Writer.getNext();
-    if (Operand.isVirtualReg()) [[likely]] {
-      *Out.NextUse++ = &Operand;
-      Out.constrainQuickly(Writer.getInfo(Operand), Operand, Wanted);
-    } else if (!Operand.isReg()) {
-      return Writer.skip();
-    }
-    Writer.keepReg(Operand.Flags & RegState::Undef);
-  }
-  void setOther(const MachineOperand &Operand) { Writer.setOther(Operand); }
-  [[gnu::always_inline]] void set(MachineOperand Operand, const table::Operand *Wanted) {
-    if (Operand.isReg()) {
-      Operand.Tag = 0;
-      Operand.Flags &= RegState::Undef;
-    }
-    if (!Operand.isVirtualReg())
-      return setOther(Operand);
-    *Out.NextUse++ = &Writer.getNext();
-    if (Wanted)
-      Out.constrainQuickly(Writer.getInfo(Operand), Operand, *Wanted);
-    Writer.setUse(Operand);
-  }
-
-  /// False if it still needs to settle.
-  [[gnu::always_inline]] bool finish() {
-    Writer.finish();
-    return !Out.IsUnsettled && Out.Root->getOpcode() != TargetOpcode::COPY;
-  }
-  static void settle(Rewriter &Out) {
-    Out.note(*Out.Root, Out.Instrs[Out.Root->getOpcode()]);
-    if (Out.IsUnsettled)
-      Out.fitOperands(*Out.Root);
+  /// Puts the remaining operands first, which may be of any kind.
+  static void close(Rewriter &Out, MachineOperand *At, llvm::ArrayRef<MachineOperand> Rest);
+  [[gnu::always_inline]] static void closeRoot(Rewriter &Out) {
+    if (needsSettling(Out, *Out.Root))
+      settle(Out, *Out.Root);
   }
 
 private:
-  Rewriter &Out;
-  InstrWriter::InPlace Writer;
+  [[gnu::always_inline]] static MachineOperand *start(Rewriter &Out, MachineInstr &MI, Opcode Opc,
+                                                      unsigned Flags, size_t Count) {
+    InstrWriter::setOpcodeAndFlags(MI, Opc, Out.getInstrFlags(Out.Instrs[Opc], Flags));
+    if (!(Flags & bytecode::TakesMemory))
+      MI.Memory = {};
+    Out.End = InstrWriter::getOperands(MI) + Count;
+    return InstrWriter::getOperands(MI);
+  }
+
+  [[gnu::always_inline]] static MachineOperand *
+  putImplicit(const Rewriter &Out, const table::Instr &Desc, MachineOperand *At) {
+    const PhysReg *Reg = Out.Target->IdLists.data() + Desc.FirstImplicit;
+    for (unsigned Left = Desc.NumImplicitDefs, Dead = Out.DeadDefs; Left != 0; --Left, Dead >>= 1)
+      *At++ = MachineOperand::physical(*Reg++, RegState::Implicit | RegState::Define |
+                                                   (Dead & 1) * RegState::Dead);
+#pragma GCC unroll 1
+    for (unsigned Left = Desc.NumImplicitUses; Left != 0; --Left)
+      *At++ = MachineOperand::physical(*Reg++, RegState::Implicit);
+    return At;
+  }
+
+  static void put(Rewriter &Out, const MachineOperand &Operand, MachineOperand *At,
+                  const table::Operand *Wanted);
+  static bool needsSettling(const Rewriter &Out, const MachineInstr &MI) {
+    return Out.HasMisfit || MI.getOpcode() == TargetOpcode::COPY;
+  }
+  static void settle(Rewriter &Out, MachineInstr &MI);
 };
 
 } // namespace tessel

@@ -13,8 +13,10 @@ using table::NameKind;
 
 void Rewriter::startFunction(MachineFunction &Function) {
   MF = &Function;
-  if (std::exchange(Target, &Function.getTarget()) != &Function.getTarget())
-    SubRegIndices.clear();
+  if (std::exchange(Target, &Function.getTarget()) != &Function.getTarget()) {
+    SubRegIndices = {};
+    HookState.reset();
+  }
   Instrs = Target->Instrs.data();
   DescribedOperands = Target->Operands.data();
   CommonSubClasses = Target->CommonSubClasses.data();
@@ -45,6 +47,7 @@ void Rewriter::refuse(const Twine &Reason) {
 
 void Rewriter::absorb(MachineInstr &MI) {
   MF->setFlags(MI, MI.getFlags() | MachineInstr::Folded);
+  MachineInstr::MemRefs &Memory = Root->Memory;
   if (Memory.Count == 0) {
     Memory = MI.Memory;
     return;
@@ -74,10 +77,13 @@ bool Rewriter::tryConstrain(VReg Reg, RegClassId Class) {
 }
 
 SubRegId Rewriter::findSubRegIndex(unsigned Offset, unsigned Size) {
-  const auto [Entry, IsNew] = SubRegIndices.try_emplace(uint64_t{Offset} << 32 | Size);
-  if (IsNew)
-    Entry->second = Target->findSubRegIndex(Offset, Size);
-  return Entry->second;
+  constexpr unsigned Unit = 16;
+  if ((Offset | Size) % Unit != 0 || (Offset | Size) / Unit >= SubRegIndices.size())
+    return Target->findSubRegIndex(Offset, Size);
+  uint32_t &Known = SubRegIndices[Offset / Unit][Size / Unit];
+  if (!Known)
+    Known = Target->findSubRegIndex(Offset, Size) + 1;
+  return Known - 1;
 }
 
 void Rewriter::constrainToSubReg(VReg Reg, SubRegId Index) {
@@ -104,7 +110,7 @@ VReg Rewriter::createStandIn(const MachineOperand &Operand, RegClassId Class) {
 }
 
 void Rewriter::fitOperands(MachineInstr &MI) {
-  IsUnsettled = false;
+  HasMisfit = false;
   const MachineInstr *Last = &MI;
   const ArrayRef<table::Operand> Described = Target->getOperands(MF->getDesc(MI));
   for (const auto &[Index, Wanted] : enumerate(Described.take_front(MI.getNumExplicitOperands()))) {
@@ -130,8 +136,66 @@ void Rewriter::fitOperands(MachineInstr &MI) {
   }
 }
 
-void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadDefs) {
-  Output(*this, Opc, Flags, Operands.size()).finish(Operands, DeadDefs);
+void Rewriter::Output::settle(Rewriter &Out, MachineInstr &MI) {
+  Out.note(MI, Out.Instrs[MI.getOpcode()]);
+  if (Out.HasMisfit)
+    Out.fitOperands(MI);
+}
+
+[[gnu::always_inline]] inline void Rewriter::Output::put(Rewriter &Out, const MO &Operand, MO *At,
+                                                         const table::Operand *Wanted) {
+  *At = Operand;
+  if (!Operand.isVirtualReg())
+    return;
+  VRegInfo &Info = InstrWriter::getInfos(*Out.MF)[Operand.Id];
+  if (Operand.Flags & RegState::Define) {
+    Info.Def = Out.Made;
+    At->Flags |= Wanted && Wanted->IsEarlyClobber ? RegState::EarlyClobber : 0;
+  } else {
+    ++Info.NumUses;
+    noteUse(Out, At);
+    // Folding may have moved a use past the one that was last.
+    At->Flags &= ~RegState::Kill;
+  }
+  if (Wanted && Wanted->Class)
+    constrain(Out, Info, Operand, Wanted->Class);
+}
+
+void Rewriter::Output::close(Rewriter &Out, MO *At, ArrayRef<MO> Rest) {
+  MachineInstr &MI = *Out.Made;
+  const table::Instr &Desc = Out.Instrs[MI.getOpcode()];
+  const table::Operand *Described = getDescribedOperands(Out, MI.getOpcode());
+  // The implicit operands of the description go between the explicit ones and any others.
+  for (size_t Index = At - MI.operands().data(); !Rest.empty() && !Rest.front().isImplicit();
+       ++Index)
+    put(Out, Rest.consume_front(), At++, Index < Desc.NumOperands ? Described + Index : nullptr);
+  At = putImplicit(Out, Desc, At);
+  for (const MO &Operand : Rest)
+    put(Out, Operand, At++, nullptr);
+  InstrWriter::countOperands(MI);
+  InstrWriter::insert(*Out.MF, MI, *Out.Root);
+  settle(Out, MI);
+}
+
+void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadImplicitDefs) {
+  Output::close(*this, Output::open(*this, Opc, Flags, Operands.size(), DeadImplicitDefs),
+                Operands);
+}
+
+void Rewriter::finishAs(Opcode Opc) {
+  if (!Output::canOverwrite(*this, Root->getNumOperands(), Root->getNumDefs())) {
+    emit(Opc, Root->operands(), bytecode::TakesExtras);
+    return finish();
+  }
+  InstrWriter::setOpcodeAndFlags(*Root, Opc, 0);
+  Root->Memory = {};
+  for (MO &Operand : MutableArrayRef(InstrWriter::getOperands(*Root), Root->getNumOperands())) {
+    if (Operand.isVirtualUse()) {
+      Operand.Flags &= ~RegState::Kill;
+      Output::noteUse(*this, &Operand);
+    }
+  }
+  note(*Root, Instrs[Opc]);
 }
 
 } // namespace tessel

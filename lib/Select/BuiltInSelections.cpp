@@ -88,16 +88,8 @@ static bool selectCopy(const MachineInstr &MI, Rewriter &Out) {
   return true;
 }
 
-bool selectBuiltIn(const MachineInstr &MI, Rewriter &Out) {
-  const Opcode Opc = MI.getOpcode();
-  if (Opc >= Undescribed || !all_of(MI.defs(), [](const MO &Def) { return Def.isVirtualReg(); }) ||
-      !copiesKeepValues(Out.getFunction(), MI))
-    return false;
-  switch (Opc) {
-  case G_PHI:
-  case G_IMPLICIT_DEF:
-    Out.emit(Opc == G_PHI ? PHI : IMPLICIT_DEF, MI.operands(), bytecode::TakesExtras);
-    return true;
+static bool emitCopies(const MachineInstr &MI, Rewriter &Out) {
+  switch (MI.getOpcode()) {
   case G_FREEZE:
   case G_ASSERT_SEXT:
   case G_ASSERT_ZEXT:
@@ -121,6 +113,20 @@ bool selectBuiltIn(const MachineInstr &MI, Rewriter &Out) {
   default:
     return false;
   }
+}
+
+bool selectBuiltIn(const MachineInstr &MI, Rewriter &Out) {
+  const Opcode Opc = MI.getOpcode();
+  if (Opc >= Undescribed || !all_of(MI.defs(), [](const MO &Def) { return Def.isVirtualReg(); }) ||
+      !copiesKeepValues(Out.getFunction(), MI))
+    return false;
+  if (Opc == G_PHI || Opc == G_IMPLICIT_DEF)
+    Out.finishAs(Opc == G_PHI ? PHI : IMPLICIT_DEF);
+  else if (emitCopies(MI, Out))
+    Out.finish();
+  else
+    return false;
+  return true;
 }
 
 } // namespace tessel

@@ -4,6 +4,7 @@
 
 #include "tessel/MIR/ControlFlow.h"
 #include "tessel/MIR/Diagnostic.h"
+#include "tessel/MIR/InstrWriter.h"
 #include "tessel/MIR/MIRFile.h"
 #include "tessel/MIR/MIRPrinter.h"
 
@@ -95,27 +96,32 @@ Error InstructionSelect::cannotSelect(const MachineInstr &MI, const Twine &Reaso
 }
 
 /// An instruction that came already selected may still have generic registers.
+void InstructionSelect::keepRegister(MachineInstr &MI, unsigned Index) {
+  MachineOperand Reg = MI.getOperand(Index);
+  const ArrayRef<table::Operand> Wanted = Description.getOperands(MF->getDesc(MI));
+  if (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode && Index < Wanted.size() &&
+      Wanted[Index].Class && !Reg.getSubReg() && !MF->getInfo(Reg.getReg()).Class)
+    Out.tryConstrain(Reg.getReg(), Wanted[Index].Class);
+  // Folding may move a use past the one that was last.
+  if (Reg.Flags & RegState::Kill) {
+    Reg.Flags &= ~RegState::Kill;
+    MF->setOperand(MI, Index, Reg);
+  }
+}
+
 [[gnu::always_inline]] inline void InstructionSelect::keep(MachineInstr &MI,
                                                            const table::Instr &Desc) {
   if (Desc.is(table::IsDebug))
     return DebugInstrs.push_back(&MI);
   Out.note(MI, Desc);
+  const bool HasClasses = MI.getOpcode() >= TargetOpcode::FirstTargetOpcode;
   for (const MachineOperand &Operand : MI.operands()) {
     if (!Operand.isVirtualReg())
       continue;
-    const size_t Index = &Operand - MI.operands().data();
-    if (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode && Index < Desc.NumOperands &&
-        !Operand.getSubReg() && !MF->getInfo(Operand.getReg()).Class)
-      if (const RegClassId Class = Description.getOperands(Desc)[Index].Class)
-        Out.tryConstrain(Operand.getReg(), Class);
-    if (Operand.Flags & RegState::Define)
-      continue;
-    Out.noteUse(Operand);
-    // Folding may move a use past the one that was last.
-    if (MachineOperand Live = Operand; Operand.Flags & RegState::Kill) [[unlikely]] {
-      Live.Flags &= ~RegState::Kill;
-      MF->setOperand(MI, Index, Live);
-    }
+    if (!(Operand.Flags & RegState::Define))
+      Out.noteUse(Operand);
+    if (HasClasses || Operand.Flags & RegState::Kill) [[unlikely]]
+      keepRegister(MI, &Operand - MI.operands().data());
   }
   // An undescribed call shows itself by its register mask.
   if (MI.getOpcode() == TargetOpcode::Undescribed && !MF->HasCalls)
@@ -139,7 +145,6 @@ bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
     Unmatched = &MI;
     return false;
   }
-  Out.finish();
   return !Out.hasRefused();
 }
 
@@ -149,13 +154,13 @@ template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(Blo
   for (MachineInstr *Next = MF->getBlock(Block).Last; Next;) {
     MachineInstr &MI = *std::exchange(Next, Next->getPrev());
     const table::Instr &Desc = Descs[MI.getOpcode()];
-    if (MI.getNumDefs() != 0 && MI.getOperand(0).isVirtualReg() &&
-        MF->getInfo(MI.getReg(0)).NumUses == 0 && isDead(MI, Desc)) {
+    const VRegInfo *First = Executor.findFirstInfo(MI);
+    if (First && First->NumUses == 0 && MI.getNumDefs() != 0 && isDead(MI, Desc)) {
       if (IsWatched)
         Listener->erasing(MI);
       FunctionStats.Erased += Desc.is(table::IsGeneric);
       MF->destroy(MI);
-    } else if (IsWatched ? selectWatched(MI) : Executor.select(MI)) {
+    } else if (IsWatched ? selectWatched(MI) : Executor.select(MI, First)) {
       FunctionStats.ByRules += Desc.is(table::IsGeneric);
       if (Out.hasRefused())
         return &MI;
@@ -168,21 +173,24 @@ template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(Blo
   return nullptr;
 }
 
-/// Copies, phis and the like put no class on their registers.
+/// Copies, phis and the like put no class on their registers. Types are dropped on the way.
 Error InstructionSelect::assignDefaultClasses() {
-  for (const auto &[Index, Info] : enumerate(MF->getInfos())) {
-    if (Info.Class || (!Info.Def && !Info.NumUses))
-      continue;
-    const VReg Reg = VReg{static_cast<uint32_t>(Index)};
-    const RegClassId Class = Out.getClassOrDefault(Reg);
-    if (!Class)
-      return cannotSelect(Info.Def ? *Info.Def : *MF->uses(Reg).begin()->User,
-                          describeReg(*MF, Reg) +
-                              (Info.Bank ? " has a type that no class of its bank holds"
-                                         : " has no register bank"));
-    MF->setRegClass(Reg, Class);
+  Replacements.resize_for_overwrite(MF->getNumVRegs());
+  VReg *Replacement = Replacements.data();
+  VRegInfo *Infos = InstrWriter::getInfos(*MF);
+  for (uint32_t Index = 0, Count = MF->getNumVRegs(); Index != Count; ++Index) {
+    const VReg Reg = Replacement[Index] = VReg{Index};
+    VRegInfo &Info = Infos[Index];
+    if (!Info.Class && (Info.Def || Info.NumUses)) [[unlikely]] {
+      Info.Class = Out.getClassOrDefault(Reg);
+      if (!Info.Class)
+        return cannotSelect(Info.Def ? *Info.Def : *MF->uses(Reg).begin()->User,
+                            describeReg(*MF, Reg) +
+                                (Info.Bank ? " has a type that no class of its bank holds"
+                                           : " has no register bank"));
+    }
+    Info.Type = Info.Shape = 0;
   }
-  MF->clearTypes();
   return Error::success();
 }
 
@@ -204,9 +212,6 @@ static bool hasOwnExtras(const MachineFunction &MF, const MachineInstr &MI) {
 }
 
 void InstructionSelect::removeRedundantCopies() {
-  Replacements.resize_for_overwrite(MF->getNumVRegs());
-  for (const auto &[Index, Reg] : enumerate(Replacements))
-    Reg = VReg{static_cast<uint32_t>(Index)};
   Removed.clear();
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);

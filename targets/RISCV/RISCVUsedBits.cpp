@@ -13,34 +13,33 @@ namespace {
 /// How an instruction reads one operand.
 struct Reading {
   /// It ignores all bits above these.
-  unsigned LowBits = 64;
+  uint8_t LowBits = 64;
   /// No bit of its result depends on a higher bit of the operand.
   bool CarriesOnlyUpward = false;
 };
 
+/// An opcode's readings, by operand.
+struct Readings {
+  enum Form : uint8_t { NotYetKnown, Fixed, Masks, ShiftsLeft };
+
+  Form Kind = NotYetKnown;
+  std::array<Reading, 3> OfOperand;
+};
+
 } // namespace
 
-static Reading getReading(const MachineFunction &MF, const MachineInstr &MI, unsigned Index) {
-  if (MI.getOpcode() == TargetOpcode::COPY)
-    return {.CarriesOnlyUpward = true};
-  const StringRef Name = MF.getOpcodeName(MI);
-  if (MI.getNumOperands() == 3 && MI.getOperand(2).isImm()) {
-    const auto Immediate = static_cast<uint64_t>(MI.getOperand(2).Value);
-    if (Name == "ANDI")
-      return {static_cast<unsigned>(std::bit_width(Immediate)), true};
-    if (const unsigned XLen = MF.getSubtarget().getPointerSize(0);
-        Name == "SLLI" && Immediate < XLen)
-      return {XLen - static_cast<unsigned>(Immediate), true};
-  }
-  const auto Only = [&](unsigned Operand, unsigned Bits) { return Index == Operand ? Bits : 64; };
+static Reading getFixedReading(StringRef Name, unsigned Index) {
+  const auto Only = [&](unsigned Operand, uint8_t Bits) -> uint8_t {
+    return Index == Operand ? Bits : 64;
+  };
   return StringSwitch<Reading>(Name)
-      .Cases({"ADD", "ADDI", "SUB", "MUL", "AND", "OR", "ORI", "XOR", "XORI"}, {64, true})
+      .Cases({"COPY", "ADD", "ADDI", "SUB", "MUL", "AND", "OR", "ORI", "XOR", "XORI"}, {64, true})
       .Cases({"ANDN", "ORN", "XNOR", "SH1ADD", "SH2ADD", "SH3ADD"}, {64, true})
       .Cases({"ADDW", "ADDIW", "SUBW", "MULW", "SLLIW", "SLLI_UW"}, {32, true})
       .Cases({"ADD_UW", "SH1ADD_UW", "SH2ADD_UW", "SH3ADD_UW"}, {Only(1, 32), true})
       .Cases({"DIVW", "DIVUW", "REMW", "REMUW", "SRLIW", "SRAIW", "RORIW"}, {32})
       .Cases({"CLZW", "CTZW", "CPOPW", "FCVT_S_W", "FCVT_S_WU", "FCVT_D_W", "FCVT_D_WU"}, {32})
-      .Cases({"SLLW", "SRLW", "SRAW", "ROLW", "RORW"}, {Index == 1 ? 32U : 5U})
+      .Cases({"SLLW", "SRLW", "SRAW", "ROLW", "RORW"}, {Index == 1 ? uint8_t{32} : uint8_t{5}})
       .Cases({"SLL", "SRL", "SRA", "ROL", "ROR", "BSET", "BCLR", "BINV", "BEXT"}, {Only(2, 6)})
       .Cases({"SEXT_H", "ZEXT_H_RV32", "ZEXT_H_RV64"}, {16})
       .Case("SEXT_B", {8})
@@ -48,6 +47,28 @@ static Reading getReading(const MachineFunction &MF, const MachineInstr &MI, uns
       .Case("SH", {Only(0, 16)})
       .Case("SW", {Only(0, 32)})
       .Default({});
+}
+
+static Reading getReading(HookCall &Call, const MachineInstr &MI, unsigned Index) {
+  auto &ByOpcode = Call.Out.getHookState<std::vector<Readings>>();
+  const TargetDescription &Target = Call.MF.getTarget();
+  ByOpcode.resize(Target.Instrs.size());
+  Readings &Known = ByOpcode[MI.getOpcode()];
+  if (Known.Kind == Readings::NotYetKnown) {
+    const StringRef Name = Target.getName(table::NameKind::Instr, MI.getOpcode());
+    Known = {Name == "ANDI"   ? Readings::Masks
+             : Name == "SLLI" ? Readings::ShiftsLeft
+                              : Readings::Fixed,
+             {getFixedReading(Name, 0), getFixedReading(Name, 1), getFixedReading(Name, 2)}};
+  }
+  if (Known.Kind != Readings::Fixed && MI.getNumOperands() == 3 && MI.getOperand(2).isImm()) {
+    const auto Immediate = static_cast<uint64_t>(MI.getOperand(2).Value);
+    if (Known.Kind == Readings::Masks)
+      return {static_cast<uint8_t>(std::bit_width(Immediate)), true};
+    if (const unsigned XLen = Call.MF.getSubtarget().getPointerSize(0); Immediate < XLen)
+      return {static_cast<uint8_t>(XLen - Immediate), true};
+  }
+  return Index < Known.OfOperand.size() ? Known.OfOperand[Index] : Reading();
 }
 
 // Users mostly follow closely, and looking there is much cheaper than indexing every use.
@@ -79,7 +100,7 @@ bool usersReadOnlyLowBits(HookCall &Call, unsigned Count) {
       if (!Operand.isVirtualUse() || !is_contained(Changed, Operand.getReg()))
         continue;
       --Pending;
-      const Reading Read = getReading(MF, *MI, Index);
+      const Reading Read = getReading(Call, *MI, Index);
       if (Read.LowBits > Count && !Read.CarriesOnlyUpward)
         return false;
       ResultChanges |= Read.LowBits > Count;

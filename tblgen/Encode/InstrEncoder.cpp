@@ -236,7 +236,9 @@ void InstrEncoder::putRewrite(const Rule &Matched, const InstrModel &Instrs) {
     const Instruction &Last = Instrs.Instrs[Actions.back().Fields.front().Number];
     if (fitsInPlace(Actions.back(), Last, Instrs.Instrs[Root->Values.front()])) {
       putActions(Actions.drop_back(), Instrs);
-      return putBuild(Code::Replace, Actions.back(), Last);
+      Action InPlace = Actions.back();
+      InPlace.Fields.back() = !InPlace.Items.empty() && InPlace.Items.front().Kind == Item::Def;
+      return putBuild(Code::Replace, InPlace, Last);
     }
   }
   putActions(Actions, Instrs);

@@ -20,7 +20,7 @@ def : Pat<(i32 (sub (mul $a, $b), $c)), (MAD $a, $b, $c)>, Requires<[HasMul]>;
 // CHECK-NEXT: CheckUnsigned s3.1 5
 // CHECK-NEXT: Commit 0 ; {{.*}}disassemble.td:[[@LINE+3]] G_SUB -> ALT, SUBI
 // CHECK: SetImm s1.1 (Mul (Query Value s3.1) 1000)
-// CHECK-NEXT: Replace SUBI 9 0, ResultIn, UseIn s1.0, Use s1.1
+// CHECK-NEXT: Replace SUBI 9 1, ResultIn, UseIn s1.0, Use s1.1
 def : Pat<(i32 (sub (and $a, $b), imm:$k)), (SUBI (ALT $a, $b), "$k * 1000")>,
       GuardedBy<"isUInt<5>($k)">;
 

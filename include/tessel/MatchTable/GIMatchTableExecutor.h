@@ -28,13 +28,17 @@ public:
 
   /// Replaces MI by the first rule that matches, and destroys it; false if none does. If the
   /// rewriter refuses, MI stays.
-  bool select(MachineInstr &MI) {
-    const uint32_t Start = Roots[MI.getOpcode()];
-    if (!Start)
-      return false;
-    Root = Slots[bytecode::SubjectSlot].MI = &MI;
-    Slots[bytecode::SubjectSlot].Operands = MI.operands().data();
-    return run(Code + Start) != nullptr;
+  bool select(MachineInstr &MI) { return select(MI, findFirstInfo(MI)); }
+  /// For a caller that has findFirstInfo(MI) at hand.
+  [[gnu::always_inline]] bool select(MachineInstr &MI, const VRegInfo *First) {
+    return start(MI, First) != nullptr;
+  }
+  /// Of MI's first operand, if that is a whole virtual register.
+  const VRegInfo *findFirstInfo(const MachineInstr &MI) const {
+    const MachineOperand *First = MI.operands().data();
+    return MI.getNumOperands() != 0 && First->isVirtualReg() && !First->getSubReg()
+               ? &MF->getInfo(First->getReg())
+               : nullptr;
   }
 
   // The same in two steps, of which the first changes nothing.
@@ -57,25 +61,47 @@ private:
   /// Runs the instruction at PC and those after it. Gives null if the code rejects.
   using Handler = const uint8_t *(*)(GIMatchTableExecutor &, const uint8_t *PC, Slot *Frame,
                                      const VRegInfo *Regs);
-  static const std::array<Handler, 256> Dispatch;
+  /// Where matching starts for an opcode whose first operand has a shape and a bank.
+  struct CachedStart {
+    uint32_t Key = ~0U;
+    uint32_t Address = 0;
+  };
 
   const uint8_t *run(const uint8_t *PC) {
     return Dispatch[*PC](*this, PC, Slots.data(), MF->getInfos().data());
   }
+  /// Zero if no rule can match.
+  uint32_t findStart(Opcode Opc, unsigned Kind) const;
+  [[gnu::always_inline]] const uint8_t *start(MachineInstr &MI, const VRegInfo *First) {
+    const unsigned Kind = First ? Subtarget::getKind(First->Shape, First->Bank) : 0;
+    const uint32_t Key = Kind << 16 | MI.getOpcode();
+    constexpr uint32_t GoldenRatio = 0x9e3779b1;
+    CachedStart &Cached = Starts[Key * GoldenRatio >> (32 - StartBits)];
+    if (Cached.Key != Key) [[unlikely]]
+      Cached = {Key, findStart(MI.getOpcode(), Kind)};
+    if (!Cached.Address)
+      return nullptr;
+    Out.begin(MI);
+    Slot &Subject = Slots[bytecode::SubjectSlot];
+    Subject.MI = &MI;
+    Subject.Operands = MI.operands().data();
+    return run(Bytes + Cached.Address);
+  }
 
+  std::array<Handler, 256> Dispatch;
   const TargetDescription &Target;
-  const uint8_t *Code;
+  const uint8_t *Bytes;
   const uint32_t *Roots;
   llvm::ArrayRef<HookFunction> Hooks;
   GISelKnownBits &KB;
   Rewriter &Out;
   MachineFunction *MF = nullptr;
-  MachineInstr *Root = nullptr;
-  bool StopsAtCommit = false;
   uint64_t NumHookSelections = 0;
   std::vector<Slot> Slots;
   std::vector<MachineOperand> Locals;
-  std::vector<uint8_t> Predicates;
+  std::vector<uint8_t> Predicates, LastPredicates;
+  static constexpr unsigned StartBits = 10;
+  std::array<CachedStart, 1U << StartBits> Starts;
   /// Stands where a slot must hold an instruction and has none.
   MachineInstr Nothing;
 };

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/Twine.h"
 
+#include <any>
+
 namespace tessel {
 
 /// Serves the executor and C++ hooks alike. It gives registers the classes that their
@@ -15,14 +17,11 @@ public:
   static constexpr unsigned MainInstr =
       bytecode::TakesFlags | bytecode::TakesMemory | bytecode::TakesExtras;
   class Output;
-  class Replacement;
 
   void startFunction(MachineFunction &Function);
   /// What is emitted from now on goes ahead of NewRoot.
-  void begin(MachineInstr &NewRoot) {
-    Root = &NewRoot;
-    Memory = NewRoot.Memory;
-  }
+  void begin(MachineInstr &NewRoot) { Root = &NewRoot; }
+  const MachineInstr &getRoot() const { return *Root; }
   /// Destroys the root, unless a step was refused.
   [[gnu::always_inline]] void finish() {
     if (!hasRefused())
@@ -32,9 +31,20 @@ public:
   MachineFunction &getFunction() const { return *MF; }
 
   /// Adds the implicit operands that the description lists. Flags are bytecode::BuildFlag, and
-  /// DeadDefs has a bit for each implicit definition that nothing reads.
+  /// DeadImplicitDefs has a bit for each implicit definition that nothing reads.
   void emit(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, unsigned Flags = 0,
-            unsigned DeadDefs = 0);
+            unsigned DeadImplicitDefs = 0);
+
+  /// Emits the root's own operands under an opcode that has no classes or implicit operands, and
+  /// finishes.
+  void finishAs(Opcode Opc);
+
+  /// What a target's hooks have worked out about its description. It starts as a T().
+  template <typename T> T &getHookState() {
+    if (T *State = std::any_cast<T>(&HookState))
+      return *State;
+    return HookState.emplace<T>();
+  }
 
   /// The effects of MI, which the rule matched below its root, now happen in what is emitted.
   void absorb(MachineInstr &MI);
@@ -80,11 +90,8 @@ public:
 
 private:
   RegClassId getClassByShape(const VRegInfo &Info) const {
-    const RegClassId Default = DefaultClasses[Subtarget::getKind(Info.Shape, Info.Bank)];
-    return Info.Class ? Info.Class : Default;
+    return Info.Class ? Info.Class : DefaultClasses[Subtarget::getKind(Info.Shape, Info.Bank)];
   }
-  /// Takes only the common case, and leaves the others to fitOperands.
-  void constrainQuickly(VRegInfo &Info, const MachineOperand &Reg, const table::Operand &Wanted);
   uint32_t getInstrFlags(const table::Instr &Desc, unsigned Flags) const;
   void reserveUses(size_t Count) {
     if (NextUse + Count > UsesEnd) [[unlikely]]
@@ -106,27 +113,34 @@ private:
   size_t NumClasses = 0;
 
   MachineInstr *Root = nullptr;
-  MachineInstr::MemRefs Memory;
-  bool IsUnsettled = false;
+  // Of the instruction that is being written.
+  MachineInstr *Made = nullptr;
+  const MachineOperand *End = nullptr;
+  unsigned DeadDefs = 0;
+  bool HasMisfit = false;
+
   std::string Refusal;
   llvm::SmallVector<MachineInstr *, 0> Copies;
   /// Only those ahead of NextUse are set.
   llvm::SmallVector<const MachineOperand *, 1> Uses;
   const MachineOperand **NextUse = nullptr;
   const MachineOperand **UsesEnd = nullptr;
-  llvm::SmallDenseMap<uint64_t, SubRegId, 32> SubRegIndices;
+  /// By offset and size in units of 16 bits: one more than the index, once known.
+  std::array<std::array<uint32_t, 16>, 16> SubRegIndices = {};
+  std::any HookState;
 };
 
 inline uint32_t Rewriter::getInstrFlags(const table::Instr &Desc, unsigned Flags) const {
   using MI = MachineInstr;
-  static constexpr std::array<uint32_t, 4> Taken = {0, MI::SpelledFlags & ~MI::PoisonFlags, 0,
-                                                    MI::SpelledFlags};
-  static_assert(bytecode::TakesFlags == 1 && bytecode::TakesPoisonFlags == 2);
-  uint32_t InstrFlags = Root->getFlags() & Taken[Flags % Taken.size()];
-  if (Desc.is(table::MayRaiseFPException) &&
-      !Instrs[Root->getOpcode()].is(table::MayRaiseFPException))
-    InstrFlags |= MI::NoFPExcept;
-  return InstrFlags | (Flags & bytecode::TakesExtras ? 0U : MI::SharesExtras);
+  const uint32_t Own = Flags & bytecode::TakesExtras ? 0U : MI::SharesExtras;
+  if (Root->getFlags() == 0 && !Desc.is(table::MayRaiseFPException)) [[likely]]
+    return Own;
+  const uint32_t Taken = !(Flags & bytecode::TakesFlags)      ? 0
+                         : Flags & bytecode::TakesPoisonFlags ? MI::SpelledFlags
+                                                              : MI::SpelledFlags & ~MI::PoisonFlags;
+  const bool IsQuiet = Desc.is(table::MayRaiseFPException) &&
+                       !Instrs[Root->getOpcode()].is(table::MayRaiseFPException);
+  return Own | (Root->getFlags() & Taken) | (IsQuiet ? MI::NoFPExcept : 0U);
 }
 
 } // namespace tessel

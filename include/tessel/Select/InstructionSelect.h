@@ -46,6 +46,7 @@ private:
   bool selectWithoutRule(MachineInstr &MI);
   bool isDead(const MachineInstr &MI, const table::Instr &Desc) const;
   void keep(MachineInstr &MI, const table::Instr &Desc);
+  [[gnu::noinline]] void keepRegister(MachineInstr &MI, unsigned Index);
   llvm::Error cannotSelect(const MachineInstr &MI, const llvm::Twine &Reason) const;
   llvm::Error assignDefaultClasses();
   void removeRedundantCopies();
