@@ -10,13 +10,12 @@ std::string compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimiz
                          Reporter &Report) {
   BytecodeEmitter Bytecode(Rules, Target.Instrs);
   EntryPoints Entries;
-  HiddenRules Hidden;
   addTargetPredicates(Target);
   for (const PredicateInfo &Predicate : Target.Predicates)
     Entries.Predicates.push_back(Bytecode.addPredicate(Predicate.Condition));
   for (const Matcher &Each : Rules.Matchers)
     Bytecode.addMatcher(
-        buildDecisionTree(to_vector(make_pointer_range(Each.Cases)), nullptr, Optimize, Hidden));
+        buildDecisionTree(to_vector(make_pointer_range(Each.Cases)), nullptr, Optimize));
   const Expr *RootOpcode = Target.Exprs.ask(Query::Opcode, Target.Exprs.get(Expr::Subject));
   std::vector<std::vector<const Rule *>> ByOpcode(Target.Instrs.Instrs.size());
   for (const Rule &Each : Rules.Rules)
@@ -25,8 +24,7 @@ std::string compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimiz
         ByOpcode[Own.Values.front()].push_back(&Each);
   for (const std::vector<const Rule *> &Group : ByOpcode)
     Entries.Roots.push_back(
-        Group.empty() ? 0
-                      : Bytecode.addRoot(buildDecisionTree(Group, RootOpcode, Optimize, Hidden)));
+        Group.empty() ? 0 : Bytecode.addRoot(buildDecisionTree(Group, RootOpcode, Optimize)));
   return writeTable(Target, Rules, Bytecode, Entries, Report);
 }
 

@@ -37,7 +37,7 @@ struct Group {
 
 class TreeBuilder {
 public:
-  TreeBuilder(bool Optimize, HiddenRules &Hidden) : Optimize(Optimize), Hidden(Hidden) {}
+  explicit TreeBuilder(bool Optimize) : Optimize(Optimize) {}
 
   /// Budget is how many copies of rules may still be made.
   Decisions build(std::vector<Candidate> Rules, size_t Budget);
@@ -47,7 +47,6 @@ private:
   Decision branch(const Test &Shared, std::vector<Candidate> Members, size_t Budget);
 
   bool Optimize;
-  HiddenRules &Hidden;
 };
 
 } // namespace
@@ -219,10 +218,9 @@ static bool alwaysMatches(const Decisions &List) {
 
 Decisions TreeBuilder::build(std::vector<Candidate> Rules, size_t Budget) {
   Decisions Made;
-  for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty();) {
-    const Rule *First = Rest.front().Source;
+  for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty() && !alwaysMatches(Made);) {
     if (Rest.front().Left.empty()) {
-      Made.push_back({First});
+      Made.push_back({Rest.front().Source});
       Rest = Rest.drop_front();
     } else {
       const Group Chosen = chooseGroup(Rest, Budget);
@@ -239,17 +237,11 @@ Decisions TreeBuilder::build(std::vector<Candidate> Rules, size_t Budget) {
       Rest = Rest.drop_front(Members.size());
       Made.push_back(branch(*Chosen.Shared, std::move(Members), Share));
     }
-    if (alwaysMatches(Made)) {
-      for (const Candidate &Later : Rest)
-        Hidden.try_emplace(Later.Source, First);
-      break;
-    }
   }
   return Made;
 }
 
-Decisions buildDecisionTree(ArrayRef<const Rule *> Rules, const Expr *Known, bool Optimize,
-                            HiddenRules &Hidden) {
+Decisions buildDecisionTree(ArrayRef<const Rule *> Rules, const Expr *Known, bool Optimize) {
   std::vector<Candidate> Candidates;
   for (const Rule *Each : Rules) {
     Candidate &Added = Candidates.emplace_back();
@@ -264,7 +256,7 @@ Decisions buildDecisionTree(ArrayRef<const Rule *> Rules, const Expr *Known, boo
   constexpr size_t CopiesPerRule = 8;
   constexpr size_t MostCopies = 4096;
   const size_t Budget = std::min(CopiesPerRule * Rules.size(), MostCopies);
-  return TreeBuilder(Optimize, Hidden).build(std::move(Candidates), Budget);
+  return TreeBuilder(Optimize).build(std::move(Candidates), Budget);
 }
 
 } // namespace tessel::tblgen

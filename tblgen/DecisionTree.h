@@ -3,8 +3,6 @@
 
 #include "Rule.h"
 
-#include "llvm/ADT/DenseMap.h"
-
 namespace tessel::tblgen {
 
 struct Decision;
@@ -31,12 +29,8 @@ struct Decision {
 /// the definition too.
 const Expr *getBindingOf(const Expr *Subject);
 
-/// From a rule that some path cannot reach to the rule that wins there.
-using HiddenRules = llvm::DenseMap<const Rule *, const Rule *>;
-
 /// Rules are in the order tried. Known, if not null, is a subject that they have all passed.
 /// Without Optimize, each rule runs all its own tests: the naive matcher.
-Decisions buildDecisionTree(llvm::ArrayRef<const Rule *> Rules, const Expr *Known, bool Optimize,
-                            HiddenRules &Hidden);
+Decisions buildDecisionTree(llvm::ArrayRef<const Rule *> Rules, const Expr *Known, bool Optimize);
 
 } // namespace tessel::tblgen

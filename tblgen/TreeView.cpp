@@ -102,10 +102,9 @@ unsigned TreeView::printDecisions(const Decisions &List) {
 }
 
 void TreeView::print(StringRef Name, const Expr *Known, bool Optimize) {
-  HiddenRules Hidden;
   OS << "digraph tree {\n  rankdir=LR;\n  node [shape=box];\n";
   const unsigned Start = printNode(Name, ", shape=ellipse");
-  printEdge(Start, printDecisions(buildDecisionTree(Rules, Known, Optimize, Hidden)), "");
+  printEdge(Start, printDecisions(buildDecisionTree(Rules, Known, Optimize)), "");
   OS << "}\n";
 }
 

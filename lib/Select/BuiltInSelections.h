@@ -5,7 +5,8 @@
 
 namespace tessel {
 
-/// Emits what replaces MI, for which no rule matched. False, with nothing emitted, if it cannot.
+/// Replaces MI, the rewriter's root, for which no rule matched. False, with nothing changed, if it
+/// cannot.
 bool selectBuiltIn(const MachineInstr &MI, Rewriter &Out);
 
 } // namespace tessel

@@ -258,7 +258,6 @@ Label BytecodeEmitter::emitQuerySwitch(const Expr *Asked, ArrayRef<Case> Cases, 
 }
 
 Label BytecodeEmitter::emitMatch(const Rule &Matched) {
-  Reached.insert(&Matched);
   NumLocals = std::max(NumLocals, Matched.NumLocals);
   InstrEncoder Made(Slots);
   if (!InMatcher) {

@@ -4,8 +4,6 @@
 #include "DecisionTree.h"
 #include "InstrEncoder.h"
 
-#include "llvm/ADT/DenseSet.h"
-
 namespace tessel::tblgen {
 
 class BytecodeEmitter {
@@ -20,8 +18,6 @@ public:
   CodeLayout Layout;
   unsigned NumSlots = bytecode::FirstFreeSlot;
   unsigned NumLocals = 0;
-  /// The rules that some path ends in.
-  llvm::DenseSet<const Rule *> Reached;
 
 private:
   struct CompiledMatcher {
