@@ -1,4 +1,4 @@
-"""Fetches darktable's OpenCL kernels, and runs the parts of LLVM on either side of selection."""
+"""Fetches real code from Debian's packages, and runs LLVM on either side of selection."""
 
 from __future__ import annotations
 
@@ -20,6 +20,18 @@ TRIPLE = "amdgcn-amd-amdhsa"
 SOURCES = Path("usr/share/darktable/kernels")
 BUILTINS = Path(f"usr/lib/clc/{TRIPLE}.bc")
 PACKAGES = {"darktable": SOURCES, "libclc-22": BUILTINS}
+HEADERS = Path("usr/include")
+RISCV_HEADERS = Path("usr/riscv64-linux-gnu/include")
+LIBRARY_PACKAGES = {"libstb-dev": HEADERS, "libxxhash-dev": HEADERS,
+                    "libc6-dev-riscv64-cross": RISCV_HEADERS,
+                    "linux-libc-dev-riscv64-cross": RISCV_HEADERS}
+
+# C libraries that are one header each, and what makes the header define its functions.
+LIBRARIES = {"stb_image": ["stb/stb_image.h", "STB_IMAGE_IMPLEMENTATION", "STBI_NO_THREAD_LOCALS"],
+             "stb_image_write": ["stb/stb_image_write.h", "STB_IMAGE_WRITE_IMPLEMENTATION"],
+             "stb_sprintf": ["stb/stb_sprintf.h", "STB_SPRINTF_IMPLEMENTATION"],
+             "xxhash": ["xxhash.h", "XXH_IMPLEMENTATION", "XXH_STATIC_LINKING_ONLY"]}
+RISCV_EXTENSIONS = {"rv64gc": [], "rv64gcb": ["zba", "zbb", "zbs"]}
 
 
 class Failure(Exception):
@@ -46,20 +58,19 @@ def run(*command: str | Path, cwd: Path | None = None) -> str:
     return done.stdout
 
 
-def fetch(work: Path = WORK) -> Path:
-    """Returns the folder that holds the kernels and libclc, which it fills on first use."""
-    folder = work / "packages"
+def fetch(folder: Path, packages: dict[str, Path]) -> Path:
+    """Returns the folder, which on first use it fills with the given part of each package."""
     if folder.is_dir():
         return folder
     if not shutil.which("apt-get"):
-        raise Failure(f"there is no apt-get; unpack Debian's {' and '.join(PACKAGES)} in {folder}")
-    work.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=work) as name:
+        raise Failure(f"there is no apt-get; unpack Debian's {' and '.join(packages)} in {folder}")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as name:
         scratch = Path(name)
-        run("apt-get", "download", *PACKAGES, cwd=scratch)
+        run("apt-get", "download", *packages, cwd=scratch)
         for package in scratch.glob("*.deb"):
             run("dpkg-deb", "--extract", package, scratch / "all")
-        for path in PACKAGES.values():
+        for path in set(packages.values()):
             source, kept = scratch / "all" / path, scratch / "kept" / path
             kept.parent.mkdir(parents=True, exist_ok=True)
             if source.is_dir():
@@ -86,8 +97,11 @@ class Kernel:
     def file(self, suffix: str) -> Path:
         return self.work / f"{self.name}.{self.cpu}.{suffix}"
 
+    def packages(self) -> Path:
+        return fetch(self.work / "packages", PACKAGES)
+
     def source(self) -> Path:
-        folder = fetch(self.work) / SOURCES
+        folder = self.packages() / SOURCES
         path = folder / f"{self.name}.cl"
         if not path.is_file():
             known = ", ".join(sorted(each.stem for each in folder.glob("*.cl")))
@@ -98,7 +112,7 @@ class Kernel:
         """From OpenCL to LLVM IR."""
         text = run("clang-22", "-x", "cl", "-cl-std=CL1.2", "-O2", "-w", "-nogpulib",
                    f"--target={TRIPLE}", f"-mcpu={self.cpu}", "-Xclang", "-mlink-builtin-bitcode",
-                   "-Xclang", fetch(self.work) / BUILTINS, "-S", "-emit-llvm", self.source(),
+                   "-Xclang", self.packages() / BUILTINS, "-S", "-emit-llvm", self.source(),
                    "-o", "-")
         # llc prints this metadata on machine instructions, but cannot read it back.
         text = re.sub(r", !mmra !\d+", "", text)
@@ -134,4 +148,28 @@ class Kernel:
         # Stack colouring crashes on MIR whose allocas have no names.
         run("llc-22", *self.target_flags, "-global-isel", "-start-after=instruction-select",
             "-verify-machineinstrs", "-no-stack-coloring", readable, "-o", output)
+        return output
+
+
+class Library(Kernel):
+    """One of the LIBRARIES, compiled for one of the RISCV_EXTENSIONS."""
+
+    @property
+    def target_flags(self) -> list[str]:
+        features = ",+".join([*"mafdc", *RISCV_EXTENSIONS[self.cpu]])
+        return ["-mtriple=riscv64-linux-gnu", f"-mattr=+{features}", "-relocation-model=pic"]
+
+    def packages(self) -> Path:
+        return fetch(self.work / "libraries", LIBRARY_PACKAGES)
+
+    def source(self) -> Path:
+        return self.packages() / HEADERS / LIBRARIES[self.name][0]
+
+    def compile(self) -> Path:
+        output = self.file("ll")
+        run("clang-22", "-x", "c", "-O2", "-w", "-fPIC", "--target=riscv64-linux-gnu",
+            "-march=" + "_".join(["rv64gc", *RISCV_EXTENSIONS[self.cpu]]), "-nostdlibinc",
+            "-idirafter", self.packages() / RISCV_HEADERS,
+            *(f"-D{macro}" for macro in LIBRARIES[self.name][1:]), "-S", "-emit-llvm",
+            self.source(), "-o", output)
         return output

@@ -3,7 +3,8 @@
 # LLVM's CMake files name zlib and zstd, though Tessel calls neither.
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
                 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
-TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev)
+TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev)
+BENCHMARK_PACKAGES=(libbenchmark-dev time)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 flake8 mypy git)
 
 is_debian_12() {
@@ -31,6 +32,9 @@ has_package() {
     zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
+    libz3-dev) has_header z3.h ;;
+    libbenchmark-dev) has_header benchmark/benchmark.h ;;
+    time) type -P time ;;
     lld-22) command -v ld.lld-22 ;;
     qemu-user) command -v qemu-riscv32 qemu-riscv64 ;;
     libcsmith-dev) has_header csmith/csmith_minimal.h ;;
@@ -70,7 +74,7 @@ build_release() {
   cmake --build --preset release --parallel "$(nproc)" ${1:+--target "$@"}
 }
 
-# Runs one of the scripts that take real kernels through tessel-llc.
+# Runs one of the scripts that take real code through tessel-llc, once TOOLS are built.
 run_on_kernels() {
   require_packages "${BUILD_PACKAGES[@]}"
   if [[ " $* " != *" --help "* && " $* " != *" -h "* ]]; then
@@ -78,7 +82,7 @@ run_on_kernels() {
     if is_debian_12 && [[ ! -d build/kernels/packages && -z $(apt-cache madison darktable) ]]; then
       apt_get update
     fi
-    build_release tessel-llc
+    build_release "${TOOLS[@]}"
   fi
   exec python3 -B "utils/scripts/$1" "${@:2}"
 }
