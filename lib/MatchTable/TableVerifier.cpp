@@ -139,7 +139,9 @@ void DescriptionVerifier::checkInstrs() {
 #undef HANDLE_TARGET_OPCODE
   });
   checkEach("Limits", Target.Limits, [](const table::Limits &Each) {
-    return Each.NumStandardOpcodes == TargetOpcode::FirstTargetOpcode;
+    // The executor allocates their product.
+    return Each.NumSlots <= NumIds<uint8_t> && Each.NumLocals <= NumIds<uint8_t> &&
+           Each.NumStandardOpcodes == TargetOpcode::FirstTargetOpcode;
   });
   checkEach("Operands", Target.Operands, [&](const table::Operand &Each) {
     return isClass(Each.Class) && Each.Role <= table::OperandRole::RegisterOrImmediate;

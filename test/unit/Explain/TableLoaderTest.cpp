@@ -75,6 +75,9 @@ TEST_F(TableLoader, NamesTheEntryAtFault) {
          [](std::string &Table) { headerOf(Table).Bytecode.Size = ~0U; });
   Expect("the section Classes is out of place",
          [](std::string &Table) { headerOf(Table).Classes.Begin += 4; });
+  Expect("entry 0 of Limits", [&](std::string &Table) {
+    entry<table::Limits>(Table, Header.Limits, 0).NumLocals = 1 << 24;
+  });
   Expect("entry 2 of Registers",
          [&](std::string &Table) { entry<table::String>(Table, Header.Registers, 2).Begin = ~0U; });
   Expect("entry 1 of Classes", [&](std::string &Table) {
