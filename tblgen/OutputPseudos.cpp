@@ -73,8 +73,8 @@ void OutputLowering::checkSubRegOf(const PatternNode &Whole, SubRegId Index) {
     });
   };
   if (const RegClassId Class = findStatedClass(Whole)) {
-    // SelectionDAG would copy an instruction's result to another class of the type written on it.
-    const bool WouldCopy = Whole.is("Instruction") && any_of(Whole.Constraints, CanHold);
+    // SelectionDAG would copy an instruction's result to another class of the same type.
+    const bool WouldCopy = Whole.is("Instruction") && CanHold(Target.Registers.Classes[Class].Def);
     return requireSubReg(Class, Index, WouldCopy ? Fault::Impossible : Fault::Contradiction);
   }
   const Binding *Bound = Whole.Children.empty() ? Input.use(Whole.getName()) : nullptr;

@@ -133,7 +133,8 @@ public:
     const size_t Size = countNodes(Copied);
     if (Size > MaxNodes)
       refuseSize();
-    if ((Spent += Size) > MaxNodesMade)
+    Spent += Size;
+    if (Spent > MaxNodesMade)
       unusable(Cause::OverLimit,
                "its forms take more than " + Twine(MaxNodesMade) + " nodes in all");
   }

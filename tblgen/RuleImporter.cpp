@@ -321,6 +321,7 @@ void RuleImporter::importAlternatives(const Record &Def, const Init *Input,
     }
   };
   std::vector<std::optional<Fault>> Outcomes;
+  Outcomes.reserve(Alternatives.size());
   for (const PatternNode &Alternative : Alternatives)
     Outcomes.push_back(Import(Alternative));
   if (Family.NumForms > MaxForms)
