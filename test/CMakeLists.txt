@@ -5,3 +5,4 @@ add_subdirectory(unit)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${TESSEL_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
+include(Explain/RuleCoverage.cmake)

@@ -6,5 +6,5 @@ target_compile_definitions(TesselDriver PRIVATE TESSEL_VERSION="${PROJECT_VERSIO
 
 # Apart, so that the tables need not be compiled again when it changes.
 tessel_add_library(TesselLlcDriver
-  SOURCES LlcDriver.cpp LlcOptions.cpp SelectionReports.cpp
+  SOURCES FunctionPipeline.cpp LlcDriver.cpp LlcOptions.cpp SelectionReports.cpp
   LINK TesselDriver TesselExplain TesselValidate)

@@ -1,127 +1,111 @@
 #include "LlcDriver.h"
 
-#include "InputFile.h"
-#include "LlcOptions.h"
-#include "PassTimer.h"
-#include "SelectionReports.h"
+#include "FunctionPipeline.h"
 #include "ToolSupport.h"
 
-#include "tessel/Analysis/KnownBitsPrinter.h"
 #include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
-#include "tessel/MIR/Verifier.h"
-#include "tessel/Select/InstructionSelect.h"
-#include "tessel/Semantics/Validator.h"
+
+#include <atomic>
+#include <deque>
+#include <thread>
 
 using namespace llvm;
 
 namespace tessel {
 namespace {
 
-/// Takes one file through the passes, a function at a time.
+/// Takes the functions of one file through pipelines, and tells of them in the file's order.
 class LlcDriver {
 public:
   /// Input has been prepared.
   LlcDriver(const LlcOptions &Options, InputFile &Input, PassTimer &Timer)
-      : Options(Options), Input(Input), Timer(Timer), Selector(Input.getTarget()),
-        Reports(Options, Input, Selector) {}
+      : Options(Options), Input(Input), Functions(Input.getContents().functions()), Timer(Timer) {
+    Pipelines.emplace_back(Options, Input);
+  }
 
   /// Reports any fault, and returns the exit code.
   int run();
 
 private:
   Error processFile(raw_ostream &OS);
-  Error processFunction(const FunctionDocument &Document, raw_ostream &OS);
-  Error verify(const MachineFunction &Function);
-  /// Reports and counts the verdict on the function that was just selected.
-  Error validate(const FunctionDocument &Document);
-  void report(Error Fault, SourceMgr::DiagKind Kind);
+  Error processInTurn(raw_ostream &OS);
+  Error processInParallel(raw_ostream &OS, size_t NumThreads);
+  /// Leaves the message of a failure to be reported as the error that it returns.
+  Error report(const FunctionOutcome &Outcome);
 
   const LlcOptions &Options;
   InputFile &Input;
+  ArrayRef<FunctionDocument> Functions;
   PassTimer &Timer;
-  InstructionSelect Selector;
-  SelectionReports Reports;
-  std::unique_ptr<MachineFunction> MF;
+  std::deque<FunctionPipeline> Pipelines;
   /// To follow the fault that is yet to be reported.
   std::string Notes;
-  std::unique_ptr<Validator> Check;
   ValidationCounts Counts;
 };
 
 } // namespace
 
-Error LlcDriver::verify(const MachineFunction &Function) {
-  return Options.Verify ? Timer.time("MachineVerifier", [&] { return verifyFunction(Function); })
-                        : Error::success();
-}
-
-Error LlcDriver::validate(const FunctionDocument &Document) {
-  MachineFunction Generic(MF->getSubtarget());
-  if (Error Fault = Input.read(Document, MF->getSubtarget(), Generic))
-    return Fault;
-  if (!Check)
-    Check = std::make_unique<Validator>(MF->getTarget(), Input.getTarget().getKnownBits());
-  const Verdict Found = Check->validate(Generic, *MF);
-  Counts.add(Found);
-  // A selected instruction stands where the one that it came from did.
-  const MachineInstr *AtFault = Found.Selected ? Found.Selected : Found.Generic;
-  if (Found.Kind != Verdict::Validated)
-    report(makeError(AtFault ? MF->getLocation(*AtFault) : Document.Text.data(), Found.Message),
-           Found.Kind == Verdict::Refuted ? SourceMgr::DK_Error : SourceMgr::DK_Warning);
+Error LlcDriver::report(const FunctionOutcome &Outcome) {
+  if (Outcome.Validation)
+    Counts.add(*Outcome.Validation);
+  for (const FunctionOutcome::Message &Each : Outcome.Messages) {
+    if (Outcome.HasFailed && &Each == &Outcome.Messages.back()) {
+      Notes = Each.Notes;
+      return makeError(Each.Location, Each.Text);
+    }
+    Input.report(makeError(Each.Location, Each.Text), Each.Kind);
+    errs() << Each.Notes;
+  }
   return Error::success();
 }
 
-void LlcDriver::report(Error Fault, SourceMgr::DiagKind Kind) {
-  Input.report(std::move(Fault), Kind);
-  errs() << std::exchange(Notes, {});
+Error LlcDriver::processInTurn(raw_ostream &OS) {
+  for (const FunctionDocument &Document : Functions) {
+    Expected<const Subtarget &> STI = Input.getSubtarget(Document);
+    if (!STI)
+      return STI.takeError();
+    if (Error Fault = report(Pipelines.front().process(Document, *STI, OS)))
+      return Fault;
+  }
+  return Error::success();
 }
 
-Error LlcDriver::processFunction(const FunctionDocument &Document, raw_ostream &OS) {
-  Expected<const Subtarget &> STI = Input.getSubtarget(Document);
-  if (!STI)
-    return STI.takeError();
-  if (!MF)
-    MF = std::make_unique<MachineFunction>(*STI);
-  if (Error Fault = Timer.time("ReadMIR", [&] { return Input.read(Document, *STI, *MF); }))
-    return Fault;
-  if (Error Fault = verify(*MF))
-    return Fault;
-  if (is_contained(Options.Passes, Pass::PrintKnownBits)) {
-    GISelKnownBits KB(Input.getTarget().getKnownBits());
-    KB.startFunction(*MF);
-    // Asking first keeps the cost of printing out of the analysis's time.
-    Timer.time("KnownBits", [&] {
-      for (uint32_t Index = 0; Index != MF->getNumVRegs(); ++Index)
-        KB.getFacts(VReg{Index});
-    });
-    printKnownBits(OS, *MF, KB);
-    return Error::success();
+Error LlcDriver::processInParallel(raw_ostream &OS, size_t NumThreads) {
+  struct Job {
+    const Subtarget *STI = nullptr;
+    std::string Text;
+    FunctionOutcome Outcome;
+  };
+  // Subtargets are made on demand, which threads must not do.
+  std::vector<Job> Jobs;
+  for (const FunctionDocument &Document : Functions) {
+    Expected<const Subtarget &> STI = Input.getSubtarget(Document);
+    if (Jobs.emplace_back().Outcome.failsWith(STI.takeError()))
+      break;
+    Jobs.back().STI = &*STI;
   }
-  if (is_contained(Options.Passes, Pass::InstructionSelect) && !MF->IsSelected &&
-      !Document.isSet("failedISel")) {
-    Error Failure = Timer.time("InstructionSelect", [&] { return Selector.run(*MF); });
-    Reports.finishFunction(*MF);
-    if (Failure) {
-      if (Options.Failure != OnFailure::FallBack)
-        Notes = Reports.describeMisses(*MF);
-      if (Options.Failure == OnFailure::Abort)
-        return Failure;
-      if (Options.Failure == OnFailure::WarnAndFallBack)
-        report(std::move(Failure), SourceMgr::DK_Warning);
-      else
-        consumeError(std::move(Failure));
-      Counts.add({Verdict::Unmodelled});
-      printFailedFunction(OS, Document);
-      return Error::success();
+  // Jobs are taken in order, so all those before a failure are done.
+  std::atomic<size_t> Next = 0;
+  const auto Work = [&](FunctionPipeline &Pipeline) {
+    for (size_t Index = Next++; Index < Jobs.size() && Jobs[Index].STI; Index = Next++) {
+      raw_string_ostream Text(Jobs[Index].Text);
+      Jobs[Index].Outcome = Pipeline.process(Functions[Index], *Jobs[Index].STI, Text);
+      if (Jobs[Index].Outcome.HasFailed)
+        Next = Jobs.size();
     }
-    if (Error Fault = verify(*MF))
-      return Fault;
-    if (Options.Validate)
-      if (Error Fault = Timer.time("Validate", [&] { return validate(Document); }))
-        return Fault;
+  };
+  {
+    std::vector<std::jthread> Threads;
+    while (Pipelines.size() != NumThreads)
+      Threads.emplace_back(Work, std::ref(Pipelines.emplace_back(Options, Input)));
+    Work(Pipelines.front());
   }
-  Timer.time("PrintMIR", [&] { printFunction(OS, *MF, Options.Simplify); });
+  for (const Job &Done : Jobs) {
+    if (Error Fault = report(Done.Outcome))
+      return Fault;
+    OS << Done.Text;
+  }
   return Error::success();
 }
 
@@ -142,25 +126,35 @@ static void printStats(const SelectionStats &Stats) {
 Error LlcDriver::processFile(raw_ostream &OS) {
   if (!is_contained(Options.Passes, Pass::PrintKnownBits))
     printModule(OS, Input.getContents());
-  for (const FunctionDocument &Document : Input.getContents().functions())
-    if (Error Fault = processFunction(Document, OS))
-      return Fault;
+  // Explanations and coverage are gathered by one listener.
+  const bool IsWatched =
+      Options.Explain.Format != ExplainFormat::None || !Options.CoveragePath.empty();
+  const size_t NumThreads = IsWatched ? 1 : std::min<size_t>(Options.Threads, Functions.size());
+  if (Error Fault = NumThreads > 1 ? processInParallel(OS, NumThreads) : processInTurn(OS))
+    return Fault;
   return Counts.anyRefuted() ? createStringError("a function is refuted, so nothing is written")
                              : Error::success();
 }
 
 int LlcDriver::run() {
+  SelectionReports &Reports = Pipelines.front().Reports;
   if (Error Fault = Reports.start())
     return reportToolError(toString(std::move(Fault)));
   Error Fault =
       writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) { return processFile(OS); });
   Fault = joinErrors(std::move(Fault), Reports.finish());
   const bool HasFailed = static_cast<bool>(Fault);
-  report(std::move(Fault), SourceMgr::DK_Error);
+  Input.report(std::move(Fault), SourceMgr::DK_Error);
+  errs() << Notes;
+  SelectionStats Stats;
+  for (const FunctionPipeline &Each : Pipelines) {
+    Timer.add(Each.Timer);
+    Stats += Each.Selector.getStats();
+  }
   if (Options.TimePasses && !HasFailed)
     Timer.print(errs());
   if (Options.Stats && !HasFailed)
-    printStats(Selector.getStats());
+    printStats(Stats);
   if (Options.Validate)
     Counts.print(errs());
   return HasFailed;

@@ -3,6 +3,7 @@
 #include "ToolSupport.h"
 
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
@@ -75,6 +76,10 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
                                 Ours);
   static cl::opt<bool> TimePasses("time-passes", cl::desc("Print the time that each step took"),
                                   Ours);
+  static cl::opt<unsigned> Threads("j",
+                                   cl::desc("Select on N threads, or with 0 on every core; the "
+                                            "output is the same (default: 1)"),
+                                   cl::value_desc("N"), cl::init(1), cl::Prefix, Ours);
   static cl::opt<bool> Stats("stats", cl::desc("Print how the generic instructions were selected"),
                              Ours);
   static ExplainFlags Explain;
@@ -105,6 +110,8 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv) {
   Options.Simplify = Simplify;
   Options.TimePasses = TimePasses;
   Options.Stats = Stats;
+  constexpr unsigned MaxThreads = 256;
+  Options.Threads = std::min(hardware_concurrency(Threads).compute_thread_count(), MaxThreads);
   Options.Explain = Explain.read();
   Options.NumMisses = NumMisses;
   Options.CoveragePath = Coverage.getNumOccurrences()

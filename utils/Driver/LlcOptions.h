@@ -38,6 +38,7 @@ struct LlcOptions {
   bool Simplify = false;
   bool TimePasses = false;
   bool Stats = false;
+  unsigned Threads = 1;
   ExplainOptions Explain;
   /// How many rules an instruction that cannot be selected is shown to have missed.
   unsigned NumMisses = 0;

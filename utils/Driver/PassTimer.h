@@ -21,6 +21,11 @@ public:
     return Run();
   }
 
+  void add(const PassTimer &Other) {
+    for (const auto &[Name, Spent] : Other.Rows)
+      Rows[Name] += Spent;
+  }
+
   void print(llvm::raw_ostream &OS) const {
     std::chrono::duration<double> Total{};
     for (const auto &[Name, Spent] : Rows)

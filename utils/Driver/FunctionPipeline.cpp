@@ -1,0 +1,100 @@
+#include "FunctionPipeline.h"
+
+#include "tessel/Analysis/KnownBitsPrinter.h"
+#include "tessel/MIR/Diagnostic.h"
+#include "tessel/MIR/MIRPrinter.h"
+#include "tessel/MIR/Verifier.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+void FunctionOutcome::add(Error Fault, SourceMgr::DiagKind Kind, const std::string &Notes) {
+  handleAllErrors(
+      std::move(Fault),
+      [&](const Diagnostic &Found) {
+        Messages.push_back({Found.Location, Found.Message, Kind, Notes});
+      },
+      [&](const ErrorInfoBase &Other) {
+        Messages.push_back({nullptr, Other.message(), Kind, Notes});
+      });
+}
+
+bool FunctionOutcome::failsWith(Error Fault, const std::string &Notes) {
+  if (!Fault)
+    return false;
+  add(std::move(Fault), SourceMgr::DK_Error, Notes);
+  HasFailed = true;
+  return true;
+}
+
+Error FunctionPipeline::verify() {
+  return Options.Verify ? Timer.time("MachineVerifier", [&] { return verifyFunction(*MF); })
+                        : Error::success();
+}
+
+void FunctionPipeline::printKnownBits(raw_ostream &OS) {
+  GISelKnownBits KB(Input.getTarget().getKnownBits());
+  KB.startFunction(*MF);
+  // Asking first keeps the cost of printing out of the analysis's time.
+  Timer.time("KnownBits", [&] {
+    for (uint32_t Index = 0; Index != MF->getNumVRegs(); ++Index)
+      KB.getFacts(VReg{Index});
+  });
+  tessel::printKnownBits(OS, *MF, KB);
+}
+
+void FunctionPipeline::validate(const FunctionDocument &Document, FunctionOutcome &Outcome) {
+  MachineFunction Generic(MF->getSubtarget());
+  if (Outcome.failsWith(Input.read(Document, MF->getSubtarget(), Generic)))
+    return;
+  if (!Check)
+    Check = std::make_unique<Validator>(MF->getTarget(), Input.getTarget().getKnownBits());
+  const Verdict Found = Check->validate(Generic, *MF);
+  Outcome.Validation = Verdict{Found.Kind};
+  // A selected instruction stands where the one that it came from did.
+  const MachineInstr *AtFault = Found.Selected ? Found.Selected : Found.Generic;
+  if (Found.Kind != Verdict::Validated)
+    Outcome.add(
+        makeError(AtFault ? MF->getLocation(*AtFault) : Document.Text.data(), Found.Message),
+        Found.Kind == Verdict::Refuted ? SourceMgr::DK_Error : SourceMgr::DK_Warning);
+}
+
+bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                              raw_ostream &OS) {
+  Error Failure = Timer.time("InstructionSelect", [&] { return Selector.run(*MF); });
+  Reports.finishFunction(*MF);
+  if (!Failure) {
+    if (!Outcome.failsWith(verify()) && Options.Validate)
+      Timer.time("Validate", [&] { validate(Document, Outcome); });
+    return !Outcome.HasFailed;
+  }
+  if (Options.Failure == OnFailure::Abort)
+    return !Outcome.failsWith(std::move(Failure), Reports.describeMisses(*MF));
+  if (Options.Failure == OnFailure::WarnAndFallBack)
+    Outcome.add(std::move(Failure), SourceMgr::DK_Warning, Reports.describeMisses(*MF));
+  else
+    consumeError(std::move(Failure));
+  Outcome.Validation = Verdict{Verdict::Unmodelled};
+  printFailedFunction(OS, Document);
+  return false;
+}
+
+FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, const Subtarget &STI,
+                                          raw_ostream &OS) {
+  FunctionOutcome Outcome;
+  if (!MF)
+    MF = std::make_unique<MachineFunction>(STI);
+  if (Outcome.failsWith(Timer.time("ReadMIR", [&] { return Input.read(Document, STI, *MF); })) ||
+      Outcome.failsWith(verify()))
+    return Outcome;
+  const bool Selects = is_contained(Options.Passes, Pass::InstructionSelect) && !MF->IsSelected &&
+                       !Document.isSet("failedISel");
+  if (is_contained(Options.Passes, Pass::PrintKnownBits))
+    printKnownBits(OS);
+  else if (!Selects || select(Document, Outcome, OS))
+    Timer.time("PrintMIR", [&] { printFunction(OS, *MF, Options.Simplify); });
+  return Outcome;
+}
+
+} // namespace tessel

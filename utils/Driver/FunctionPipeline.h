@@ -1,0 +1,59 @@
+// Takes one function at a time through tessel-llc's passes.
+#pragma once
+
+#include "InputFile.h"
+#include "LlcOptions.h"
+#include "PassTimer.h"
+#include "SelectionReports.h"
+
+#include "tessel/Semantics/Validator.h"
+
+namespace tessel {
+
+/// What there is to say of one function. It is kept as data, so that it can be said in order.
+struct FunctionOutcome {
+  struct Message {
+    const char *Location;
+    std::string Text;
+    llvm::SourceMgr::DiagKind Kind;
+    /// Whole lines that follow it.
+    std::string Notes;
+  };
+
+  void add(llvm::Error Fault, llvm::SourceMgr::DiagKind Kind, const std::string &Notes = {});
+  /// Whether Fault is one. If so, no later function is wanted.
+  bool failsWith(llvm::Error Fault, const std::string &Notes = {});
+
+  std::vector<Message> Messages;
+  std::optional<Verdict> Validation;
+  bool HasFailed = false;
+};
+
+/// Each thread has its own. It reads the input, and changes nothing that threads share.
+class FunctionPipeline {
+public:
+  FunctionPipeline(const LlcOptions &Options, const InputFile &Input)
+      : Selector(Input.getTarget()), Reports(Options, Input, Selector), Options(Options),
+        Input(Input) {}
+
+  FunctionOutcome process(const FunctionDocument &Document, const Subtarget &STI,
+                          llvm::raw_ostream &OS);
+
+  PassTimer Timer;
+  InstructionSelect Selector;
+  SelectionReports Reports;
+
+private:
+  llvm::Error verify();
+  void printKnownBits(llvm::raw_ostream &OS);
+  /// False if the function is not to be printed as selected.
+  bool select(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
+  void validate(const FunctionDocument &Document, FunctionOutcome &Outcome);
+
+  const LlcOptions &Options;
+  const InputFile &Input;
+  std::unique_ptr<MachineFunction> MF;
+  std::unique_ptr<Validator> Check;
+};
+
+} // namespace tessel
