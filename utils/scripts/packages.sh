@@ -3,7 +3,7 @@
 # LLVM's CMake files name zlib and zstd, though Tessel calls neither.
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
                 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
-TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev)
+TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz)
 BENCHMARK_PACKAGES=(libbenchmark-dev time)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 flake8 mypy git)
 
@@ -35,6 +35,7 @@ has_package() {
     libz3-dev) has_header z3.h ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
     time) type -P time ;;
+    graphviz) command -v dot ;;
     lld-22) command -v ld.lld-22 ;;
     qemu-user) command -v qemu-riscv32 qemu-riscv64 ;;
     libcsmith-dev) has_header csmith/csmith_minimal.h ;;
