@@ -5,6 +5,7 @@ def FlatPointer : ValueOn<[PtrValueType<i64, 0>]>;
 def GlobalPointer : ValueOn<[PtrValueType<i64, 1>, PtrValueType<i64, 4>]>;
 def LocalPointer : ValueOn<[PtrValueType<i32, 3>]>;
 def PrivatePointer : ValueOn<[PtrValueType<i32, 5>]>;
+def BufferDescriptor : ValueOn<[v4i32], [SGPR]>;
 
 class WholeLoad<ValueType memory, RegisterBank bank = VGPR>
     : PatFrag<(ops node:$p), (bank (G_LOAD $p))> {

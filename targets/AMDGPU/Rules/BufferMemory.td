@@ -120,7 +120,8 @@ multiclass BufferIntrinsic<dag data, Instruction opcode, string name, string tai
                   ["_BOTHEN", "1", "1"]] in {
     defvar indexes = !eq(mode[1], "1");
     defvar offsets = !eq(mode[2], "1");
-    defvar input = !con(!if(!empty(data), data, (ops VGPR:$x)), (ops SGPR:$rsrc), !if(indexes, (ops i32:$vindex), (ops srcvalue)),
+    defvar input = !con(!if(!empty(data), data, (ops VGPR:$x)), (ops BufferDescriptor:$rsrc),
+                        !if(indexes, (ops i32:$vindex), (ops srcvalue)),
                         !if(offsets, (ops i32:$voffset), (ops (i32 0))),
                         (ops SGPR:$soffset, timm:$offset, timm:$aux),
                         !if(indexes, (ops -1), (ops 0)));

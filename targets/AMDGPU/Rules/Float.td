@@ -123,17 +123,20 @@ defm : FloatBinary<int_amdgcn_fmul_legacy, "MUL_LEGACY", [F32]>;
 defm : FloatTernary<fmed3, "MED3", UpTo32>;
 
 // The maximum of a value and itself quiets it, and from gfx9 on flushes it as the mode demands.
+def MaxCanonicalizes32 : Predicate<"!IsSI || (KeepsInputDenormals32 && KeepsOutputDenormals32)">;
+def MaxCanonicalizes64 : Predicate<"!IsSI || (KeepsInputDenormals64 && KeepsOutputDenormals64)">;
 foreach kind = WithPacked in {
   defvar max = FloatInst<kind, "MAX">.I;
-  let Predicates = kind.Predicates in {
-    def : Pat<(G_AMDGPU_CLAMP kind.A), (max $amods, $a, $amods, $a, 1)>;
-    def : Pat<(fcanonicalize kind.A), (max $amods, $a, $amods, $a)>;
-  }
+  defvar suffices = !cond(!eq(kind, F32) : [MaxCanonicalizes32],
+                          !eq(kind, F64) : [MaxCanonicalizes64], true : []<Predicate>);
+  def : Pat<(G_AMDGPU_CLAMP kind.A), (max $amods, $a, $amods, $a, 1)>, Requires<kind.Predicates>;
+  def : Pat<(fcanonicalize kind.A), (max $amods, $a, $amods, $a)>,
+        Requires<!listconcat(kind.Predicates, suffices)>;
 }
 def : Pat<(fcanonicalize F32.A), (V_MUL_F32_e64 0, 0x3f800000, $amods, $a)>,
-      GuardedBy<"IsSI && !(KeepsInputDenormals32 && KeepsOutputDenormals32)">;
+      Requires<[Predicate<"!MaxCanonicalizes32">]>;
 def : Pat<(fcanonicalize F64.A), (V_MUL_F64_e64 0, 0x3ff0000000000000, $amods, $a)>,
-      GuardedBy<"IsSI && !(KeepsInputDenormals64 && KeepsOutputDenormals64)">;
+      Requires<[Predicate<"!MaxCanonicalizes64">]>;
 
 multiclass Rounding<SDPatternOperator op, string name> {
   defm : FloatUnary<op, name, UpTo32>;

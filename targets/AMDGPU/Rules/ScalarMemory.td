@@ -51,15 +51,16 @@ foreach w = ScalarWidths in {
                        (ops $base, $index, $offset), "S_LOAD_", "_SGPR_IMM", [IsGFX9Plus]>;
 
   defvar hasSize = "sizeInBits(MI.getOperand(0)) == " # w.Type.Size;
-  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc, imm:$offset, timm:$policy)),
+  defvar rsrc = (BufferDescriptor $rsrc);
+  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, imm:$offset, timm:$policy)),
                        (ops $rsrc, "encodeScalarOffset($offset)", $policy), "S_BUFFER_LOAD_", "_IMM",
                        [], hasSize # " && isScalarBufferOffset($offset)">;
-  defvar byOffset = (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc, SGPR:$index, timm:$policy));
+  defvar byOffset = (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, SGPR:$index, timm:$policy));
   def : Pat<byOffset, (Named<"S_BUFFER_LOAD_" # w.Name # "_SGPR">.I $rsrc, $index, $policy)>,
         Requires<[IsSI]>, GuardedBy<hasSize>;
   defm : ScalarLoadPat<w, byOffset, (ops $rsrc, $index, 0, $policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
                        [IsGFX9Plus], hasSize>;
-  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD SGPR:$rsrc,
+  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc,
                                      (BufferBothOffset $index, $offset), timm:$policy)),
                        (ops $rsrc, $index, $offset, $policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
                        [IsGFX9Plus], hasSize>;
