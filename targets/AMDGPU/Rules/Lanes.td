@@ -1,9 +1,10 @@
 // Operations across the lanes of a wave.
 
 // A compare leaves zero in each lane that was not active, but other masks may hold anything there.
-// A boolean that is copied from a register becomes a compare.
+// A boolean that is copied from a register becomes a compare, unless it is a constant.
 def isCompare : GuardFunction<["m"], [{
-  opcodeOf($m) == G_ICMP || opcodeOf($m) == G_FCMP || opcodeOf($m) == G_TRUNC
+  opcodeOf($m) == G_ICMP || opcodeOf($m) == G_FCMP ||
+  (opcodeOf($m) == G_TRUNC && knownOnes($m) == 0)
 }]>;
 
 foreach wave = Waves in {
