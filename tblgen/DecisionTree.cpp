@@ -1,12 +1,10 @@
-// The first rule that is left picks a test. Later rules that test the same subject join it for
-// nothing if they can be tried ahead of every rule that they would pass: that is, if no input
-// matches both. Otherwise they can join only if the rules in between are copied into each branch.
-// Copies come out of a budget in proportion to the rules, so the tree grows linearly.
+// The first rule that is left picks a test, and later rules that test the same subject join it. A
+// rule that joins may pass those that no input matches along with it; any others that it would pass
+// are copied into its branch. Copies come out of a budget in proportion to the rules, so the tree
+// grows linearly. If the branch finds nothing, matching goes on with the rules that did not join.
 #include "DecisionTree.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/SmallSet.h"
 
 #include <map>
 
@@ -26,12 +24,12 @@ struct Candidate {
   SmallVector<const Test *, 8> Left;
 };
 
-/// The rules that one test takes out of a list.
+/// The rules that share one test.
 struct Group {
   const Test *Shared = nullptr;
-  /// In order, with those that are copied into each branch.
   std::vector<size_t> Places;
-  size_t NumSharing = 0;
+  /// By value, the places of the rules to try in order: those that accept it, and the copies.
+  std::map<int64_t, std::vector<size_t>> ByValue;
   size_t NumCopies = 0;
 };
 
@@ -44,7 +42,7 @@ public:
 
 private:
   Group chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const;
-  Decision branch(const Test &Shared, std::vector<Candidate> Members, size_t Budget);
+  Decision branch(const Group &Chosen, ArrayRef<Candidate> Rules, size_t Budget);
 
   bool Optimize;
 };
@@ -105,37 +103,48 @@ static const Test *findShared(const Candidate &Rule, const Test &Shared) {
   return Own && Own->Values.empty() == Shared.Values.empty() && isReady(Rule, *Own) ? Own : nullptr;
 }
 
-/// The most rules that can share the first one's test within the budget.
-static Group findGroup(ArrayRef<Candidate> Rules, const Test &Shared, size_t Budget) {
-  Group Free = {&Shared};
-  Group Copying = {&Shared};
-  SmallVector<const Candidate *, MaxPassed> Passed;
-  SmallSet<int64_t, 16> Values;
-  size_t NumSharing = 0;
-  size_t Length = 0;
-  for (size_t Place = 0; Place != Rules.size() && Passed.size() != MaxPassed; ++Place) {
-    const Candidate &Rule = Rules[Place];
-    const Test *Own = findShared(Rule, Shared);
-    if (Own &&
-        all_of(Passed, [&](const Candidate *Earlier) { return areDisjoint(Rule, *Earlier); }))
-      Free.Places.push_back(Place);
-    else
-      Passed.push_back(&Rule);
-    if (!Own)
-      continue;
-    Values.insert_range(Own->Values);
-    const size_t NumCopies = (Place + 1 - ++NumSharing) * std::max<size_t>(Values.size(), 1);
-    if (NumCopies <= Budget) {
-      Copying.NumSharing = NumSharing;
-      Copying.NumCopies = NumCopies;
-      Length = Place + 1;
-    }
+/// Of the rules that were passed, those that must still be tried ahead of Rule.
+static SmallVector<size_t> findRivals(ArrayRef<Candidate> Rules, ArrayRef<size_t> Passed,
+                                      const Candidate &Rule) {
+  SmallVector<size_t> Rivals;
+  for (const size_t Place : reverse(Passed)) {
+    const auto Overlaps = [&](size_t Later) { return !areDisjoint(Rules[Place], Rules[Later]); };
+    if (!areDisjoint(Rules[Place], Rule) || any_of(Rivals, Overlaps))
+      Rivals.push_back(Place);
   }
-  Free.NumSharing = Free.Places.size();
-  if (Copying.NumSharing <= Free.NumSharing)
-    return Free;
-  append_range(Copying.Places, seq(Length));
-  return Copying;
+  return Rivals;
+}
+
+/// The rules that can share the first one's test within the budget.
+static Group findGroup(ArrayRef<Candidate> Rules, const Test &Shared, size_t Budget) {
+  static constexpr int64_t Holds = 1;
+  Group Found = {&Shared};
+  SmallVector<size_t, MaxPassed> Passed;
+  for (size_t Place = 0; Place != Rules.size() && Passed.size() != MaxPassed; ++Place) {
+    const Test *Own = findShared(Rules[Place], Shared);
+    if (!Own) {
+      Passed.push_back(Place);
+      continue;
+    }
+    const ArrayRef<int64_t> Values = Own->Values.empty() ? ArrayRef(Holds) : ArrayRef(Own->Values);
+    const SmallVector<size_t> Rivals = findRivals(Rules, Passed, Rules[Place]);
+    SmallVector<std::pair<int64_t, size_t>> Copies;
+    for (const int64_t Value : Values)
+      for (const size_t Rival : Rivals)
+        if (!Found.ByValue.contains(Value) || !binary_search(Found.ByValue[Value], Rival))
+          Copies.emplace_back(Value, Rival);
+    if (Found.NumCopies + Copies.size() > Budget) {
+      Passed.push_back(Place);
+      continue;
+    }
+    Found.Places.push_back(Place);
+    Found.NumCopies += Copies.size();
+    for (const auto &[Value, Rival] : Copies)
+      Found.ByValue[Value].insert(lower_bound(Found.ByValue[Value], Rival), Rival);
+    for (const int64_t Value : Values)
+      Found.ByValue[Value].push_back(Place);
+  }
+  return Found;
 }
 
 /// Of the first rule's cheapest tests, the one that most rules share.
@@ -143,100 +152,64 @@ Group TreeBuilder::chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const {
   Group Best;
   for (const Test *Each : Rules.front().Left) {
     if (Best.Shared && (!Optimize || Each->Subject->Price > Best.Shared->Subject->Price ||
-                        Best.NumSharing == Rules.size()))
+                        Best.Places.size() == Rules.size()))
       break;
     if (!isReady(Rules.front(), *Each))
       continue;
     if (Group Found = findGroup(Optimize ? Rules : Rules.take_front(), *Each, Budget);
-        Found.NumSharing > Best.NumSharing)
+        Found.Places.size() > Best.Places.size())
       Best = std::move(Found);
   }
   return Best;
 }
 
-/// Splits a group by the values that its rules accept.
-Decision TreeBuilder::branch(const Test &Shared, std::vector<Candidate> Members, size_t Budget) {
-  const Expr *Subject = Shared.Subject;
-  const bool HasValues = !Shared.Values.empty();
-  std::map<int64_t, std::vector<size_t>> ByValue;
-  std::vector<size_t> Indifferent;
-  for (const auto &[Place, Rule] : enumerate(Members)) {
-    const Test *Own = findShared(Rule, Shared);
-    if (!Own) {
-      Indifferent.push_back(Place);
-      continue;
-    }
-    for (const int64_t Value : Own->Values)
-      ByValue[Value].push_back(Place);
-    if (!HasValues)
-      ByValue[1].push_back(Place);
-    erase(Rule.Left, Own);
-  }
+Decision TreeBuilder::branch(const Group &Chosen, ArrayRef<Candidate> Rules, size_t Budget) {
   // Values that lead to the same rules share a branch.
-  Decision Made = {.Subject = Subject};
+  Decision Made = {.Subject = Chosen.Shared->Subject};
   std::map<std::vector<size_t>, size_t> BranchOf;
   size_t Weight = 0;
-  for (const auto &[Value, Places] : ByValue) {
+  for (const auto &[Value, Places] : Chosen.ByValue) {
     const auto [Entry, IsNew] = BranchOf.try_emplace(Places, Made.Branches.size());
     if (IsNew) {
       Made.Branches.emplace_back();
-      Weight += Places.size() + Indifferent.size();
+      Weight += Places.size();
     }
-    if (HasValues)
+    if (!Chosen.Shared->Values.empty())
       Made.Branches[Entry->second].Values.push_back(Value);
   }
-  // Most instructions have a type that some rule names, and operands that no rule folds.
-  const size_t ForOthers = Indifferent.empty()     ? 0
-                           : getBindingOf(Subject) ? Budget * 3 / 4
-                           : Subject->isAsk(Query::Shape) || Subject->isAsk(Query::Bank)
-                               ? 0
-                               : Budget / 2;
-  const auto Build = [&](ArrayRef<size_t> Own, size_t Share) {
-    std::vector<size_t> Places;
-    std::ranges::merge(Own, Indifferent, std::back_inserter(Places));
+  for (const auto &[Places, Index] : BranchOf) {
     std::vector<Candidate> Accepting;
-    for (const size_t Place : Places)
-      Accepting.push_back(Members[Place]);
-    return build(std::move(Accepting), Share);
-  };
-  for (const auto &[Places, Index] : BranchOf)
-    Made.Branches[Index].Next =
-        Build(Places, (Budget - ForOthers) * (Places.size() + Indifferent.size()) / Weight);
-  Made.Otherwise = Build({}, ForOthers);
+    for (const size_t Place : Places) {
+      Candidate &Added = Accepting.emplace_back(Rules[Place]);
+      if (binary_search(Chosen.Places, Place))
+        erase(Added.Left, Added.find(Made.Subject));
+    }
+    Made.Branches[Index].Next = build(std::move(Accepting), Budget * Places.size() / Weight);
+  }
   return Made;
-}
-
-static bool alwaysMatches(const Decisions &List) {
-  if (List.empty())
-    return false;
-  const Decision &Last = List.back();
-  return Last.Matched ||
-         (alwaysMatches(Last.Otherwise) && all_of(Last.Branches, [](const Decision::Branch &Each) {
-            return alwaysMatches(Each.Next);
-          }));
 }
 
 Decisions TreeBuilder::build(std::vector<Candidate> Rules, size_t Budget) {
   Decisions Made;
-  for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty() && !alwaysMatches(Made);) {
+  for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty();) {
     if (Rest.front().Left.empty()) {
       Made.push_back({Rest.front().Source});
-      Rest = Rest.drop_front();
-    } else {
-      const Group Chosen = chooseGroup(Rest, Budget);
-      const size_t Share = (Budget - Chosen.NumCopies) * Chosen.Places.size() / Rest.size();
-      Budget -= Chosen.NumCopies + Share;
-      std::vector<Candidate> Members;
-      Members.reserve(Chosen.Places.size());
-      for (const size_t Place : Chosen.Places)
-        Members.push_back(std::exchange(Rest[Place], {}));
-      // The rules that were passed close ranks with those that were not looked at.
-      const auto Seen = reverse(Rest.take_front(Chosen.Places.back() + 1));
-      std::ignore = std::remove_if(Seen.begin(), Seen.end(),
-                                   [](const Candidate &Each) { return !Each.Source; });
-      Rest = Rest.drop_front(Members.size());
-      Made.push_back(branch(*Chosen.Shared, std::move(Members), Share));
+      break;
     }
+    const Group Chosen = chooseGroup(Rest, Budget);
+    // Most operands are none that a rule folds, so copies pay little behind a test for one.
+    const size_t Share = getBindingOf(Chosen.Shared->Subject)
+                             ? 0
+                             : (Budget - Chosen.NumCopies) * Chosen.Places.size() / Rest.size();
+    Budget -= Chosen.NumCopies + Share;
+    Made.push_back(branch(Chosen, Rest, Share));
+    // The rules that were passed close ranks with those that were not looked at.
+    for (const size_t Place : Chosen.Places)
+      Rest[Place].Source = nullptr;
+    const auto Seen = reverse(Rest.take_front(Chosen.Places.back() + 1));
+    std::ignore = std::remove_if(Seen.begin(), Seen.end(),
+                                 [](const Candidate &Each) { return !Each.Source; });
+    Rest = Rest.drop_front(Chosen.Places.size());
   }
   return Made;
 }
@@ -253,7 +226,7 @@ Decisions buildDecisionTree(ArrayRef<const Rule *> Rules, const Expr *Known, boo
         Added.Left.push_back(&Own);
   }
   // A large tree gains the least from copies, and pays the most for them.
-  constexpr size_t CopiesPerRule = 8;
+  constexpr size_t CopiesPerRule = 4;
   constexpr size_t MostCopies = 4096;
   const size_t Budget = std::min(CopiesPerRule * Rules.size(), MostCopies);
   return TreeBuilder(Optimize).build(std::move(Candidates), Budget);

@@ -21,8 +21,6 @@ struct Decision {
   const Rule *Matched = nullptr;
   const Expr *Subject = nullptr;
   std::vector<Branch> Branches = {};
-  /// For the outcomes that no branch takes.
-  Decisions Otherwise = {};
 };
 
 /// The slot that a decision on Subject fills, or null. Asking for the opcode of a definition finds

@@ -86,8 +86,6 @@ unsigned TreeView::printDecision(const Decision &Step) {
   for (const Decision::Branch &Each : Step.Branches)
     printEdge(Node, printDecisions(Each.Next),
               Each.Values.empty() ? "yes" : Printer.printValues(Subject, Each.Values));
-  if (!Step.Otherwise.empty())
-    printEdge(Node, printDecisions(Step.Otherwise), "otherwise");
   return Node;
 }
 

@@ -47,12 +47,11 @@ Label BytecodeEmitter::emitDecision(const Decision &Step, Label Fail) {
     return emitMatch(*Step.Matched);
   if (const Label Fused = emitTypeCheck(Step, Fail))
     return Fused;
-  const Label Otherwise = emitDecisions(Step.Otherwise, Fail);
   if (const Expr *Slot = getBindingOf(Step.Subject))
-    return emitBinding(Step, Slot, Fail, Otherwise);
+    return emitBinding(Step, Slot, Fail);
   if (Step.Branches.front().Values.empty())
-    return emitCheck(Step.Subject, emitDecisions(Step.Branches.front().Next, Fail), Otherwise);
-  return emitSwitch(Step.Subject, emitBranches(Step, Fail), Otherwise);
+    return emitCheck(Step.Subject, emitDecisions(Step.Branches.front().Next, Fail), Fail);
+  return emitSwitch(Step.Subject, emitBranches(Step, Fail), Fail);
 }
 
 std::vector<BytecodeEmitter::Case> BytecodeEmitter::emitBranches(const Decision &Step, Label Fail) {
@@ -66,8 +65,7 @@ std::vector<BytecodeEmitter::Case> BytecodeEmitter::emitBranches(const Decision 
   return Cases;
 }
 
-Label BytecodeEmitter::emitBinding(const Decision &Step, const Expr *Slot, Label Fail,
-                                   Label Otherwise) {
+Label BytecodeEmitter::emitBinding(const Decision &Step, const Expr *Slot, Label Fail) {
   const unsigned Filled = NextSlot;
   const SaveAndRestore Released(NextSlot);
   NextSlot += Slot->K == Expr::Matcher       ? Matchers[Slot->Value].FrameSize
@@ -93,7 +91,7 @@ Label BytecodeEmitter::emitBinding(const Decision &Step, const Expr *Slot, Label
   InstrEncoder Made(Slots);
   Made.put(Kind);
   if (Kind != Code::GetSource)
-    Made.putNear(Otherwise);
+    Made.putNear(Fail);
   Made.putSlot(Slot);
   Made.putOperand(Slot->Args.front());
   if (Kind == Code::CallMatcher)
@@ -107,7 +105,7 @@ Label BytecodeEmitter::emitBinding(const Decision &Step, const Expr *Slot, Label
       Made.putNear(Each.To);
     }
   } else {
-    Made.Next = TestsOpcode ? emitSwitch(Step.Subject, Cases, Otherwise)
+    Made.Next = TestsOpcode ? emitSwitch(Step.Subject, Cases, Fail)
                             : emitDecisions(Step.Branches.front().Next, Fail);
   }
   return Layout.add(std::move(Made));
@@ -116,7 +114,7 @@ Label BytecodeEmitter::emitBinding(const Decision &Step, const Expr *Slot, Label
 /// The one byte that a decision on a shape or a bank accepts, if it does nothing with others.
 static std::optional<uint8_t> getOnlyByte(const Decision &Step) {
   if (Step.Matched || !(Step.Subject->isAsk(Query::Shape) || Step.Subject->isAsk(Query::Bank)) ||
-      !Step.Otherwise.empty() || Step.Branches.size() != 1)
+      Step.Branches.size() != 1)
     return std::nullopt;
   const ArrayRef<int64_t> Values = Step.Branches.front().Values;
   return Values.size() == 1 && Values.front() > 0 && isUInt<8>(Values.front())

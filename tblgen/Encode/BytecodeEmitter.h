@@ -39,7 +39,7 @@ private:
   // Each gives the start of its code, which goes on at Fail if it finds no rule.
   Label emitDecisions(const Decisions &List, Label Fail);
   Label emitDecision(const Decision &Step, Label Fail);
-  Label emitBinding(const Decision &Step, const Expr *Slot, Label Fail, Label Otherwise);
+  Label emitBinding(const Decision &Step, const Expr *Slot, Label Fail);
   Label emitTypeCheck(const Decision &Step, Label Fail);
   std::vector<Case> emitBranches(const Decision &Step, Label Fail);
   Label emitCheck(const Expr *Subject, Label IfTrue, Label IfFalse);
