@@ -9,7 +9,7 @@ namespace tessel::tblgen {
 
 using namespace bytecode;
 
-static constexpr unsigned MaxSlots = 256;
+static constexpr unsigned MaxFrameSize = 256;
 
 Label BytecodeEmitter::addPredicate(const Expr *Condition) {
   InstrEncoder Made(Slots);
@@ -72,8 +72,9 @@ Label BytecodeEmitter::emitBinding(const Decision &Step, const Expr *Slot, Label
               : Slot->K == Expr::MatcherHook ? FirstFreeSlot
                                              : 1;
   FrameSize = std::max(FrameSize, NextSlot);
-  if (FrameSize > MaxSlots)
-    fail("a rule needs more than " + Twine(MaxSlots) + " slots for its instructions and matchers");
+  if (FrameSize > MaxFrameSize)
+    fail("a rule needs more than " + Twine(MaxFrameSize) +
+         " slots for its instructions and matchers");
   const scope_exit Unbind([&, Outer = Slots.lookup(Slot)] { Slots[Slot] = Outer; });
   Slots[Slot] = Filled;
 

@@ -1,1 +1,1 @@
-target_sources(tessel-unit-tests PRIVATE DecisionTreeTest.cpp SelectionTest.cpp)
+target_sources(tessel-unit-tests PRIVATE DecisionTreeTest.cpp ExecutorTest.cpp SelectionTest.cpp)

@@ -86,7 +86,11 @@ private:
     case 1:
     case 2:
       Guards.push_back(
-          formatv(pick({"isUInt<3>({0})", "{0} == 4", "{0} < 0 || {0} > 4", "!{0}"}).data(), Name));
+          formatv(pick({"isUInt<3>({0})", "{0} == 4", "{0} < 0 || {0} > 4", "!{0}", "{0} <= 1",
+                        "{0} >= 4", "{0} & 4", "!isInt<3>({0})", "isShiftedUInt<7, 2>({0})",
+                        "HasMad ? {0} != 1 : 1 < {0}", "({0} == 1) + ({0} > 0) == 2"})
+                      .data(),
+                  Name));
       return "imm:" + Name;
     case 3:
       return "$shared";
@@ -143,9 +147,10 @@ TEST(DecisionTree, ChoosesAsTheNaiveMatcherDoes) {
   for (unsigned Seed = 0; Seed != 150; ++Seed) {
     SCOPED_TRACE(Seed);
     Generator Choices(Seed);
-    // From a handful of rules to hundreds, and in every third set in an order of no sense.
+    // From a handful of rules to all, whose jumps need more than 16 bits; and in every third set in
+    // an order of no sense.
     tblgen::RuleSet Rules = {{}, Description.Rules.Matchers};
-    const unsigned OneIn = 3 + Choices.below(80);
+    const unsigned OneIn = Seed == 1 ? 1 : 3 + Choices.below(80);
     copy_if(Description.Rules.Rules, std::back_inserter(Rules.Rules),
             [&](const auto &) { return Choices.below(OneIn) == 0; });
     if (Seed % 3 == 0)

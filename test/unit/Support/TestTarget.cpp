@@ -6,6 +6,7 @@
 
 #include "tessel/MIR/Verifier.h"
 #include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/MatchTable/TableLoader.h"
 #include "tessel/Select/InstructionSelect.h"
 
 using namespace llvm;
@@ -34,6 +35,7 @@ TestTarget::TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules
   tblgen::Reporter Report(nulls(), /*WarningsAreErrors=*/false);
   Table = tblgen::compileTable(Description.Model, Rules, Optimize, Report);
   const ExitOnError Must("in a test's own target: ");
+  Must(verifyTable(Table));
   Loaded = Must(Target::create({Table, Hooks}));
   STI = Must(createSubtarget(Loaded->getDescription(), "", Processor, ""));
 }

@@ -10,7 +10,7 @@ using testing::HasSubstr;
 
 namespace {
 
-constexpr StringLiteral Rules = R"td(
+constexpr StringLiteral HookRules = R"td(
   class Checked<dag parameters, dag body> : PatFrag<parameters, body, "return inDAG(N);"> {
     let PredicateCodeUsesOperands = true;
     let GISelPredicateCode = "return inMIR(Operands);";
@@ -50,7 +50,7 @@ bool matchNegated(HookCall &Call) {
 }
 
 TEST(Hooks, GetTheOperandsOfTheirOwnFragments) {
-  ToyDescription Description(Rules);
+  ToyDescription Description(HookRules);
   const StringMap<HookFunction> Functions = {
       {"fragment_four", hasOperands<0, 1, 2, 3>},
       {"fragment_outer", hasOperands<4, 2>},

@@ -1,0 +1,143 @@
+// The executor's short cuts, and the verifier that lets it check no bounds.
+#include "TestFunction.h"
+#include "TestTarget.h"
+
+#include "tessel/MIR/MIRPrinter.h"
+#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/MatchTable/Disassembler.h"
+#include "tessel/MatchTable/TableLoader.h"
+#include "tessel/Select/InstructionSelect.h"
+
+#include <gmock/gmock.h>
+
+using namespace llvm;
+using namespace tessel;
+using namespace tessel::test;
+using testing::HasSubstr;
+
+namespace {
+
+constexpr StringLiteral InPlaceRules = R"td(
+def LOW : Inst<(outs Low:$d), (ins Low:$a, High:$b)>;
+def Addend : OperandMatcher<1, [MatchCase<(ops imm:$k), (ops (LI $k)), "$k < 0">,
+                                MatchCase<(ops node:$x), (ops $x)>]>;
+def : Pat<(i32 imm:$k), (LI $k)>;
+def : Pat<(add GPR:$a, GPR:$b), (ADD $a, $b)>;
+def : Pat<(sub GPR:$a, GPR:$b), (ALT $b, $a)>;
+def : Pat<(sub GPR:$a, imm:$k), (SUBI $a, $k)>, GuardedBy<"isUInt<4>($k)">;
+def : Pat<(and GPR:$a, (Addend $b)), (SUB $b, $b)>, GuardedBy<"hasOneUse($a) || true">;
+def : Pat<(or GPR:$a, GPR:$a), (LOW $a, $a)>;
+def : Pat<(mul GPR:$a, GPR:$b), (MUL $a, $b)>, Requires<[HasMul]>;
+def : Pat<(i32 (G_LOAD GPR:$p)), (LOAD $p, 4)>;
+foreach k = 0...1099 in
+  def : Pat<(shl GPR:$a, (i32 !mul(k, 70))), (ADDI $a, k)>;
+)td";
+
+class Executor : public testing::Test {
+protected:
+  static const TestTarget &compileOnce() {
+    static const TestTarget Made = [] {
+      ToyDescription Description(InPlaceRules);
+      return TestTarget(Description, Description.Rules);
+    }();
+    return Made;
+  }
+  static std::string wrap(const Twine &Lines) {
+    return ("%a:int(s32) = COPY $r0\n%b:int(s32) = COPY $r1\n" + Lines + "\nRET implicit %r").str();
+  }
+  std::string select(const Twine &Lines) const { return Compiled.select(wrap(Lines)); }
+
+  const TestTarget &Compiled = compileOnce();
+};
+
+TEST_F(Executor, OverwritesNoOperandThatItHasYetToRead) {
+  EXPECT_THAT(select("%r:int(s32) = G_SUB %a, %b"), HasSubstr("%r:gpr = ALT %b, %a\n"));
+  EXPECT_THAT(select("%r:int(s32) = G_AND %a, %b"), HasSubstr("%r:gpr = SUB %b, %b\n"));
+}
+
+TEST_F(Executor, KeepsTheCountsOfWhatItOverwrites) {
+  EXPECT_EQ(select("%k:int(s32) = G_CONSTANT i32 3\n%r:int(s32) = G_SUB %a, %k"),
+            "%a:gpr = COPY $r0\n%r:gpr = SUBI %a, 3\nRET implicit %r\n");
+  EXPECT_THAT(select("%k:int(s32) = G_CONSTANT i32 3\n%s:int(s32) = G_SUB %a, %k\n"
+                     "%r:int(s32) = G_ADD %s, %k"),
+              HasSubstr("%k:gpr = LI 3\n%s:gpr = SUBI %a, 3\n%r:gpr = ADD %s, %k\n"));
+}
+
+TEST_F(Executor, CopiesAnOperandThatDoesNotFitInPlace) {
+  EXPECT_THAT(select("%r:int(s32) = G_OR %a, %a"),
+              testing::ContainsRegex("%a:low = COPY .r0\n%[0-9]+:high = COPY %a\n"
+                                     "%r:low = LOW %a, %[0-9]+\n"));
+}
+
+TEST_F(Executor, DropsTheImplicitOperandsOfARoot) {
+  EXPECT_EQ(select("%r:int(s32) = G_ADD %a, %a, implicit %b"),
+            "%a:gpr = COPY $r0\n%r:gpr = ADD %a, %a\nRET implicit %r\n");
+}
+
+TEST_F(Executor, FindsEachCaseOfALargeSwitch) {
+  for (const int Case : {0, 1, 75, 76, 77, 1023, 1024, 1099}) {
+    const auto Shift = [&](int Amount) {
+      return select("%k:int(s32) = G_CONSTANT i32 " + Twine(Amount) +
+                    "\n%r:int(s32) = G_SHL %a, %k");
+    };
+    EXPECT_THAT(Shift(70 * Case), HasSubstr("ADDI %a, " + std::to_string(Case) + "\n"));
+    EXPECT_THAT(Shift(70 * Case + 1), HasSubstr("cannot select"));
+  }
+}
+
+TEST_F(Executor, KeepsTheUseIndexUp) {
+  const std::string Body = wrap("%c:int(s32) = COPY %a\n%s:int(s32) = G_ADD %c, %b\n"
+                                "%r:int(s32) = G_SUB %s, %c");
+  TestFunction Indexed(Body, "", Compiled.STI);
+  ASSERT_EQ(range_size(Indexed.MF.uses(Indexed["a"])), 1U);
+  ASSERT_EQ(toString(InstructionSelect(*Compiled.Loaded).run(Indexed.MF)), "");
+  EXPECT_EQ(Indexed.printBody(), Compiled.select(Body));
+  EXPECT_EQ(range_size(Indexed.MF.uses(Indexed["a"])), 2U);
+  EXPECT_EQ(Indexed.MF.getInfo(Indexed["a"]).NumUses, 2U);
+}
+
+TEST_F(Executor, ForgetsWhereMatchingStartsOnAnotherProcessor) {
+  const Subtarget Small = cantFail(createSubtarget(*Compiled.STI.Target, "", "small", ""));
+  InstructionSelect Selector(*Compiled.Loaded);
+  for (const Subtarget *STI : {&Small, &Compiled.STI, &Small}) {
+    TestFunction Function(wrap("%r:int(s32) = G_MUL %a, %b"), "", *STI);
+    EXPECT_EQ(errorToBool(Selector.run(Function.MF)), STI == &Small);
+  }
+}
+
+// It is the sanitizers that would see a fault here.
+TEST_F(Executor, RunsOnlyBytecodeThatStaysInBounds) {
+  ToyDescription Description(InPlaceRules.substr(0, InPlaceRules.find("foreach")));
+  const TestTarget Small(Description, Description.Rules);
+  const table::Slice Bytecode = reinterpret_cast<const table::Header &>(Small.Table[0]).Bytecode;
+  const std::string Body =
+      wrap("%k:int(s32) = G_CONSTANT i32 -3\n%p:int(p0) = COPY $r2\n"
+           "%c:int(s32) = G_LOAD %p :: (load (s32))\n%d:int(s32) = G_AND %c, %k\n"
+           "%e:int(s32) = G_OR %d, %d\n%f:int(s32) = G_SUB %e, %k\n%g:int(s32) = G_MUL %f, %b\n"
+           "%r:int(s32) = G_ADD %g, %a");
+  unsigned NumAccepted = 0;
+  for (uint32_t Address = 0; Address != Bytecode.Size; ++Address) {
+    for (const int Change : {1, -1, 2, 16, 128}) {
+      std::string Table = Small.Table;
+      Table[Bytecode.Begin + Address] += static_cast<char>(Change);
+      reinterpret_cast<table::Header &>(Table[0]).Checksum =
+          xxh3_64bits(StringRef(Table).drop_front(offsetof(table::Header, TargetName)));
+      if (Error Fault = verifyTable(Table)) {
+        EXPECT_THAT(toString(std::move(Fault)),
+                    testing::ContainsRegex("(bytecode at address|predicate|Roots).* is invalid"));
+        continue;
+      }
+      ++NumAccepted;
+      const std::unique_ptr<Target> Altered = cantFail(Target::create({Table, {}}));
+      disassemble(nulls(), Altered->getDescription());
+      const Subtarget STI = cantFail(createSubtarget(Altered->getDescription(), "", "large", ""));
+      TestFunction Function(Body, "", STI);
+      if (!errorToBool(InstructionSelect(*Altered).run(Function.MF)))
+        printFunction(nulls(), Function.MF);
+    }
+  }
+  EXPECT_GT(NumAccepted, Bytecode.Size / 2);
+  EXPECT_LT(NumAccepted, Bytecode.Size * 3);
+}
+
+} // namespace
