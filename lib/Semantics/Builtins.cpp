@@ -182,6 +182,8 @@ Interpreter::Value Interpreter::applyQuery(Builtin Op, Values Args) {
     return {Whole};
   }
   case Builtin::Results: {
+    if (!Terms.isAllOnes(Reached))
+      fail("an assignment depends on a value");
     unsigned LowBit = 0;
     for (Operand &Each : MutableArrayRef(Operands).take_front(Instr.NumResults)) {
       if (LowBit + Each.ResultWidth > widthOf(Args[0]))
@@ -261,6 +263,8 @@ Effect &Interpreter::startAccess(const Value &Space, unsigned Width) {
 }
 
 Interpreter::Value Interpreter::applyStatement(const Syntax &Node, Values Args) {
+  if (Terms.isZero(Reached))
+    return {};
   const auto IfReached = [&](Term Holds) {
     return Terms.binary(TermOp::Or, Terms.invert(Reached), Holds);
   };

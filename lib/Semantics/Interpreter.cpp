@@ -193,10 +193,28 @@ Interpreter::Value Interpreter::evaluateLogic(const Syntax &Node) {
   return {Terms.binary(IsBoth ? TermOp::And : TermOp::Or, First, Second)};
 }
 
+unsigned Interpreter::findWidthOfUnreached(const Syntax &Node) {
+  if (Terms.isZero(Reached) || Node.Form == Syntax::Number)
+    return 0;
+  const size_t Outer = Locals.size();
+  try {
+    const Value Found = evaluateUnder(Terms.boolean(false), Node);
+    return Found.IsFlexible ? 0 : Terms.getWidth(Found.Bits);
+  } catch (const Fault &) {
+    Locals.truncate(Outer);
+    return 0;
+  }
+}
+
 Interpreter::Value Interpreter::evaluateChoice(const Syntax &Node) {
   const Term Condition = truth(evaluate(Node.Parts[0]));
-  if (Terms.getConstant(Condition))
-    return evaluate(Node.Parts[Terms.isZero(Condition) ? 2 : 1]);
+  if (Terms.getConstant(Condition)) {
+    const bool Holds = !Terms.isZero(Condition);
+    const Value Chosen = evaluate(Node.Parts[Holds ? 1 : 2]);
+    // A number takes the other arm's width, just as if the condition were not known.
+    const unsigned Width = Chosen.IsFlexible ? findWidthOfUnreached(Node.Parts[Holds ? 2 : 1]) : 0;
+    return Width != 0 ? Value{fit(Chosen, Width)} : Chosen;
+  }
   const Value IfTrue = evaluateUnder(Condition, Node.Parts[1]);
   const Value IfFalse = evaluateUnder(Terms.invert(Condition), Node.Parts[2]);
   if (IfTrue.Bits == Term::None && IfFalse.Bits == Term::None)

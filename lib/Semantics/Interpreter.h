@@ -44,6 +44,8 @@ private:
   Value evaluateApply(const Syntax &Node);
   Value evaluateUnder(Term Condition, const Syntax &Node);
   Value evaluateLogic(const Syntax &Node);
+  /// Zero if it is flexible, has no value, or makes no sense here.
+  unsigned findWidthOfUnreached(const Syntax &Node);
   Value evaluateChoice(const Syntax &Node);
   void assign(const Syntax &Target, const Value &Assigned);
   void assignResult(size_t Index, const Value &Assigned);

@@ -13,7 +13,7 @@ using namespace tessel::semantics;
 
 /// The faults of the target's own instructions, with zero for each immediate, a line each.
 static std::string findFaults(const TargetDefinition &Definition, StringRef Triple,
-                              StringRef Processor, bool MustAllHaveMeanings) {
+                              StringRef Processor) {
   const TargetDescription Target(Definition.Table);
   const Subtarget STI = cantFail(createSubtarget(Target, Triple, Processor, ""));
   Definitions Defs(Target);
@@ -23,7 +23,7 @@ static std::string findFaults(const TargetDefinition &Definition, StringRef Trip
   for (size_t Opc = TargetOpcode::FirstTargetOpcode; Opc != Target.Instrs.size(); ++Opc) {
     const table::Instr &Desc = Target.Instrs[Opc];
     Instance Instr = {.Opc = static_cast<Opcode>(Opc), .NumResults = Desc.NumDefs};
-    if (Desc.is(table::IsGeneric) || (!MustAllHaveMeanings && !Machine.hasMeaning(Instr)))
+    if (Desc.is(table::IsGeneric))
       continue;
     for (const table::Operand &Slot : Target.getOperands(Desc)) {
       const unsigned Width = Machine.getClassWidth(Slot.Class);
@@ -42,11 +42,11 @@ static std::string findFaults(const TargetDefinition &Definition, StringRef Trip
 }
 
 TEST(Definitions, EveryRISCVInstructionExecutes) {
-  EXPECT_EQ(findFaults(getRISCVTarget(), "riscv32", "", true), "");
-  EXPECT_EQ(findFaults(getRISCVTarget(), "riscv64", "", true), "");
+  EXPECT_EQ(findFaults(getRISCVTarget(), "riscv32", ""), "");
+  EXPECT_EQ(findFaults(getRISCVTarget(), "riscv64", ""), "");
 }
 
-TEST(Definitions, AMDGPUInstructionsExecute) {
+TEST(Definitions, EveryAMDGPUInstructionExecutes) {
   for (const char *Processor : {"tahiti", "gfx900", "gfx1030", "gfx1100"})
-    EXPECT_EQ(findFaults(getAMDGPUTarget(), "amdgcn", Processor, false), "") << Processor;
+    EXPECT_EQ(findFaults(getAMDGPUTarget(), "amdgcn", Processor), "") << Processor;
 }
