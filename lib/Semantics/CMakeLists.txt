@@ -18,6 +18,7 @@ tessel_add_library(TesselValidate
     Validate/Checks.cpp
     Validate/Counterparts.cpp
     Validate/Demand.cpp
+    Validate/PlainLoads.cpp
     Validate/Sampler.cpp
     Validate/Search.cpp
     Validate/Trace.cpp

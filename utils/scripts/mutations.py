@@ -40,10 +40,11 @@ ORDERED = re.compile(
     r"|F(SUB|DIV|LT|LE)_[SD]"
     r"|[SV]_(SUB|LSHL|LSHR|ASHR|CMP_[LG][TE]|CSELECT|CNDMASK|ALIGNBIT|BFE|BFI)\w*)$")
 
-# Those whose last operand, or for AMDGPU whose only number, is a value.
+# Those whose last operand is a value.
 WITH_IMMEDIATE = re.compile(
     r"(ADDIW?|ANDI|ORI|XORI|S(LL|RL|RA)IW?|SLTIU?|RORIW?|LUI"
     r"|[SV]_MOV_B(32|64)(_e32|_PSEUDO|_IMM_PSEUDO)?)$")
+FIELD_LIMITS = {31, 63, 2047, 0xfffff}
 
 # Where the offset of an access stands among its operands, from the end.
 OFFSETS = [(re.compile(pattern + "$"), place) for pattern, place in [
@@ -142,21 +143,24 @@ def swap_operands(old: Instruction, _: random.Random) -> Instruction | None:
     return old.with_operands({places[0]: old.operands[places[1]], places[1]: old.operands[places[0]]})
 
 
-def flip_bit(old: Instruction, place: int, bit: int) -> Instruction | None:
-    """Unlike adding, flipping a low bit keeps a number within its field."""
+def read_number(old: Instruction, place: int) -> int | None:
     if len(old.operands) < -place or not NUMBER.match(old.operands[place]):
         return None
-    return old.with_operands({place: str(int(old.operands[place]) ^ 1 << bit)})
+    return int(old.operands[place])
 
 
-def change_immediate(old: Instruction, choose: random.Random) -> Instruction | None:
-    return flip_bit(old, -1, choose.randrange(3)) if WITH_IMMEDIATE.match(old.opcode) else None
+def change_immediate(old: Instruction, _: random.Random) -> Instruction | None:
+    """Adds one, or takes one away at the top of a field, so that the instruction stays valid."""
+    value = read_number(old, -1)
+    if value is None or not WITH_IMMEDIATE.match(old.opcode):
+        return None
+    return old.with_operands({-1: str(value - 1 if value in FIELD_LIMITS else value + 1)})
 
 
 def change_offset(old: Instruction, choose: random.Random) -> Instruction | None:
     for pattern, place in OFFSETS:
-        if pattern.match(old.opcode):
-            return flip_bit(old, place, choose.randrange(2, 6))
+        if pattern.match(old.opcode) and (value := read_number(old, place)) is not None:
+            return old.with_operands({place: str(value ^ 4 << choose.randrange(4))})
     return None
 
 

@@ -1,40 +1,17 @@
 #include "Checks.h"
 
-#include "Counterparts.h"
 #include "Demand.h"
+#include "PlainLoads.h"
 
 #include "tessel/MIR/ControlFlow.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringSet.h"
 
-#include <deque>
-
 using namespace llvm;
 
 namespace tessel::semantics {
 namespace {
-
-/// The loads of a generic block that selection may drop, or move among themselves.
-class PlainLoads {
-public:
-  struct Entry {
-    const Event *Load;
-    /// How many ordered events come before it.
-    size_t Epoch;
-    bool IsTaken = false;
-  };
-
-  void add(const MachineFunction &MF, const Event &Load, size_t Epoch);
-  /// The likeliest counterpart of a selected load, or null if none is left.
-  const Entry *take(const MachineFunction &MF, const Event &Load, const Counterparts &Originals);
-
-private:
-  std::deque<Entry> All;
-  DenseMap<uint32_t, Entry *> ByResult;
-  /// By the text of the memory operand, and then all under no text. Those in use come first.
-  std::map<std::pair<StringRef, bool>, std::deque<Entry *>> Queues;
-};
 
 class CheckLister {
 public:
@@ -69,50 +46,6 @@ private:
 };
 
 } // namespace
-
-static const MachineMemOperand *getAccess(const MachineFunction &MF, const Event &Each) {
-  const ArrayRef<MachineMemOperand> Accesses = MF.getMemOperands(*Each.MI);
-  return Accesses.empty() ? nullptr : &Accesses.front();
-}
-
-static bool isPlainLoad(const MachineFunction &MF, const Event &Each) {
-  const MachineMemOperand *Access = getAccess(MF, Each);
-  return Each.Observed.isLoad() && Access && Access->isUnordered();
-}
-
-static std::optional<VReg> getResult(const MachineInstr &MI) {
-  if (MI.getNumDefs() == 0 || !MI.getOperand(0).isVirtualReg())
-    return std::nullopt;
-  return MI.getReg(0);
-}
-
-static bool isUnused(const MachineFunction &MF, const MachineInstr &MI) {
-  const std::optional<VReg> Reg = getResult(MI);
-  return Reg && MF.getInfo(*Reg).NumUses == 0;
-}
-
-void PlainLoads::add(const MachineFunction &MF, const Event &Load, size_t Epoch) {
-  Entry &Added = All.emplace_back(Entry{&Load, Epoch});
-  if (const std::optional<VReg> Reg = getResult(*Load.MI))
-    ByResult[indexOf(*Reg)] = &Added;
-  for (const StringRef Text : {getAccess(MF, Load)->Text, StringRef()})
-    Queues[{Text, isUnused(MF, *Load.MI)}].push_back(&Added);
-}
-
-const PlainLoads::Entry *PlainLoads::take(const MachineFunction &MF, const Event &Load,
-                                          const Counterparts &Originals) {
-  std::optional<VReg> Reg = getResult(*Load.MI);
-  Reg = Reg ? Originals.find(*Reg) : std::nullopt;
-  Entry *Found = Reg ? ByResult.lookup(indexOf(*Reg)) : nullptr;
-  const MachineMemOperand *Access = getAccess(MF, Load);
-  const bool IsDead = isUnused(MF, *Load.MI);
-  for (const StringRef Text : {Access ? Access->Text : StringRef(), StringRef()})
-    for (const bool Unused : {IsDead, !IsDead})
-      for (auto &Queue = Queues[{Text, Unused}]; (!Found || Found->IsTaken) && !Queue.empty();
-           Queue.pop_front())
-        Found = Queue.front();
-  return Found && !std::exchange(Found->IsTaken, true) ? Found : nullptr;
-}
 
 /// An event without semantics may well be right, unless it stands for itself.
 void CheckLister::refute(const Event *Wanted, const Event *Found, const Twine &Reason) const {

@@ -1,5 +1,7 @@
 #include "Search.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 using namespace llvm;
 
 namespace tessel::semantics {
@@ -54,6 +56,7 @@ void Search::noteGoals() {
     const ConcreteValue &B = Values[Operands[1]];
     if (!A.Poison.isZero() || !B.Poison.isZero())
       continue;
+    (Values[Each.Compared].Bits.isOne() ? Each.WasTrue : Each.WasFalse) = true;
     const APInt Distance = A.Bits - B.Bits;
     Each.Seen |=
         (Distance.isZero() ? 1 : 0) | (Distance.isOne() ? 2 : 0) | (Distance.isAllOnes() ? 4 : 0);
@@ -151,6 +154,26 @@ std::vector<const Check *> Search::getSuspects() const {
     if (IsSuspect[Index])
       Found.push_back(Each);
   return Found;
+}
+
+const Check *Search::findSuspectBehindComparison() const {
+  DenseSet<Term> Compared;
+  for (const Goal &Each : Goals) {
+    if (Each.WasTrue == Each.WasFalse)
+      continue;
+    for (const Term Operand : Terms[Each.Compared].Operands) {
+      Compared.insert(Operand);
+      // A test for equality may be spelled as a difference and a test for zero.
+      if (is_contained({Xor, Sub, Add}, Terms[Operand].Op))
+        Compared.insert_range(Terms[Operand].Operands);
+    }
+  }
+  // Registers may share a term, so one side alone does not show that this register is compared.
+  const auto IsCompared = [&](Term T) { return Compared.contains(T) && !Terms.getConstant(T); };
+  for (const Check *Each : getSuspects())
+    if (IsCompared(Each->Expected) && IsCompared(Each->Actual))
+      return Each;
+  return nullptr;
 }
 
 std::vector<const Check *> Search::getUntested() const {

@@ -22,12 +22,17 @@ public:
   /// The checks whose expected value was poison, or whose premise was false, in every round, and
   /// whose two sides did not agree regardless.
   std::vector<const Check *> getUntested() const;
+  /// A watched register that differs and is compared, where the comparison came out the same way in
+  /// every round, as when a hash is looked for. Null if there is none.
+  const Check *findSuspectBehindComparison() const;
 
 private:
   /// A comparison within the function, and the ways in which its operands have stood so far.
   struct Goal {
     Term Compared;
     uint8_t Seen = 0;
+    bool WasTrue = false;
+    bool WasFalse = false;
   };
   struct History {
     bool WasTested = false;

@@ -96,7 +96,7 @@ Verdict Judge::explain(const Search &Tries, const Check &Failed,
   const auto *First = find_if(
       Watched, [&](const Check *Each) { return Cone.covers(Each->Actual) && Tries.fails(*Each); });
   const std::string Observed = describe(Failed, Tries.getValues());
-  if (First == Watched.end())
+  if (First == Watched.end() || *First == &Failed)
     return {Verdict::Refuted, Observed, Failed.Generic, Failed.Selected};
   return {Verdict::Refuted, describe(**First, Tries.getValues()) + "\nand so " + Observed,
           (*First)->Generic, (*First)->Selected};
@@ -143,6 +143,13 @@ Verdict Judge::run() {
   if (std::optional<Verdict> Found =
           refute(Deep, SaturatingMultiply(Options.Rounds, LongerBy), Suspects))
     return *Found;
+  if (const Check *Compared = Deep.findSuspectBehindComparison()) {
+    Search Again(Shared, {Compared}, Suspects, Options.Seed);
+    if (std::optional<Verdict> Found = refute(Again, Options.Rounds, Suspects)) {
+      Found->Message += "\nand that is compared, though no values were found to tip the comparison";
+      return *Found;
+    }
+  }
   for (const Check *Each : Deep.getUntested())
     if (binary_search(Untested, Each))
       return {Verdict::Unmodelled,

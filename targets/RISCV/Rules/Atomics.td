@@ -66,7 +66,7 @@ defm : UpdateLoop<G_ATOMICRMW_XOR, "LoadXor">;
 // The loop compares whole registers, and LR.W extends the sign of the word that it loads.
 def AsLoadedWord : OperandMatcher<1, [
   MatchCase<(ops node:$x), (ops $x), "IsRV32 || numSignBits($x) > 32">,
-  MatchCase<(ops node:$x), (ops (ADDIW $x, 0))>], 0>;
+  MatchCase<(ops node:$x), (ops (ADDIW $x, 0)), "IsRV64">], 0>;
 
 def : Pat<(X (G_ATOMIC_CMPXCHG X:$p, $expected, $new)),
           (PseudoCmpXchg64 $p, $expected, $new, "memoryOrdering(MI)")>,

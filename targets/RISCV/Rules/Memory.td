@@ -18,22 +18,25 @@ class Accesses<int size> : GuardedBy<"memorySize(MI) == " # size>;
 class LoadPat<ValueOn value, Instruction op, int size, Instruction inst>
     : Pat<(value (RelaxedLoad<op> At)), (inst $base, $offset)>, Accesses<size>;
 
-// Where either extension will do, `either` is the one with a compressed encoding.
-multiclass IntegerAccess<int size, Instruction signed, Instruction unsigned, Instruction either,
-                         Instruction store> {
-  def : LoadPat<Int, G_SEXTLOAD, size, signed>;
-  def : LoadPat<Int, G_ZEXTLOAD, size, unsigned>;
-  def : LoadPat<Int, G_LOAD, size, either>;
+multiclass IntegerAccess<int size, Instruction load, Instruction store> {
+  def : LoadPat<Int, G_LOAD, size, load>;
   def : Pat<(relaxedStore (Int (RegOrZero $x)), At), (store $x, $base, $offset)>,
         Accesses<size>;
 }
-defm : IntegerAccess<8, LB, LBU, LBU, SB>;
-defm : IntegerAccess<16, LH, LHU, LH, SH>;
+// Where either extension will do, `either` is the one with a compressed encoding.
+multiclass NarrowAccess<int size, Instruction signed, Instruction unsigned, Instruction either,
+                        Instruction store> {
+  def : LoadPat<Int, G_SEXTLOAD, size, signed>;
+  def : LoadPat<Int, G_ZEXTLOAD, size, unsigned>;
+  defm : IntegerAccess<size, either, store>;
+}
+defm : NarrowAccess<8, LB, LBU, LBU, SB>;
+defm : NarrowAccess<16, LH, LHU, LH, SH>;
 let Predicates = [IsRV32] in
-defm : IntegerAccess<32, LW, LW, LW, SW>;
+defm : IntegerAccess<32, LW, SW>;
 let Predicates = [IsRV64] in {
-  defm : IntegerAccess<32, LW, LWU, LW, SW>;
-  defm : IntegerAccess<64, LD, LD, LD, SD>;
+  defm : NarrowAccess<32, LW, LWU, LW, SW>;
+  defm : IntegerAccess<64, LD, SD>;
 }
 
 multiclass FloatAccess<ValueOn value, int size, Instruction load, Instruction store> {

@@ -11,10 +11,13 @@ class ShiftAmount<string width> : OperandMatcher<1, [
 def Amount : ShiftAmount<"xlen()">;
 def WordAmount : ShiftAmount<"32">;
 
+// An amount of one bit would leave some of those bits undefined.
+def WideEnough : ValueOn<[i8, i16, i32, XLenVT], [GPRB]>;
+
 multiclass Shift<SDNode op, Instruction registers, Instruction immediate, string amount = "$k"> {
-  def : Pat<(X (op $a, (Int (Amount $n)))), (registers $a, $n)>;
+  def : Pat<(X (op $a, (WideEnough (Amount $n)))), (registers $a, $n)>;
   foreach type = [i32, i64] in
-    def : Pat<(X (op type:$a, (Int imm:$k))), (immediate $a, amount # " & " # !sub(type.Size, 1))>;
+    def : Pat<(X (op type:$a, (WideEnough imm:$k))), (immediate $a, amount # " & " # !sub(type.Size, 1))>;
 }
 multiclass WordShift<Instruction op, Instruction registers, Instruction immediate,
                      string amount = "$k"> {

@@ -17,7 +17,7 @@ flags=("-mattr=$features" "-O$level" "-relocation-model=$relocation" "-code-mode
 "${clang[@]}" "-O$level" -S -emit-llvm "$source" -o "$scratch.ll"
 "${clang[@]}" -O0 -c "$source" -o "$scratch.clang.o"
 llc "${flags[@]}" -stop-before=instruction-select "$scratch.ll" -o "$scratch.mir"
-tessel-llc "${flags[@]}" "$scratch.mir" -o "$scratch.selected.mir"
+tessel-llc "${flags[@]}" -validate "$scratch.mir" -o "$scratch.selected.mir"
 llc "${flags[@]}" -start-after=instruction-select -verify-machineinstrs -no-stack-coloring \
   -filetype=obj "$scratch.selected.mir" -o "$scratch.tessel.o"
 for name in clang tessel; do

@@ -121,6 +121,37 @@ TEST(Validator, FindsTheOneValueThatTellsTwoConstantsApart) {
   }
 }
 
+TEST(Validator, RefutesAWrongValueBehindAComparisonThatItCannotTip) {
+  const Forms Right = returning(
+      "%s:gprb(s64) = G_SUB %a, %b; %h:gprb(s64) = G_UMULH %s, %s; %o:gprb(s64) = G_XOR %h, %b;"
+      "%g:gprb(s64) = G_UMULH %o, %o; %k:gprb(s64) = G_CONSTANT i64 1717;"
+      "%r:gprb(s64) = G_ICMP intpred(eq), %g(s64), %k",
+      "%s:gpr = SUB %a, %b; %h:gpr = MULHU %s, %s; %o:gpr = XOR %h, %b; %g:gpr = MULHU %o, %o;"
+      "%d:gpr = XORI %g, 1717; %r:gpr = SLTIU %d, 1");
+  EXPECT_EQ(Right.validate(), "validated");
+  EXPECT_THAT(Right.selecting("SUB", "ADD").validate(), isRefuted("= G_SUB"));
+}
+
+TEST(Validator, ARegisterMayChangeIfItsUsersMakeUpForIt) {
+  EXPECT_EQ(returning("%d:gprb(s64) = G_SUB %a, %b; %r:gprb(s64) = G_ADD %a, %d",
+                      "%d:gpr = SUB %b, %a; %r:gpr = SUB %a, %d")
+                .validate(),
+            "validated");
+}
+
+TEST(Validator, ANarrowedRegisterMayEqualOneThatIsCompared) {
+  EXPECT_EQ(
+      accessing("%s:gprb(s64) = G_UMULH %x, %x; %n:gprb(s64) = G_ADD %s, %x;"
+                "G_STORE %n, %p :: (store (s32)); %w:gprb(s64) = G_SEXT_INREG %n, 32;"
+                "%k:gprb(s64) = G_CONSTANT i64 4294967296;"
+                "%c:gprb(s64) = G_ICMP intpred(eq), %w(s64), %k; G_STORE %c, %p :: (store (s8))",
+                "%s:gpr = MULHU %x, %x; %n:gpr = ADDW %s, %x; SW %n, %p, 0 :: (store (s32));"
+                "%w:gpr = ADDW %s, %x; %k:gpr = BSETI $x0, 32; %d:gpr = XOR %w, %k;"
+                "%c:gpr = SLTIU %d, 1; SB %c, %p, 0 :: (store (s8))")
+          .validate(),
+      "validated");
+}
+
 TEST(Validator, AnImmediateMustFit) {
   const Forms Right = returning("%k:gprb(s64) = G_CONSTANT i64 2047; %r:gprb(s64) = G_ADD %a, %k",
                                 "%r:gpr = ADDI %a, 2047");

@@ -50,4 +50,8 @@ def : Semantics<[G_INSERT_VECTOR_ELT], [{
   $1 & ~(zext(ones(width($2))) << place) | zext($2) << place
 }]>;
 
-def : Semantics<[G_SELECT], "elementwise; fast_math(from_boolean($1) ? $2 : $3)">;
+def : Semantics<[G_SELECT], [{
+  elementwise;
+  let chosen = from_boolean($1) ? $2 : $3;
+  width($0) == 16 || width($0) == 32 || width($0) == 64 ? fast_math(chosen) : chosen
+}]>;
