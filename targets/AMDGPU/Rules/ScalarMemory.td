@@ -52,16 +52,18 @@ foreach w = ScalarWidths in {
 
   defvar hasSize = "sizeInBits(MI.getOperand(0)) == " # w.Type.Size;
   defvar rsrc = (BufferDescriptor $rsrc);
-  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, imm:$offset, timm:$policy)),
-                       (ops $rsrc, "encodeScalarOffset($offset)", $policy), "S_BUFFER_LOAD_", "_IMM",
+  // The other bits of the intrinsic's operand are no cache policy.
+  defvar policy = "$aux & 7";
+  defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, imm:$offset, timm:$aux)),
+                       (ops $rsrc, "encodeScalarOffset($offset)", policy), "S_BUFFER_LOAD_", "_IMM",
                        [], hasSize # " && isScalarBufferOffset($offset)">;
-  defvar byOffset = (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, SGPR:$index, timm:$policy));
-  def : Pat<byOffset, (Named<"S_BUFFER_LOAD_" # w.Name # "_SGPR">.I $rsrc, $index, $policy)>,
+  defvar byOffset = (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, SGPR:$index, timm:$aux));
+  def : Pat<byOffset, (Named<"S_BUFFER_LOAD_" # w.Name # "_SGPR">.I $rsrc, $index, policy)>,
         Requires<[IsSI]>, GuardedBy<hasSize>;
-  defm : ScalarLoadPat<w, byOffset, (ops $rsrc, $index, 0, $policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
+  defm : ScalarLoadPat<w, byOffset, (ops $rsrc, $index, 0, policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
                        [IsGFX9Plus], hasSize>;
   defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc,
-                                     (BufferBothOffset $index, $offset), timm:$policy)),
-                       (ops $rsrc, $index, $offset, $policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
+                                     (BufferBothOffset $index, $offset), timm:$aux)),
+                       (ops $rsrc, $index, $offset, policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
                        [IsGFX9Plus], hasSize>;
 }
