@@ -27,7 +27,8 @@ OTHER_OPCODES = [(re.compile(old + "$"), new) for old, new in [
     (r"S_MUL_I32", "S_MUL_HI_U32"), (r"V_MUL_LO_U32_e64", "V_MUL_HI_U32_e64"),
     (r"([SV])_X?OR(_B32(?:_e64)?|_B64)", r"\1_AND\2"),
     (r"([SV])_AND(_B32(?:_e64)?|_B64)", r"\1_OR\2"),
-    (r"([SV])_LSHL((?:REV)?_B\d+.*)", r"\1_LSHR\2"), (r"([SV])_LSHR((?:REV)?_B\d+.*)", r"\1_LSHL\2"),
+    (r"([SV])_LSHL((?:REV)?_B\d+.*)", r"\1_LSHR\2"),
+    (r"([SV])_LSHR((?:REV)?_B\d+.*)", r"\1_LSHL\2"),
     (r"([SV])_MIN(_[IUF]\d+.*)", r"\1_MAX\2"), (r"([SV])_MAX(_[IUF]\d+.*)", r"\1_MIN\2"),
     (r"([SV]_CMP)_L[TE](_[IUF]\d+.*)", r"\1_GT\2"), (r"([SV]_CMP)_G[TE](_[IUF]\d+.*)", r"\1_LT\2"),
     (r"([SV]_CMP)_(?:NE|LG)(_U\d+.*)", r"\1_EQ\2"), (r"V_CMP_EQ(_U\d+.*)", r"V_CMP_NE\1"),
@@ -140,7 +141,8 @@ def swap_operands(old: Instruction, _: random.Random) -> Instruction | None:
     places = [place for place, each in enumerate(old.operands) if VIRTUAL.search(each)][:2]
     if not ORDERED.match(old.opcode) or len({old.operands[place] for place in places}) != 2:
         return None
-    return old.with_operands({places[0]: old.operands[places[1]], places[1]: old.operands[places[0]]})
+    first, second = places
+    return old.with_operands({first: old.operands[second], second: old.operands[first]})
 
 
 def read_number(old: Instruction, place: int) -> int | None:

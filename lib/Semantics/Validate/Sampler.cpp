@@ -37,11 +37,15 @@ APInt Sampler::pick(unsigned Width, Flavour Kind) {
   const auto Cut = [&](uint64_t Bits) { return APInt(64, Bits).trunc(Width); };
   switch (Kind) {
   case Flavour::Tiny:
-    return Cut(below(4));
+    return Cut(below(5) - 1);
   case Flavour::Small:
     return Cut(below(4) ? below(uint64_t{32} << below(8)) : -below(32));
   case Flavour::Word:
     return Cut(below(2) ? SignExtend64<32>(Random()) : Random() >> (32 + below(16)));
+  case Flavour::Extreme:
+    if (below(3) != 0)
+      return APInt::getAllOnes(Width);
+    return APInt::getSignMask(Width) - below(2);
   case Flavour::Edge: {
     const unsigned Bit = below(2) ? below(Width) : std::min(8U << below(4), Width) - below(2);
     const uint64_t Power = Bit == 64 ? 0 : uint64_t{1} << Bit;
@@ -214,7 +218,7 @@ bool Sampler::pushThroughComparison(const TermNode &Node, bool Wanted) {
 
 APInt Sampler::push(Term T, const APInt &Wanted, const APInt &Mask) {
   const TermNode &Node = Terms[T];
-  const APInt AsItIs = Mask & ~(Values[T].Bits ^ Wanted);
+  APInt AsItIs = Mask & ~(Values[T].Bits ^ Wanted);
   if (Node.Op == Variable && !Mask.isZero())
     return pushIntoVariable(T, Wanted, Mask);
   if (AsItIs == Mask || StepsLeft == 0)

@@ -24,7 +24,7 @@ public:
   uint64_t below(uint64_t Limit) { return Random() % Limit; }
 
 private:
-  enum class Flavour : uint8_t { Random, Tiny, Small, Word, Edge, Float, Count };
+  enum class Flavour : uint8_t { Random, Tiny, Small, Word, Extreme, Edge, Float, Count };
   struct Claim {
     llvm::APInt Bits, Mask;
   };

@@ -83,9 +83,12 @@ void Search::steerIntoDefined(const Check &Untested) {
 }
 
 void Search::steer(bool TowardsNew) {
-  for (const auto &[Each, Past] : zip(Observed, Histories))
+  for (const auto &[Each, Past] : zip(Observed, Histories)) {
     if (!Past.WasTested)
       steerIntoDefined(*Each);
+    else if (Each->Kind == Check::Requirement && Inputs.below(3) == 0)
+      Inputs.steer(Each->Actual, APInt(1, 0));
+  }
   // The goals compete for the unknowns, so they take turns at going first.
   for (size_t Index = Goals.size(); Index > 1; --Index)
     std::swap(Goals[Index - 1], Goals[Inputs.below(Index)]);
