@@ -30,8 +30,9 @@ LIBRARY_PACKAGES = {"libstb-dev": HEADERS, "libxxhash-dev": HEADERS,
 LIBRARIES = {"stb_image": ["stb/stb_image.h", "STB_IMAGE_IMPLEMENTATION", "STBI_NO_THREAD_LOCALS"],
              "stb_image_write": ["stb/stb_image_write.h", "STB_IMAGE_WRITE_IMPLEMENTATION"],
              "stb_sprintf": ["stb/stb_sprintf.h", "STB_SPRINTF_IMPLEMENTATION"],
-             "xxhash": ["xxhash.h", "XXH_IMPLEMENTATION", "XXH_STATIC_LINKING_ONLY"]}
-RISCV_EXTENSIONS = {"rv64gc": [], "rv64gcb": ["zba", "zbb", "zbs"]}
+             "xxhash": ["xxhash.h", "XXH_IMPLEMENTATION", "XXH_STATIC_LINKING_ONLY",
+                        "XXH_NO_PREFETCH"]}
+RISCV_EXTENSIONS: dict[str, list[str]] = {"rv64gc": [], "rv64gcb": ["zba", "zbb", "zbs"]}
 
 
 class Failure(Exception):
@@ -170,6 +171,6 @@ class Library(Kernel):
         run("clang-22", "-x", "c", "-O2", "-w", "-fPIC", "--target=riscv64-linux-gnu",
             "-march=" + "_".join(["rv64gc", *RISCV_EXTENSIONS[self.cpu]]), "-nostdlibinc",
             "-idirafter", self.packages() / RISCV_HEADERS,
-            *(f"-D{macro}" for macro in LIBRARIES[self.name][1:]), "-S", "-emit-llvm",
+            *[f"-D{macro}" for macro in LIBRARIES[self.name][1:]], "-S", "-emit-llvm",
             self.source(), "-o", output)
         return output
