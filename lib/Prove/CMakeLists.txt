@@ -8,10 +8,12 @@ endif()
 
 tessel_add_library(TesselProve
   SOURCES
+    Abstraction.cpp
     Counterexample.cpp
     EncodeGuards.cpp
     EncodeInput.cpp
     EncodeOutput.cpp
+    FloatBits.cpp
     InputTypes.cpp
     Lowering.cpp
     Machine.cpp
@@ -23,6 +25,6 @@ tessel_add_library(TesselProve
     Subtargets.cpp
     TermRewriting.cpp
     Witnesses.cpp
-    Z3Query.cpp
+    Z3Session.cpp
   LINK TesselMatchTable TesselRulePrinter TesselSemantics ${TESSEL_Z3_LIBRARY})
 target_include_directories(TesselProve SYSTEM PRIVATE ${TESSEL_Z3_INCLUDE_DIR})

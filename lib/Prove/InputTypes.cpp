@@ -144,6 +144,18 @@ bool TypeCompleter::isPossible() {
   });
 }
 
+/// An immediate is described or matched as one. What a description leaves unknown is taken to be a
+/// register like the result.
+static void decideForms(MatchedInstr &Instr) {
+  for (MatchedOperand *Each : Instr.Operands) {
+    if (Each->Form != MatchedOperand::Undecided)
+      continue;
+    Each->Form = MatchedOperand::Register;
+    if (!isIntrinsic(*Instr.Opc) && Instr.NumDefs != 0)
+      Each->type().SameAs = &Instr.Operands[0]->type();
+  }
+}
+
 /// Bank selection gives operands of one type one layout, so rules test only one of them.
 void TypeCompleter::inheritLayouts(MatchedInstr &Instr) {
   for (MatchedOperand *Tested : getRegisters(Instr))
@@ -224,11 +236,7 @@ bool TypeCompleter::run() {
     return On.Target.Instrs[*Instr->Opc].is(table::MayLoad | table::MayStore);
   });
   for (MatchedInstr *Instr : Instrs) {
-    // An intrinsic's immediates are matched as such.
-    for (MatchedOperand *Each : Instr->Operands)
-      if (Each->Form == MatchedOperand::Undecided)
-        Each->Form =
-            isIntrinsic(*Instr->Opc) ? MatchedOperand::Register : MatchedOperand::Immediate;
+    decideForms(*Instr);
     inheritLayouts(*Instr);
   }
   for (MatchedInstr *Instr : Accesses)

@@ -1,5 +1,7 @@
 #include "Lowering.h"
 
+#include "FloatBits.h"
+
 using namespace llvm;
 
 namespace tessel::prove {
@@ -20,9 +22,6 @@ Term Lowering::lower(Term Old, ArrayRef<Term> Operands) {
     const Term Poison = getPoison(Node.Operands[0]);
     return Terms.binary(Xor, Operands[0], Terms.binary(And, Terms.undefined(Node.Width), Poison));
   }
-  case FEqual:
-  case FLess:
-    return compareFloats(Node.Op, Operands[0], Operands[1]);
   case Extract:
     if (Node.Detail == 0)
       return truncate(Operands[0], Node.Width);
@@ -42,13 +41,14 @@ Term Lowering::lower(Term Old, ArrayRef<Term> Operands) {
   default:
     break;
   }
-  const Term New = rebuild(Terms, Old, Operands);
-  return yieldsFloat(Node.Op) && yieldsFloat(Terms[New].Op) ? openNaN(New) : New;
+  return Node.Op >= FAdd ? lowerFloat(Old, Operands) : rebuild(Terms, Old, Operands);
 }
 
 /// Narrows the arithmetic, so that a wide product and a narrow one are seen to be the same.
 Term Lowering::truncate(Term T, unsigned Width) {
   const semantics::TermNode Node = Terms[T];
+  if (is_contained({Concat, SExt}, Node.Op) && Width <= Terms.getWidth(Node.Operands[0]))
+    return truncate(Node.Operands[0], Width);
   if (Width == Node.Width || !is_contained({Add, Sub, Mul}, Node.Op))
     return Terms.extract(T, 0, Width);
   if (const Term Known = Truncated.lookup({T, Width}); Known != Term::None)
@@ -58,27 +58,20 @@ Term Lowering::truncate(Term T, unsigned Width) {
   return Truncated[{T, Width}] = Narrow;
 }
 
-Term Lowering::compareFloats(TermOp Op, Term A, Term B) {
-  const unsigned Width = Terms.getWidth(A);
-  // A signed integer that has the float's place in the order, with both zeros at zero.
-  const auto GetRank = [&](Term Float) {
-    const Term Magnitude = Terms.zext(Terms.extract(Float, 0, Width - 1), Width);
-    const Term Negated = Terms.binary(Sub, Terms.constant(Width, 0), Magnitude);
-    return Terms.select(Terms.extract(Float, Width - 1, 1), Negated, Magnitude);
-  };
-  const std::array Ranks = {GetRank(A), GetRank(B)};
-  const std::array NaNs = {isNaN(Terms, A), isNaN(Terms, B)};
-  const Term Ordered = Terms.invert(Terms.make(Or, 1, NaNs));
-  return Terms.binary(And, Ordered, Terms.make(Op == FEqual ? Equal : SLess, 1, Ranks));
-}
-
-Term Lowering::openNaN(Term Float) {
-  const unsigned Width = Terms.getWidth(Float);
-  const unsigned Payload = getFractionWidth(Width) - 1;
-  const Term Low = Terms.undefined(Payload);
-  const Term Quiet = Terms.concat(Low, Terms.constant(Width - 1 - Payload, -1));
-  const Term AnyNaN = Terms.concat(Quiet, Terms.undefined(1));
-  return Terms.select(isNaN(Terms, Float), AnyNaN, Float);
+Term Lowering::lowerFloat(Term Old, ArrayRef<Term> Given) {
+  const semantics::TermNode Node = Terms[Old];
+  if (Node.Op == FEqual || Node.Op == FLess)
+    return compareFloats(Terms, Node.Op, Given[0], Given[1]);
+  // Each rounding gets one number, so that equal operations are seen to be so.
+  SmallVector<Term, 4> Operands(Given);
+  const Term Last = getRounding(Terms, semantics::Rounding::NearestAway);
+  const Term IsOther = Terms.binary(ULess, Last, Given.back());
+  Operands.back() =
+      Terms.select(IsOther, getRounding(Terms, semantics::Rounding::NearestEven), Given.back());
+  if (!yieldsFloat(Node.Op))
+    return convertToInteger(Terms, Operands[0], Operands[1], Node.Width, Node.Op == FloatToSInt);
+  const Term New = foldNaN(Terms, rebuild(Terms, Old, Operands));
+  return Node.Op >= SIntToFloat ? New : openNaN(Terms, New);
 }
 
 } // namespace tessel::prove

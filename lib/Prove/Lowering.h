@@ -17,8 +17,7 @@ public:
 private:
   Term lower(Term Old, llvm::ArrayRef<Term> Operands);
   Term truncate(Term T, unsigned Width);
-  Term compareFloats(TermOp Op, Term A, Term B);
-  Term openNaN(Term Float);
+  Term lowerFloat(Term Old, llvm::ArrayRef<Term> Operands);
 
   TermPool &Terms;
   TermMap Done;

@@ -2,16 +2,13 @@
 #pragma once
 
 #include "Choices.h"
+#include "Terms.h"
 
 #include "tessel/Semantics/Executor.h"
 
 #include "llvm/ADT/BitVector.h"
 
 namespace tessel::prove {
-
-using semantics::Term;
-using semantics::TermOp;
-using semantics::TermPool;
 
 /// What a proof has asked about its subtarget. It holds for any other that would answer alike.
 struct Dependencies {

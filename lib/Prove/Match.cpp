@@ -20,6 +20,7 @@ Match::Match(form::Rule Rule, Machine &On, Choices &Path) : On(On), Target(On.Ta
   if (!Top.Instr->Opc)
     throw Unmodelled("it does not test the opcode of its root");
   matchFrame(Top);
+  inferSizes(Top);
   finishScope();
 }
 
@@ -219,7 +220,7 @@ bool Match::applyToOperand(Frame &In, const form::Test &Test) {
     return false;
   MatchedType &Type = Operand->type();
   if (Q == Query::SizeInBits)
-    Type.Sizes = Test.Values;
+    Type.Sizes.assign(Test.Values);
   else if (Q == Query::AddressSpace)
     settleOn(Type.AddressSpace, Test.Values);
   else if (Q == Query::Bank)
@@ -315,6 +316,32 @@ MatchedOperand &Match::getSource(MatchedOperand &Operand) {
   }
   Operand.origin().IsLookedThrough = true;
   return Operand.origin();
+}
+
+/// Only a target's legalizer knows the types of its own instructions and intrinsics. Those that the
+/// rule does not test are taken to fill the operands that they become.
+void Match::inferSizes(Frame &Top) {
+  const auto IsUntyped = [](MatchedOperand *Each) {
+    return Each && Each->Form != MatchedOperand::Immediate && !Each->shape().isValid() &&
+           Each->type().Sizes.empty();
+  };
+  const Opcode Opc = *Top.Instr->Opc;
+  if (Opc < TargetOpcode::FirstTargetOpcode && !isIntrinsic(Opc))
+    return;
+  for (const form::Action Action : Top.Form.actions()) {
+    if (Action.kind() != bytecode::Op::Build)
+      continue;
+    for (const auto &[Item, Slot] :
+         zip(Action.items(), Target.getOperands(Target.Instrs[Action.number(0)]))) {
+      if (!Slot.Class || none_of(Top.Instr->Operands, IsUntyped) ||
+          (Item.kind() != bytecode::Item::Use && Item.kind() != bytecode::Item::Def))
+        continue;
+      if (MatchedOperand *Operand = resolve(Top, Item.expr(0)); IsUntyped(Operand)) {
+        Operand->Form = MatchedOperand::Register;
+        Operand->type().Sizes = {On.getClassWidth(Slot.Class)};
+      }
+    }
+  }
 }
 
 void Match::chooseCase(MatcherCall &Call) {

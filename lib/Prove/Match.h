@@ -19,7 +19,7 @@ struct MatchedType {
   LLT Shape;
   std::optional<unsigned> AddressSpace;
   /// If not empty, the sizes that the rule allows.
-  llvm::ArrayRef<int64_t> Sizes;
+  llvm::SmallVector<int64_t, 1> Sizes;
 };
 
 struct MatchedOperand {
@@ -128,6 +128,7 @@ private:
   MatchedOperand &getSource(MatchedOperand &Operand);
   void unify(MatchedOperand &A, MatchedOperand &B);
 
+  void inferSizes(Frame &Top);
   void finishScope();
   bool canMerge(MatcherCall &Call);
   void chooseCase(MatcherCall &Call);

@@ -1,7 +1,7 @@
 // What must be shown for one match of a rule.
 #pragma once
 
-#include "Machine.h"
+#include "Terms.h"
 
 namespace tessel::prove {
 

@@ -8,11 +8,19 @@ using namespace llvm;
 namespace tessel::prove {
 namespace {
 
+/// What one thread keeps from rule to rule.
+struct Workspace {
+  explicit Workspace(const TargetDescription &Target) : Defs(Target) {}
+
+  semantics::Definitions Defs;
+  Z3Session Session;
+};
+
 /// Goes through every match of one rule.
 class RuleProof {
 public:
-  RuleProof(form::Rule Rule, semantics::Definitions &Defs, AnswerCache &Answers, Budget Limits)
-      : Rule(Rule), Defs(Defs), Answers(Answers), Limits(Limits) {}
+  RuleProof(form::Rule Rule, Workspace &Tools, AnswerCache &Answers, Budget Limits)
+      : Rule(Rule), Tools(Tools), Answers(Answers), Limits(Limits) {}
 
   Finding run(ArrayRef<NamedSubtarget> Subtargets);
 
@@ -30,7 +38,7 @@ private:
   bool isSettled() const { return Worst.Outcome >= Verdict::TimedOut; }
 
   form::Rule Rule;
-  semantics::Definitions &Defs;
+  Workspace &Tools;
   AnswerCache &Answers;
   Budget Limits;
   Finding Worst;
@@ -64,7 +72,7 @@ void RuleProof::proveOn(const NamedSubtarget &Processor, Dependencies &Asked) {
     if (Limits.isSpent())
       return noteTimeout();
     try {
-      Machine On(Defs, Asked);
+      Machine On(Tools.Defs, Asked);
       proveMatch(On, Path, Processor.Flags);
     } catch (const Impossible &) {
       continue;
@@ -86,7 +94,7 @@ void RuleProof::proveMatch(Machine &On, Choices &Path, StringRef Flags) {
     return;
   }
   Encoded.encodeOutput();
-  Solver Decider(On.Terms, Answers, Limits);
+  Solver Decider(On.Terms, Answers, Tools.Session, Limits);
   Refinement Check(Encoded.Result, On.Terms, Decider);
   // One match that can happen shows that the proof is not vacuous.
   if (Worst.Outcome == Verdict::NeverApplicable) {
@@ -124,21 +132,21 @@ void RuleProof::refute(Encoder &Encoded, Refinement &Check, StringRef Flags) {
                             (Actual == Expected ? "poison" : toHex(Actual)));
 }
 
-/// Definitions parse on demand, so each thread borrows its own.
+/// Each thread borrows one of its own.
 class Prover::Workspaces {
 public:
-  std::unique_ptr<semantics::Definitions> take(const TargetDescription &Target) {
+  std::unique_ptr<Workspace> take(const TargetDescription &Target) {
     const std::scoped_lock Held(Lock);
-    return Free.empty() ? std::make_unique<semantics::Definitions>(Target) : Free.pop_back_val();
+    return Free.empty() ? std::make_unique<Workspace>(Target) : Free.pop_back_val();
   }
-  void giveBack(std::unique_ptr<semantics::Definitions> Defs) {
+  void giveBack(std::unique_ptr<Workspace> Tools) {
     const std::scoped_lock Held(Lock);
-    Free.push_back(std::move(Defs));
+    Free.push_back(std::move(Tools));
   }
 
 private:
   std::mutex Lock;
-  SmallVector<std::unique_ptr<semantics::Definitions>> Free;
+  SmallVector<std::unique_ptr<Workspace>> Free;
 };
 
 Prover::Prover(ArrayRef<NamedSubtarget> Subtargets, ProofLimits Limits)
@@ -148,11 +156,11 @@ Prover::Prover(ArrayRef<NamedSubtarget> Subtargets, ProofLimits Limits)
 Prover::~Prover() = default;
 
 Finding Prover::prove(form::Rule Rule) const {
-  std::unique_ptr<semantics::Definitions> Defs = Idle->take(Rule.target());
+  std::unique_ptr<Workspace> Tools = Idle->take(Rule.target());
   const Budget Allowed = {Limits.Effort,
                           Clock::now() + std::chrono::duration_cast<Clock::duration>(Limits.Time)};
-  Finding Found = RuleProof(Rule, *Defs, *Answers, Allowed).run(Subtargets);
-  Idle->giveBack(std::move(Defs));
+  Finding Found = RuleProof(Rule, *Tools, *Answers, Allowed).run(Subtargets);
+  Idle->giveBack(std::move(Tools));
   return Found;
 }
 

@@ -1,5 +1,6 @@
 #include "Solver.h"
 
+#include "Abstraction.h"
 #include "Obligation.h"
 
 #include "tessel/Semantics/Evaluator.h"
@@ -51,83 +52,10 @@ Answer Solver::check(ArrayRef<Term> Conditions) {
   if (const std::optional<Answer> Known = Cache.find(Query))
     return *Known;
   TermMap Model;
-  const Answer Found = findModel(Conditions, Model);
+  const Answer Found = findModel(Conditions, Shared, Model);
   if (Found != Answer::Unknown || !Limits.isSpent())
     Cache.add(Query, Found);
   return Found;
-}
-
-namespace {
-
-/// Conditions in which a variable stands for each of some operations. All that is left of them is
-/// that equal operands give equal results.
-class Abstraction {
-public:
-  struct Application {
-    Term Original;
-    SmallVector<Term, 4> Operands;
-    Term Result;
-  };
-
-  Abstraction(TermPool &Terms, ArrayRef<Term> Exact, function_ref<bool(Term)> IsHidden);
-
-  SmallVector<Term, 16> Conditions;
-  std::vector<Application> Applications;
-
-private:
-  Term hide(Term Original, ArrayRef<Term> Operands);
-  Term areEqual(ArrayRef<Term> A, ArrayRef<Term> B);
-
-  TermPool &Terms;
-};
-
-} // namespace
-
-Abstraction::Abstraction(TermPool &Terms, ArrayRef<Term> Exact, function_ref<bool(Term)> IsHidden)
-    : Terms(Terms) {
-  TermMap Done;
-  for (const Term Each : Exact) {
-    const Term Rewritten = rewrite(Terms, Each, Done, [&](Term Old, ArrayRef<Term> Operands) {
-      return IsHidden(Old) ? hide(Old, Operands) : rebuild(Terms, Old, Operands);
-    });
-    Conditions.push_back(Rewritten);
-  }
-}
-
-Term Abstraction::areEqual(ArrayRef<Term> A, ArrayRef<Term> B) {
-  Term All = Terms.boolean(true);
-  for (const auto &[First, Second] : zip(A, B))
-    if (First != Second)
-      All = Terms.binary(And, All, Terms.binary(Equal, First, Second));
-  return All;
-}
-
-Term Abstraction::hide(Term Original, ArrayRef<Term> Operands) {
-  const TermNode Node = Terms[Original];
-  Application Added = {Original, to_vector<4>(Operands), Terms.variable(Node.Width, "result")};
-  // No operation on floats tells one NaN from another.
-  if (Node.Op >= FAdd && Node.Op != SIntToFloat && Node.Op != UIntToFloat)
-    for (Term &Each : drop_end(Added.Operands)) {
-      const Term IsNaN = isNaN(Terms, Each);
-      Each = Terms.select(IsNaN, getQuietNaN(Terms, Terms.getWidth(Each)), Each);
-    }
-  const auto Width = [&](Term T) { return Terms.getWidth(T); };
-  for (const Application &Other : Applications) {
-    if (Node.Op == Undefined || Terms[Other.Original].Op != Node.Op ||
-        Terms[Other.Original].Detail != Node.Detail || Width(Other.Result) != Node.Width ||
-        !equal(map_range(Other.Operands, Width), map_range(Added.Operands, Width)))
-      continue;
-    Term Agree = areEqual(Added.Operands, Other.Operands);
-    if (is_contained({Mul, FAdd, FMul, FMulAdd}, Node.Op)) {
-      SmallVector<Term, 4> Swapped = Other.Operands;
-      std::swap(Swapped[0], Swapped[1]);
-      Agree = Terms.binary(Or, Agree, areEqual(Added.Operands, Swapped));
-    }
-    const Term Differ = Terms.invert(Agree);
-    Conditions.push_back(Terms.binary(Or, Differ, areEqual(Added.Result, Other.Result)));
-  }
-  Applications.push_back(Added);
-  return Added.Result;
 }
 
 namespace {
@@ -153,10 +81,15 @@ private:
 } // namespace
 
 Answer Solver::findModel(ArrayRef<Term> Conditions, TermMap &Model) {
+  return findModel(Conditions, Own, Model);
+}
+
+Answer Solver::findModel(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Model) {
   const Abstraction Plain(Terms, Conditions,
                           [&](Term T) { return is_contained({Function, Undefined}, Terms[T].Op); });
   Model.clear();
-  if (const Answer Found = solveInStages(Plain.Conditions, Model); Found != Answer::Satisfiable)
+  if (const Answer Found = solveInStages(Plain.Conditions, Session, Model);
+      Found != Answer::Satisfiable)
     return Found;
   SmallVector<Term> Roots;
   for (const Abstraction::Application &Each : Plain.Applications) {
@@ -175,15 +108,13 @@ Answer Solver::findModel(ArrayRef<Term> Conditions, TermMap &Model) {
 
 static bool isCostly(const TermPool &Terms, Term T) {
   const TermNode &Node = Terms[T];
-  const auto IsConstant = [&](Term Each) { return Terms.getConstant(Each) != nullptr; };
-  if (Node.Op >= Mul && Node.Op <= SRem)
-    return !IsConstant(Node.Operands[1]);
-  return Node.Op >= FAdd && !all_of(Node.Operands, IsConstant);
+  return Node.Op >= FAdd ||
+         (Node.Op >= Mul && Node.Op <= SRem && !Terms.getConstant(Node.Operands[1]));
 }
 
 /// Most rules map a product or a float operation to the same one, which is quick to show without
 /// knowing what it does.
-Answer Solver::solveInStages(ArrayRef<Term> Conditions, TermMap &Values) {
+Answer Solver::solveInStages(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values) {
   const auto IsConfirmed = [&] {
     const Evaluation Concrete(Terms, Conditions, Values);
     return all_of(Conditions, [&](Term Each) { return Concrete[Each].isOne(); });
@@ -192,13 +123,60 @@ Answer Solver::solveInStages(ArrayRef<Term> Conditions, TermMap &Values) {
     return Answer::Satisfiable;
   const Abstraction Rough(Terms, Conditions, [&](Term T) { return isCostly(Terms, T); });
   for (const ArrayRef<Term> Stage : {ArrayRef<Term>(Rough.Conditions), Conditions}) {
-    const Answer Found = askZ3(Terms, Stage, Limits, Values);
+    const Answer Found = solveByCases(Stage, Session, Values);
     if (Found == Answer::Unsatisfiable || (Found == Answer::Satisfiable && IsConfirmed()))
       return Found;
     if (Rough.Applications.empty())
       break;
   }
   return Answer::Unknown;
+}
+
+/// What is not quick in a used session gets a new one, so that no other rule decides whether it
+/// succeeds.
+Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values) {
+  const Budget Quick = {Limits.Effort / 32 + 1, Limits.Deadline};
+  if (const Answer Found = Session.solve(Terms, Conditions, Quick, Values);
+      Found != Answer::Unknown)
+    return Found;
+  Z3Session Fresh;
+  for (const Term Immediate : listParts(Terms, Conditions)) {
+    if (Terms[Immediate].Op != Variable || Terms.getName(Immediate) != ImmediateName)
+      continue;
+    const SmallVector<Term> Cases = listValues(Immediate, Conditions, Fresh);
+    for (const Term Value : Cases) {
+      const TermMap Fixed = {{Immediate, Value}};
+      const auto Simpler = to_vector(
+          map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
+      Values[Immediate] = Value;
+      if (const Answer Found = Fresh.solve(Terms, Simpler, Limits, Values);
+          Found != Answer::Unsatisfiable)
+        return Found;
+    }
+    if (!Cases.empty())
+      return Answer::Unsatisfiable;
+  }
+  return Fresh.solve(Terms, Conditions, Limits, Values);
+}
+
+/// All that the conditions on it alone allow, or none if those are many. A power of two and a mask
+/// of low bits have few.
+SmallVector<Term> Solver::listValues(Term Unknown, ArrayRef<Term> Conditions, Z3Session &Session) {
+  constexpr size_t MaxValues = 65;
+  SmallVector<Term> Own;
+  copy_if(Conditions, std::back_inserter(Own), [&](Term Condition) {
+    const std::vector<Term> Parts = listParts(Terms, Condition);
+    return is_contained(Parts, Unknown) &&
+           all_of(Parts, [&](Term Each) { return Each == Unknown || !isLeaf(Terms, Each); });
+  });
+  SmallVector<Term> Found;
+  for (TermMap Values; !Own.empty() && Found.size() <= MaxValues;) {
+    if (const Answer More = Session.solve(Terms, Own, Limits, Values); More != Answer::Satisfiable)
+      return More == Answer::Unsatisfiable ? Found : SmallVector<Term>();
+    Found.push_back(Values[Unknown]);
+    Own.push_back(Terms.invert(Terms.binary(Equal, Unknown, Found.back())));
+  }
+  return {};
 }
 
 } // namespace tessel::prove

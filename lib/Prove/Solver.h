@@ -1,25 +1,12 @@
 // Decides whether conditions can hold together.
 #pragma once
 
-#include "TermRewriting.h"
-
-#include "tessel/Prove/Prover.h"
+#include "Z3Session.h"
 
 #include <map>
 #include <mutex>
 
 namespace tessel::prove {
-
-enum class Answer : uint8_t { Unsatisfiable, Satisfiable, Unknown };
-
-using Clock = std::chrono::steady_clock;
-
-struct Budget {
-  bool isSpent() const { return Clock::now() >= Deadline; }
-
-  unsigned Effort;
-  Clock::time_point Deadline;
-};
 
 /// By the hash of a query, in which its variables are known only by their order.
 class AnswerCache {
@@ -37,8 +24,8 @@ private:
 /// The conditions have one bit each, and have been through Lowering.
 class Solver {
 public:
-  Solver(TermPool &Terms, AnswerCache &Cache, Budget Limits)
-      : Terms(Terms), Cache(Cache), Limits(Limits) {}
+  Solver(TermPool &Terms, AnswerCache &Cache, Z3Session &Shared, Budget Limits)
+      : Terms(Terms), Cache(Cache), Shared(Shared), Limits(Limits) {}
 
   Answer check(llvm::ArrayRef<Term> Conditions);
   /// Gives a constant for each unknown, and for each function at the constants that it meets. The
@@ -46,14 +33,18 @@ public:
   Answer findModel(llvm::ArrayRef<Term> Conditions, TermMap &Model);
 
 private:
-  Answer solveInStages(llvm::ArrayRef<Term> Conditions, TermMap &Values);
+  Answer findModel(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Model);
+  Answer solveInStages(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values);
+  Answer solveByCases(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values);
+  llvm::SmallVector<Term> listValues(Term Unknown, llvm::ArrayRef<Term> Conditions,
+                                     Z3Session &Session);
 
   TermPool &Terms;
   AnswerCache &Cache;
+  Z3Session &Shared;
+  /// For models, which should not depend on what else was asked.
+  Z3Session Own;
   Budget Limits;
 };
-
-/// One run of Z3, on conditions without functions. Values gets a constant for each Variable.
-Answer askZ3(TermPool &Terms, llvm::ArrayRef<Term> Conditions, Budget Limits, TermMap &Values);
 
 } // namespace tessel::prove

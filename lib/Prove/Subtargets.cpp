@@ -20,6 +20,8 @@ static std::optional<int64_t> evaluateOnFeatures(form::Expr Value, const Subtarg
   case ExprKind::Feature:
     return STI.Features[Value.value()];
   case ExprKind::Predicate:
+    if (!STI.Target->Predicates[Value.value()].IsPerFunction)
+      return STI.Predicates[Value.value()];
     return evaluateOnFeatures(form::getCondition(*STI.Target, Value.value()), STI);
   case ExprKind::Operator:
     break;

@@ -1,5 +1,6 @@
 #include "TermRewriting.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -63,17 +64,18 @@ Term rebuild(TermPool &Terms, Term Old, ArrayRef<Term> Operands) {
   return Terms.make(Node.Op, Node.Width, Operands, Node.Detail);
 }
 
+Term foldNaN(TermPool &Terms, Term T) {
+  if (!yieldsFloat(Terms[T].Op))
+    return T;
+  const auto Values =
+      to_vector(map_range(Terms[T].Operands, [&](Term Each) { return Terms.getConstant(Each); }));
+  return is_contained(Values, nullptr) ? T : Terms.constant(applyOperation(Terms[T], Values));
+}
+
 Term substitute(TermPool &Terms, Term Root, const TermMap &Replacements) {
   TermMap Done;
   return rewrite(Terms, Root, Done, [&](Term Old, ArrayRef<Term> Operands) {
-    const Term New = rebuild(Terms, Old, Operands);
-    // The pool leaves a NaN unfolded, for its payload is open. By now that is spelled out.
-    if (yieldsFloat(Terms[New].Op) &&
-        all_of(Terms[New].Operands, [&](Term Each) { return Terms.getConstant(Each); })) {
-      const auto Values = to_vector(
-          map_range(Terms[New].Operands, [&](Term Each) { return Terms.getConstant(Each); }));
-      return Terms.constant(applyOperation(Terms[New], Values));
-    }
+    const Term New = foldNaN(Terms, rebuild(Terms, Old, Operands));
     return Replacements.lookup_or(New, New);
   });
 }
@@ -97,20 +99,6 @@ std::vector<SmallVector<Term, 4>> splitIndependent(const TermPool &Terms,
   for (const auto &[Index, Condition] : enumerate(Conditions))
     Split[Groups[Index]].push_back(Condition);
   return Split;
-}
-
-unsigned getFractionWidth(unsigned FloatWidth) {
-  return FloatWidth == 16 ? 10 : FloatWidth == 32 ? 23 : 52;
-}
-
-Term isNaN(TermPool &Terms, Term Float) {
-  const unsigned Width = Terms.getWidth(Float);
-  const Term Infinity = Terms.constant(APInt::getBitsSetFrom(Width - 1, getFractionWidth(Width)));
-  return Terms.binary(ULess, Infinity, Terms.extract(Float, 0, Width - 1));
-}
-
-Term getQuietNaN(TermPool &Terms, unsigned Width) {
-  return Terms.constant(APInt::getBitsSet(Width, getFractionWidth(Width) - 1, Width - 1));
 }
 
 } // namespace tessel::prove

@@ -1,7 +1,7 @@
 // Walks over terms, and makes new ones from them.
 #pragma once
 
-#include "Machine.h"
+#include "Terms.h"
 
 namespace tessel::prove {
 
@@ -16,6 +16,9 @@ using RewriteStep = llvm::function_ref<Term(Term, llvm::ArrayRef<Term>)>;
 Term rewrite(TermPool &Terms, Term Root, TermMap &Done, RewriteStep Step);
 /// The same operation on other operands.
 Term rebuild(TermPool &Terms, Term Old, llvm::ArrayRef<Term> Operands);
+/// The pool does not fold an operation on constants that gives a NaN, for its payload is open. This
+/// does, for terms in which Lowering spells that out.
+Term foldNaN(TermPool &Terms, Term T);
 /// Also replaces what turns into a key once its operands are replaced.
 Term substitute(TermPool &Terms, Term Root, const TermMap &Replacements);
 
@@ -26,10 +29,5 @@ inline bool isLeaf(const TermPool &Terms, Term T) {
 /// Splits conditions into groups that have no unknown in common. Both keep their order.
 std::vector<llvm::SmallVector<Term, 4>> splitIndependent(const TermPool &Terms,
                                                          llvm::ArrayRef<Term> Conditions);
-
-unsigned getFractionWidth(unsigned FloatWidth);
-Term isNaN(TermPool &Terms, Term Float);
-/// The positive one without a payload.
-Term getQuietNaN(TermPool &Terms, unsigned Width);
 
 } // namespace tessel::prove

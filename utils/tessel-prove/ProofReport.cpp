@@ -31,7 +31,7 @@ void printFinding(raw_ostream &OS, const CheckedRule &Checked, bool ShowsTime) {
   OS << ": " << Checked.Rule.summary() << describeInstantiation(Checked.Rule)
      << (Reason.empty() ? "" : ": ") << Reason;
   if (ShowsTime)
-    OS << format(" [%.3f s]", Checked.Seconds);
+    OS << format(" [%.3f s]", Checked.Time.count());
   OS << '\n';
   for (const std::string &Line : Details)
     OS.indent(2) << Line << '\n';

@@ -8,7 +8,7 @@ namespace tessel {
 struct CheckedRule {
   form::Rule Rule;
   prove::Finding Found;
-  double Seconds = 0;
+  std::chrono::duration<double> Time = {};
 };
 
 /// As `file:line:col: error: refuted: ...`, with its counterexample.

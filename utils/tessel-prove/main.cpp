@@ -9,6 +9,7 @@
 #include "tessel/Prove/RuleKind.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -78,25 +79,44 @@ static bool isWanted(form::Rule Rule, const Options &Flags) {
          Passes(Flags.Kinds, HasKind);
 }
 
-static void proveAll(MutableArrayRef<CheckedRule> Rules, const prove::Prover &Prover,
-                     const Options &Flags) {
+static bool isListed(prove::Verdict Outcome, Listing List) {
+  return Outcome == prove::Verdict::Refuted ||
+         List >= (Outcome == prove::Verdict::Proved ? Listing::All : Listing::Unproved);
+}
+
+/// Lists each rule as soon as all ahead of it are done. Returns how many are refuted.
+static size_t proveAll(MutableArrayRef<CheckedRule> Rules, const prove::Prover &Prover,
+                       const Options &Flags) {
   std::mutex Lock;
-  size_t NumDone = 0;
+  std::vector<bool> AreDone(Rules.size());
+  size_t NumListed = 0;
   size_t NumRefuted = 0;
+  const auto ShowProgress = [&](const Twine &Line) {
+    if (Flags.ShowsProgress)
+      errs() << '\r' << left_justify(Line.str(), 40) << '\r';
+  };
+  const auto Prove = [&](size_t Index) {
+    const auto Start = std::chrono::steady_clock::now();
+    Rules[Index].Found = Prover.prove(Rules[Index].Rule);
+    Rules[Index].Time = std::chrono::steady_clock::now() - Start;
+    const std::scoped_lock Held(Lock);
+    ShowProgress("");
+    for (AreDone[Index] = true; NumListed != Rules.size() && AreDone[NumListed]; ++NumListed) {
+      const CheckedRule &Next = Rules[NumListed];
+      NumRefuted += Next.Found.Outcome == prove::Verdict::Refuted;
+      if (isListed(Next.Found.Outcome, Flags.List))
+        printFinding(outs(), Next, Flags.ShowsTimes);
+    }
+    outs().flush();
+    ShowProgress(Twine(NumListed) + " of " + Twine(Rules.size()) + " rules, " + Twine(NumRefuted) +
+                 " refuted");
+  };
   DefaultThreadPool Pool(hardware_concurrency(Flags.Threads));
-  for (CheckedRule &Each : Rules)
-    Pool.async([&, Checked = &Each] {
-      const auto Start = std::chrono::steady_clock::now();
-      Checked->Found = Prover.prove(Checked->Rule);
-      Checked->Seconds =
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - Start).count();
-      const std::scoped_lock Held(Lock);
-      NumRefuted += Checked->Found.Outcome == prove::Verdict::Refuted;
-      if (++NumDone; Flags.ShowsProgress)
-        errs() << '\r' << NumDone << " of " << Rules.size() << " rules, " << NumRefuted
-               << " refuted" << (NumDone == Rules.size() ? "\n" : "");
-    });
+  for (const size_t Index : seq(Rules.size()))
+    Pool.async(Prove, Index);
   Pool.wait();
+  ShowProgress("");
+  return NumRefuted;
 }
 
 static int proveTable(StringRef Table, const Options &Flags) {
@@ -112,26 +132,19 @@ static int proveTable(StringRef Table, const Options &Flags) {
       Rules.push_back({Rule});
   if (Rules.empty())
     return reportToolError(Target.getName() + " has no such rule");
-  const prove::ProofLimits Limits = {Flags.Effort, std::chrono::duration<double>(Flags.Timeout)};
-  proveAll(Rules, prove::Prover(*Subtargets, Limits), Flags);
-
   stable_sort(Rules, [](const CheckedRule &A, const CheckedRule &B) {
     const auto Key = [](form::Location Where) { return std::pair(Where.File, Where.Line); };
     return Key(A.Rule.location()) < Key(B.Rule.location());
   });
-  bool AnyRefuted = false;
-  Error Failed = writeWholeOutput("-", [&](raw_ostream &OS) {
-    for (const CheckedRule &Each : Rules) {
-      const prove::Verdict Outcome = Each.Found.Outcome;
-      AnyRefuted |= Outcome == prove::Verdict::Refuted;
-      if (Outcome == prove::Verdict::Refuted ||
-          Flags.List >= (Outcome == prove::Verdict::Proved ? Listing::All : Listing::Unproved))
-        printFinding(OS, Each, Flags.ShowsTimes);
-    }
-    printCounts(OS, Rules);
-    return Error::success();
-  });
-  return Failed ? reportToolError(toString(std::move(Failed))) : AnyRefuted ? 1 : 0;
+  const prove::ProofLimits Limits = {Flags.Effort, std::chrono::duration<double>(Flags.Timeout)};
+  const size_t NumRefuted = proveAll(Rules, prove::Prover(*Subtargets, Limits), Flags);
+  printCounts(outs(), Rules);
+  outs().flush();
+  if (const std::error_code Failure = outs().error()) {
+    outs().clear_error();
+    return reportToolError("standard output: " + Failure.message());
+  }
+  return NumRefuted == 0 ? 0 : 1;
 }
 
 int main(int Argc, char **Argv) {
@@ -143,6 +156,8 @@ int main(int Argc, char **Argv) {
                              "'");
   if (constexpr double MaxSeconds = 1e6; !(Flags.Timeout > 0 && Flags.Timeout <= MaxSeconds))
     return reportToolError("-timeout takes a number of seconds above 0, up to a million");
+  if (Flags.Effort == 0)
+    return reportToolError("-effort takes a number above 0");
   if (!Flags.Table.empty()) {
     Expected<std::unique_ptr<MemoryBuffer>> Table = loadTable(Flags.Table);
     return Table ? proveTable((*Table)->getBuffer(), Flags)

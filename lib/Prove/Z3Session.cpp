@@ -1,9 +1,10 @@
-// Translates terms for Z3. No other file knows it.
-#include "Solver.h"
+#include "Z3Session.h"
+
+#include "FloatBits.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <cmath>
+#include <map>
 #include <z3++.h>
 
 using namespace llvm;
@@ -29,8 +30,6 @@ public:
 private:
   z3::expr translate(Term T);
   z3::expr translateFloat(const semantics::TermNode &Node);
-  z3::expr convertToInteger(const z3::expr &Float, const z3::expr &Mode, unsigned Width,
-                            bool IsSigned);
   z3::expr countZeros(const z3::expr &Value, bool AreLeading);
   z3::expr countOnes(const z3::expr &Value);
   z3::expr getRounding(Term Mode);
@@ -146,29 +145,12 @@ z3::expr Translator::getRounding(Term Mode) {
   return Chosen;
 }
 
-/// Saturates, and gives zero for a NaN.
-z3::expr Translator::convertToInteger(const z3::expr &Float, const z3::expr &Mode, unsigned Width,
-                                      bool IsSigned) {
-  const z3::expr Whole = wrap(Z3_mk_fpa_round_to_integral(Context, Mode, Float));
-  const z3::expr Wide = wrap(Z3_mk_fpa_to_fp_float(Context, Mode, Whole, getFloatSort(64)));
-  const double Limit = std::ldexp(1.0, static_cast<int>(Width) - (IsSigned ? 1 : 0));
-  const z3::expr Exact =
-      wrap((IsSigned ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv)(Context, Mode, Whole, Width));
-  const APInt Most = IsSigned ? APInt::getSignedMaxValue(Width) : APInt::getMaxValue(Width);
-  return z3::ite(
-      wrap(Z3_mk_fpa_is_nan(Context, Float)), Context.bv_val(0, Width),
-      z3::ite(Wide >= Context.fpa_val(Limit), constant(Most),
-              z3::ite(Wide <= Context.fpa_val(IsSigned ? -Limit : 0.0), constant(~Most), Exact)));
-}
-
 z3::expr Translator::translateFloat(const semantics::TermNode &Node) {
   const z3::expr Mode = getRounding(Node.Operands.back());
   const auto Float = [&](size_t Index) {
     const z3::expr &Bits = get(Node.Operands[Index]);
     return wrap(Z3_mk_fpa_to_fp_bv(Context, Bits, getFloatSort(getWidth(Bits))));
   };
-  if (!yieldsFloat(Node.Op))
-    return convertToInteger(Float(0), Mode, Node.Width, Node.Op == FloatToSInt);
   const z3::sort Sort = getFloatSort(Node.Width);
   const auto Compute = [&] {
     switch (Node.Op) {
@@ -201,14 +183,19 @@ static z3::tactic getTactic(z3::context &Context, bool HasFloats) {
          Step("bit-blast") & Step("sat");
 }
 
-/// Each query has a context of its own, so that no earlier one can change the work that it takes.
-Answer askZ3(TermPool &Terms, ArrayRef<Term> Conditions, Budget Limits, TermMap &Values) {
+Z3Session::Z3Session() = default;
+Z3Session::~Z3Session() = default;
+
+Answer Z3Session::solve(TermPool &Terms, ArrayRef<Term> Conditions, Budget Limits,
+                        TermMap &Values) {
   const auto Left = std::chrono::ceil<std::chrono::milliseconds>(Limits.Deadline - Clock::now());
   if (Left.count() <= 0)
     return Answer::Unknown;
   const std::vector<Term> Parts = listParts(Terms, Conditions);
   try {
-    z3::context Context;
+    if (!Made)
+      Made = std::make_unique<z3::context>();
+    z3::context &Context = *Made;
     Translator Translated(Terms, Context);
     for (const Term Each : Parts)
       Translated.add(Each);

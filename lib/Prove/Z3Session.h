@@ -1,0 +1,41 @@
+// Puts questions about terms to Z3. No other file knows it.
+#pragma once
+
+#include "TermRewriting.h"
+
+#include <chrono>
+#include <memory>
+
+namespace z3 {
+class context;
+} // namespace z3
+
+namespace tessel::prove {
+
+enum class Answer : uint8_t { Unsatisfiable, Satisfiable, Unknown };
+
+using Clock = std::chrono::steady_clock;
+
+struct Budget {
+  bool isSpent() const { return Clock::now() >= Deadline; }
+
+  unsigned Effort;
+  Clock::time_point Deadline;
+};
+
+/// Starting one takes longer than most questions do. Earlier questions may change the work that a
+/// later one takes, and the model that it gets.
+class Z3Session {
+public:
+  Z3Session();
+  ~Z3Session();
+
+  /// The conditions have been through Lowering, and have no functions or undefined bits. Values
+  /// gets a constant for each Variable.
+  Answer solve(TermPool &Terms, llvm::ArrayRef<Term> Conditions, Budget Limits, TermMap &Values);
+
+private:
+  std::unique_ptr<z3::context> Made;
+};
+
+} // namespace tessel::prove
