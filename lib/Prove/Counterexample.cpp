@@ -70,7 +70,7 @@ std::vector<std::string> Encoder::describe(Valuation ValueOf) {
     if (const uint64_t Flags = ValueOf(getFlags(*Instr)).getZExtValue())
       Lines.push_back((Name + " has the flags " + spellFlags(Flags)).str());
   }
-  for (const auto &[Setting, Value] : zip(Target.Settings, On.Executor.Settings))
+  for (const auto &[Setting, Value] : zip(Target.Settings, On.Settings))
     if (const int64_t Number = ValueOf(Value).getSExtValue(); Number != Setting.Default)
       Lines.push_back((Target.str(Setting.Name) + " = " + Twine(Number)).str());
   return Lines;

@@ -76,7 +76,7 @@ Term Encoder::evaluate(Frame &In, form::Expr Value) {
   case ExprKind::Feature:
     return integer(On.hasFeature(Value.value()) ? 1 : 0);
   case ExprKind::Setting:
-    return On.Executor.Settings[Value.value()];
+    return On.Settings[Value.value()];
   case ExprKind::Same: {
     const Operand First = getOperand(In, Value.arg(0));
     return Terms.zext(areSame(First, getOperand(In, Value.arg(1))), 64);

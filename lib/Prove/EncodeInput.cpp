@@ -28,7 +28,7 @@ void Encoder::encodeInput() {
     if (Target.Predicates[Each.Predicate].IsPerFunction)
       assume(
           Terms.invert(isTrue(evaluate(*Whole.Top, form::getCondition(Target, Each.Predicate)))));
-  for (const auto &[Setting, Value] : zip(Target.Settings, On.Executor.Settings))
+  for (const auto &[Setting, Value] : zip(Target.Settings, On.Settings))
     Result.Preferences.push_back(Terms.binary(Equal, Value, integer(Setting.Default)));
   encodeScope(Whole);
   execute(*Whole.Top->Instr);

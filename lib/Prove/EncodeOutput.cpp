@@ -49,7 +49,6 @@ void Encoder::runAction(Frame &In, form::Action Action) {
   case Op::SetPhysReg:
     return Set({.Reg = static_cast<PhysReg>(Action.number(1))});
   case Op::SetSettingReg:
-    // Whichever register the function names, it holds what the default one stands for.
     return Set({.Reg = static_cast<PhysReg>(Target.Settings[Action.number(1)].Default)});
   case Op::SetTargetFlags: {
     Operand &Symbol = getLocal(In, Action.number(0));

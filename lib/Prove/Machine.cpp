@@ -16,7 +16,9 @@ Machine::Machine(semantics::Definitions &Defs, Dependencies &Asked)
   for (auto [Value, Setting] : zip(Executor.Settings, Target.Settings)) {
     const unsigned Width = Setting.Kind == table::SettingKind::Equals ? 1 : 32;
     const Term Any = Terms.variable(Width, "setting");
-    Value = Width == 1 ? Terms.zext(Any, 64) : Terms.sext(Any, 64);
+    Settings.push_back(Width == 1 ? Terms.zext(Any, 64) : Terms.sext(Any, 64));
+    if (Setting.Kind != table::SettingKind::Register)
+      Value = Settings.back();
   }
 }
 

@@ -42,6 +42,8 @@ public:
   const Subtarget &STI;
   TermPool Terms;
   semantics::Executor Executor;
+  /// What guards read. Any register that a function names holds what the default one stands for.
+  std::vector<Term> Settings;
 
 private:
   Dependencies &Asked;

@@ -31,7 +31,7 @@ static bool isOwnInstr(const Frame &In, form::Expr Slot) {
              : Slot.kind() >= ExprKind::Def && Slot.kind() <= ExprKind::Constant;
 }
 
-static MatchedInstr &getInstr(Frame &In, form::Expr Slot) {
+static MatchedInstr &getOwnInstr(Frame &In, form::Expr Slot) {
   return Slot.is(ExprKind::Subject) ? *In.Instr : *In.Slots[Slot.id()].Instr;
 }
 
@@ -49,7 +49,8 @@ void Match::matchFrame(Frame &In) {
     else if (!bytecode::isAboutInstr(Subject.query()))
       IsDone = applyToOperand(In, Test);
     else
-      IsDone = isOwnInstr(In, Subject.arg(0)) && applyToInstr(getInstr(In, Subject.arg(0)), Test);
+      IsDone =
+          isOwnInstr(In, Subject.arg(0)) && applyToInstr(getOwnInstr(In, Subject.arg(0)), Test);
     if (!IsDone)
       Current->Guards.push_back({&In, Test});
   }
@@ -58,7 +59,7 @@ void Match::matchFrame(Frame &In) {
 void Match::bind(Frame &In, form::Expr Slot) {
   const form::Expr Operand = Slot.arg(0);
   Frame::Slot Filled = {Operand.arg(0).is(ExprKind::Locals) ? In.Instr
-                                                            : &getInstr(In, Operand.arg(0))};
+                                                            : &getOwnInstr(In, Operand.arg(0))};
   switch (Slot.kind()) {
   case ExprKind::Source:
     if (MatchedOperand *Register = resolveRegister(In, Operand))
@@ -274,7 +275,7 @@ static form::Expr findAlias(form::Rule Case, int64_t Local) {
 MatchedOperand *Match::resolve(Frame &In, form::Expr Operand) {
   const form::Expr Slot = Operand.arg(0);
   if (isOwnInstr(In, Slot)) {
-    const ArrayRef<MatchedOperand *> All = getInstr(In, Slot).Operands;
+    const ArrayRef<MatchedOperand *> All = getOwnInstr(In, Slot).Operands;
     if (static_cast<uint64_t>(Operand.value()) >= All.size())
       throw Unmodelled("it reads an operand that it does not describe");
     return All[Operand.value()];
