@@ -95,8 +95,9 @@ void Encoder::runAction(Frame &In, form::Action Action) {
 
 std::optional<Term> Encoder::applyContract(unsigned Hook, unsigned Width,
                                            ArrayRef<Term> Arguments) {
+  // What follows a dot in the name only tells versions of its code apart.
   semantics::Instance Call = {.Opc = TargetOpcode::G_INTRINSIC,
-                              .Intrinsic = Target.str(Target.Hooks[Hook]),
+                              .Intrinsic = Target.str(Target.Hooks[Hook]).split('.').first,
                               .Operands = {semantics::Operand::result(Width)},
                               .NumResults = 1};
   append_range(Call.Operands, map_range(Arguments, semantics::Operand::immediate));

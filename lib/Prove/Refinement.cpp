@@ -36,18 +36,25 @@ Refinement::Refinement(const Obligation &Claim, TermPool &Terms, Solver &Decider
   Witnesses = Finder.finish(Expected);
 }
 
+static Term getWrongBits(TermPool &Terms, Term Expected, Term Actual) {
+  return Expected == Actual ? Terms.constant(Terms.getWidth(Actual), 0)
+                            : Terms.binary(Xor, Expected, Actual);
+}
+
 Term Refinement::getViolation(const Goal &Wanted) {
   const Term Expected = InputSide.getBits(Wanted.Expected);
-  const Term Actual = OutputSide.getBits(Wanted.Actual);
-  Term Wrong = OutputSide.getPoison(Wanted.Actual);
-  if (Expected != Actual)
-    Wrong = Terms.binary(Or, Wrong, Terms.binary(Xor, Expected, Actual));
-  if (Terms.isZero(Wrong))
-    return Terms.boolean(false);
-  Wrong = Terms.binary(And, Wrong, Terms.invert(InputSide.getPoison(Wanted.Expected)));
+  Term Wrong = getWrongBits(Terms, Expected, OutputSide.getBits(Wanted.Actual));
+  Wrong = Terms.binary(Or, Wrong, OutputSide.getPoison(Wanted.Actual));
   if (Wanted.Demanded != Term::None)
     Wrong = Terms.binary(And, Wrong, OutputSide.getBits(Wanted.Demanded));
-  return Terms.isNonZero(Wrong);
+  if (Terms.isZero(Wrong))
+    return Terms.boolean(false);
+  // Whether a product overflows is costly to know, and seldom matters.
+  const Term Poison = InputSide.getPoison(Wanted.Expected);
+  const Term Violation = Terms.isNonZero(Terms.binary(And, Wrong, Terms.invert(Poison)));
+  if (any_of(listParts(Terms, Poison), [&](Term T) { return Terms[T].Op == Mul; }))
+    DespitePoison[Violation] = Terms.isNonZero(Wrong);
+  return Violation;
 }
 
 Answer Refinement::checkApplicable() {
@@ -63,13 +70,19 @@ Answer Refinement::checkApplicable() {
 
 /// Each goal is tried alone, with the premises that bear on it. Many rules then ask the same.
 Answer Refinement::checkGoals() {
-  for (const Term Violation : Violations) {
-    if (Terms.isZero(Violation))
-      continue;
+  const auto Check = [&](Term Violation) {
     SmallVector<Term, 16> Conditions = {Open.empty() ? Violation
                                                      : substitute(Terms, Violation, Witnesses)};
     Conditions.append(Premises);
-    const Answer Found = Decider.check(splitIndependent(Terms, Conditions).front());
+    return Decider.check(splitIndependent(Terms, Conditions).front());
+  };
+  for (const Term Violation : Violations) {
+    if (Terms.isZero(Violation))
+      continue;
+    const Term Cheaper = DespitePoison.lookup(Violation);
+    Answer Found = Cheaper == Term::None ? Answer::Satisfiable : Check(Cheaper);
+    if (Found == Answer::Satisfiable)
+      Found = Check(Violation);
     if (Found == Answer::Unsatisfiable)
       continue;
     if (checkApplicable() == Answer::Unsatisfiable)

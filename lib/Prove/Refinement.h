@@ -38,6 +38,8 @@ private:
   llvm::SmallVector<Term, 16> Premises;
   /// By goal.
   llvm::SmallVector<Term, 8> Violations;
+  /// For some of them, the same as if the input were never poison.
+  TermMap DespitePoison;
   /// The undefined bits that the input chooses.
   llvm::SmallVector<Term, 4> Open;
   TermMap Witnesses, Model;

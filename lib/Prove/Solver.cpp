@@ -135,8 +135,7 @@ Answer Solver::solveInStages(ArrayRef<Term> Conditions, Z3Session &Session, Term
 /// What is not quick in a used session gets a new one, so that no other rule decides whether it
 /// succeeds.
 Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values) {
-  const Budget Quick = {Limits.Effort / 32 + 1, Limits.Deadline};
-  if (const Answer Found = Session.solve(Terms, Conditions, Quick, Values);
+  if (const Answer Found = Session.solve(Terms, Conditions, Limits.quick(), Values);
       Found != Answer::Unknown)
     return Found;
   Z3Session Fresh;
@@ -149,8 +148,10 @@ Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermM
       const auto Simpler = to_vector(
           map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
       Values[Immediate] = Value;
-      if (const Answer Found = Fresh.solve(Terms, Simpler, Limits, Values);
-          Found != Answer::Unsatisfiable)
+      Answer Found = Fresh.solve(Terms, Simpler, Limits.quick(), Values);
+      if (Found == Answer::Unknown)
+        Found = Fresh.solve(Terms, Simpler, Limits, Values);
+      if (Found != Answer::Unsatisfiable)
         return Found;
     }
     if (!Cases.empty())
@@ -163,18 +164,19 @@ Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermM
 /// of low bits have few.
 SmallVector<Term> Solver::listValues(Term Unknown, ArrayRef<Term> Conditions, Z3Session &Session) {
   constexpr size_t MaxValues = 65;
-  SmallVector<Term> Own;
-  copy_if(Conditions, std::back_inserter(Own), [&](Term Condition) {
+  SmallVector<Term> Alone;
+  copy_if(Conditions, std::back_inserter(Alone), [&](Term Condition) {
     const std::vector<Term> Parts = listParts(Terms, Condition);
     return is_contained(Parts, Unknown) &&
            all_of(Parts, [&](Term Each) { return Each == Unknown || !isLeaf(Terms, Each); });
   });
   SmallVector<Term> Found;
-  for (TermMap Values; !Own.empty() && Found.size() <= MaxValues;) {
-    if (const Answer More = Session.solve(Terms, Own, Limits, Values); More != Answer::Satisfiable)
+  for (TermMap Values; !Alone.empty() && Found.size() <= MaxValues;) {
+    if (const Answer More = Session.solve(Terms, Alone, Limits.quick(), Values);
+        More != Answer::Satisfiable)
       return More == Answer::Unsatisfiable ? Found : SmallVector<Term>();
     Found.push_back(Values[Unknown]);
-    Own.push_back(Terms.invert(Terms.binary(Equal, Unknown, Found.back())));
+    Alone.push_back(Terms.invert(Terms.binary(Equal, Unknown, Found.back())));
   }
   return {};
 }

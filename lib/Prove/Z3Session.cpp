@@ -202,7 +202,8 @@ Answer Z3Session::solve(TermPool &Terms, ArrayRef<Term> Conditions, Budget Limit
     z3::solver Search = getTactic(Context, Translated.HasFloats).mk_solver();
     z3::params Settings(Context);
     Settings.set("rlimit", Limits.Effort);
-    Settings.set("timeout", static_cast<unsigned>(std::min<int64_t>(Left.count(), INT32_MAX)));
+    if (Limits.Effort > Budget::QuickEffort)
+      Settings.set("timeout", static_cast<unsigned>(std::min<int64_t>(Left.count(), INT32_MAX)));
     Settings.set("ctrl_c", false);
     Search.set(Settings);
     for (const Term Each : Conditions)

@@ -17,7 +17,12 @@ enum class Answer : uint8_t { Unsatisfiable, Satisfiable, Unknown };
 using Clock = std::chrono::steady_clock;
 
 struct Budget {
+  /// So little that no timer need watch it. A timer is a thread, which a busy machine is slow to
+  /// run.
+  static constexpr unsigned QuickEffort = 300'000;
+
   bool isSpent() const { return Clock::now() >= Deadline; }
+  Budget quick() const { return {std::min(Effort, QuickEffort), Deadline}; }
 
   unsigned Effort;
   Clock::time_point Deadline;

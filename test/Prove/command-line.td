@@ -2,13 +2,13 @@
 // RUN: tessel-tblgen %s -I %S/Inputs -o %t.tsl
 include "Small.td"
 
-multiclass Plain<SDNode op, Instruction inst> {
-  def : Pat<(op i32:$a, i32:$b), (inst $a, $b)>;
+multiclass Plain<SDNode op, ValueType type, Instruction inst> {
+  def : Pat<(op type:$a, $b), (inst $a, $b)>;
 }
 // RUN: tessel-prove %t.tsl -list=all -at=command-line.td:%(line+2) | FileCheck %s --check-prefix=ONE
 // RUN: tessel-prove %t.tsl -list=all -opcode=G_ADD | FileCheck %s --check-prefix=ONE
-defm : Plain<add, ADD>;
-defm : Plain<fadd, FADD>;
+defm : Plain<add, i32, ADD>;
+defm : Plain<fadd, f32, FADD>;
 // ONE: command-line.td:6:3: note: proved: G_ADD -> ADD (instantiated at command-line.td:10)
 // ONE: {{^}}1 proved, 0 refuted, 0 never applicable, 0 timed out, 0 unmodelled
 

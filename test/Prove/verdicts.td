@@ -82,7 +82,7 @@ def : Pat<(i32 (zextloadi8 i32:$a)), (LB $a)>;
 def : Pat<(i32 (sextloadi16 i32:$a)), (LB $a)>;
 // CHECK: :[[#@LINE+1]]:1: note: proved: G_STORE -> SW
 def : Pat<(store i32:$x, i32:$a), (SW $x, $a)>, Apart<1>;
-// CHECK: :[[#@LINE+1]]:1: error: refuted: G_STORE -> SW: the stored value differs
+// CHECK: :[[#@LINE+1]]:1: error: refuted: G_STORE -> ADD, SW: the stored value differs
 def : Pat<(store i32:$x, i32:$a), (SW (ADD $x, $x), $a)>, Apart<2>;
 
 // CHECK: :[[#@LINE+1]]:1: note: proved: G_BRCOND -> BNE
