@@ -12,8 +12,11 @@ struct Impossible {};
 
 /// Thrown where the prover cannot say what a rule does.
 struct Unmodelled {
-  explicit Unmodelled(const llvm::Twine &Reason) : Reason(Reason.str()) {}
+  explicit Unmodelled(const llvm::Twine &Reason, bool IsOfGuessedType = false)
+      : Reason(Reason.str()), IsOfGuessedType(IsOfGuessedType) {}
   std::string Reason;
+  /// It may be only that the prover has tried a type for which the input makes no sense.
+  bool IsOfGuessedType;
 };
 
 class Choices {

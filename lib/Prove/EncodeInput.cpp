@@ -168,7 +168,13 @@ const semantics::Outcome &Encoder::execute(MatchedInstr &Instr) {
     Access = &Instr;
   }
   semantics::PhysicalState Before;
-  semantics::Outcome Done = valueOrUnmodelled(On.Executor.execute(Described, Before));
+  semantics::Outcome Done;
+  if (Error Failed = On.Executor.execute(Described, Before).moveInto(Done)) {
+    const bool IsOfGuessedType =
+        Terms.isAllOnes(Reached) && On.Executor.hasMeaning(Described) &&
+        any_of(Instr.Operands, [](MatchedOperand *Each) { return Each->type().IsGuessed; });
+    throw Unmodelled(toString(std::move(Failed)), IsOfGuessedType);
+  }
   assume(Done.Assumed);
   for (const semantics::Outcome::Requirement &Each : Done.Required)
     assume(Each.Holds);

@@ -45,15 +45,20 @@ Term openNaN(TermPool &Terms, Term Float) {
 
 Term compareFloats(TermPool &Terms, TermOp Op, Term A, Term B) {
   const unsigned Width = Terms.getWidth(A);
-  // A signed integer that has the float's place in the order, with both zeros at zero.
-  const auto GetRank = [&](Term Float) {
-    const Term Magnitude = Terms.zext(Terms.extract(Float, 0, Width - 1), Width);
-    return negateIf(Terms, getSign(Terms, Float), Magnitude);
-  };
-  const std::array Ranks = {GetRank(A), GetRank(B)};
+  const std::array Sizes = {Terms.extract(A, 0, Width - 1), Terms.extract(B, 0, Width - 1)};
+  const std::array Signs = {getSign(Terms, A), getSign(Terms, B)};
   const std::array NaNs = {isNaN(Terms, A), isNaN(Terms, B)};
   const Term Ordered = Terms.invert(Terms.make(Or, 1, NaNs));
-  return Terms.binary(And, Ordered, Terms.make(Op == FEqual ? Equal : SLess, 1, Ranks));
+  const Term NotBothZero = Terms.isNonZero(Terms.make(Or, Width - 1, Sizes));
+  const Term SignsDiffer = Terms.make(Xor, 1, Signs);
+  const Term SizesAgree = Terms.make(Equal, 1, Sizes);
+  const Term Opposed = Terms.binary(And, SignsDiffer, NotBothZero);
+  const Term AreEqual = Terms.binary(And, SizesAgree, Terms.invert(Opposed));
+  if (Op == FEqual)
+    return Terms.binary(And, Ordered, AreEqual);
+  const Term BySize = Terms.binary(Xor, Terms.make(ULess, 1, Sizes), Signs[0]);
+  const Term IfUnequal = Terms.select(SignsDiffer, Signs[0], BySize);
+  return Terms.binary(And, Ordered, Terms.binary(And, Terms.invert(AreEqual), IfUnequal));
 }
 
 /// Whether a number with Point bits of fraction is rounded away from zero.

@@ -94,7 +94,7 @@ public:
   TypeCompleter(ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path)
       : Instrs(Instrs), On(On), Path(Path) {}
 
-  bool run();
+  void run();
 
 private:
   bool isPossible();
@@ -107,7 +107,6 @@ private:
   ArrayRef<MatchedInstr *> Instrs;
   Machine &On;
   Choices &Path;
-  bool Guessed = false;
 };
 
 } // namespace
@@ -211,7 +210,7 @@ void TypeCompleter::chooseType(MatchedType &Type) {
     Consider(LLT::scalar(std::min(Each.MaxBits, LLT::MaxScalarBits)));
   for (const uint64_t Size : Type.Sizes)
     Consider(LLT::scalar(std::min<uint64_t>(Size, LLT::MaxScalarBits)));
-  Guessed |= Fitting.size() > 1;
+  Type.IsGuessed = Fitting.size() > 1;
   Type.Shape = Path.chooseFrom(Fitting);
 }
 
@@ -231,7 +230,7 @@ void TypeCompleter::chooseMemorySize(MatchedInstr &Instr) {
   Instr.MemorySize = Path.chooseFrom(Sizes);
 }
 
-bool TypeCompleter::run() {
+void TypeCompleter::run() {
   const auto Accesses = make_filter_range(Instrs, [&](const MatchedInstr *Instr) {
     return On.Target.Instrs[*Instr->Opc].is(table::MayLoad | table::MayStore);
   });
@@ -250,11 +249,10 @@ bool TypeCompleter::run() {
       chooseMemorySize(*Instr);
   if (!isPossible())
     throw Impossible();
-  return Guessed;
 }
 
-bool completeTypes(ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path) {
-  return TypeCompleter(Instrs, On, Path).run();
+void completeTypes(ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path) {
+  TypeCompleter(Instrs, On, Path).run();
 }
 
 } // namespace tessel::prove

@@ -1,5 +1,6 @@
 #include "Match.h"
 
+#include "tessel/Prove/RuleKind.h"
 #include "tessel/Prove/Subtargets.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -374,8 +375,11 @@ void Match::finishScope() {
     return to_vector(
         make_filter_range(Current->Calls, [](const MatcherCall *Call) { return Call->isOpen(); }));
   };
-  // The cases of a lone call are proved one by one, since other rules ask the same of them.
-  const bool MergesOne = Current != &Scopes.front();
+  // The cases of a lone call are proved one by one, since other rules ask the same of them. But
+  // each would repeat the work on a float operation.
+  const bool MergesOne =
+      Current != &Scopes.front() ||
+      is_contained({RuleKind::Float, RuleKind::Conversion}, classify(Current->Top->Form));
   SmallVector<MatcherCall *> Open;
   while (Open != ListOpen()) {
     Open = ListOpen();
@@ -385,7 +389,7 @@ void Match::finishScope() {
         chooseCase(*Call);
     }
   }
-  GuessesTypes |= completeTypes(Current->Instrs, On, *Path);
+  completeTypes(Current->Instrs, On, *Path);
   for (MatcherCall *Call : Open)
     mergeCases(*Call);
 }

@@ -20,6 +20,8 @@ struct MatchedType {
   std::optional<unsigned> AddressSpace;
   /// If not empty, the sizes that the rule allows.
   llvm::SmallVector<int64_t, 1> Sizes;
+  /// The rule says nothing of it, and it is one of several.
+  bool IsGuessed = false;
 };
 
 struct MatchedOperand {
@@ -107,8 +109,6 @@ public:
   Match(const Match &) = delete;
 
   Scope &getScope() { return Scopes.front(); }
-  /// Whether a type was picked that the rule does not ask for.
-  bool guessesTypes() const { return GuessesTypes; }
 
 private:
   void matchFrame(Frame &In);
@@ -138,7 +138,6 @@ private:
   const TargetDescription &Target;
   Choices *Path;
   Scope *Current;
-  bool GuessesTypes = false;
 
   std::deque<MatchedOperand> Operands;
   std::deque<MatchedInstr> Instrs;
@@ -148,8 +147,8 @@ private:
 };
 
 /// Picks what the rule leaves open about types and accesses, so that the instructions are well
-/// formed. Returns whether that took a guess at a type.
-bool completeTypes(llvm::ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path);
+/// formed.
+void completeTypes(llvm::ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path);
 
 inline bool isIntrinsic(Opcode Opc) {
   return Opc >= TargetOpcode::G_INTRINSIC &&

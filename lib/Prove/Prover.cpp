@@ -77,7 +77,10 @@ void RuleProof::proveOn(const NamedSubtarget &Processor, Dependencies &Asked) {
     } catch (const Impossible &) {
       continue;
     } catch (const Unmodelled &Failure) {
-      note(Verdict::Unmodelled, Failure.Reason);
+      if (!Failure.IsOfGuessedType)
+        note(Verdict::Unmodelled, Failure.Reason);
+      else if (MeaninglessGuess.empty())
+        MeaninglessGuess = Failure.Reason;
     }
   } while (!isSettled() && Path.advance());
 }
@@ -85,14 +88,7 @@ void RuleProof::proveOn(const NamedSubtarget &Processor, Dependencies &Asked) {
 void RuleProof::proveMatch(Machine &On, Choices &Path, StringRef Flags) {
   Match Input(Rule, On, Path);
   Encoder Encoded(Input, On);
-  try {
-    Encoded.encodeInput();
-  } catch (const Unmodelled &Failure) {
-    if (!Input.guessesTypes())
-      throw;
-    MeaninglessGuess = MeaninglessGuess.empty() ? Failure.Reason : MeaninglessGuess;
-    return;
-  }
+  Encoded.encodeInput();
   Encoded.encodeOutput();
   Solver Decider(On.Terms, Answers, Tools.Session, Limits);
   Refinement Check(Encoded.Result, On.Terms, Decider);

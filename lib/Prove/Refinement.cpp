@@ -103,7 +103,7 @@ Term Refinement::fixInputs(Term T, bool KeepsOpen) {
 
 /// A candidate stands if no choice of the input mends it. One that does is tried on all inputs too.
 Answer Refinement::findCounterexample(ArrayRef<Term> More) {
-  constexpr unsigned MaxCandidates = 32;
+  constexpr unsigned MaxCandidates = 8;
   Term Any = Terms.boolean(false);
   for (const Term Violation : Violations)
     Any = Terms.binary(Or, Any, Violation);

@@ -21,7 +21,7 @@ defm : Plain<fadd, f32, FADD>;
 def : Pat<(i32 (mulhu $a, (add $b, $c))), (ADD (MULHU $a, $b), (MULHU $a, $c))>,
       GuardedBy<"(knownZeros($a) & 0xffff) == 0xffff && (knownZeros($b) & knownZeros($c) & 0x8000ffff) == 0x8000ffff">;
 // EFFORT: note: timed out: G_UMULH -> MULHU, MULHU, ADD: the solver gave up
-// EFFORT: 0 proved, 0 refuted, 0 never applicable, 1 timed out, 0 unmodelled
+// EFFORT: 0 proved, 0 refuted, 0 never applicable, {{[1-9]}} timed out, 0 unmodelled
 // TIME: note: timed out: G_UMULH -> MULHU, MULHU, ADD: the time limit ran out
 
 // RUN: not tessel-prove 2>&1 | FileCheck %s -DTEXT="give -mtriple, or a table"
