@@ -13,7 +13,7 @@ enum class Verdict : uint8_t { NeverApplicable, Proved, Unmodelled, TimedOut, Re
 
 struct ProofLimits {
   /// For one query, in Z3's units of work, which do not depend on the machine.
-  unsigned Effort = 1'500'000;
+  unsigned Effort = 10'000'000;
   /// For one rule.
   std::chrono::duration<double> Time = std::chrono::seconds(60);
 };
