@@ -362,7 +362,7 @@ bool Match::canMerge(MatcherCall &Call) {
   if (!Subject || Subject->Form != MatchedOperand::Register || Subject->Def || Subject->CopyOf ||
       Subject->IsLookedThrough || !Current->Identical.empty())
     return false;
-  // Resolving an operand may add calls.
+  // NOLINTNEXTLINE(modernize-loop-convert): resolving an operand may add calls.
   for (size_t Index = 0; Index != Current->Calls.size(); ++Index)
     if (MatcherCall *Other = Current->Calls[Index];
         Other != &Call && Other->isOpen() && GetSubject(*Other) == Subject)

@@ -6,7 +6,6 @@
 using namespace llvm;
 
 namespace tessel::prove {
-namespace {
 
 /// What one thread keeps from rule to rule.
 struct Workspace {
@@ -15,6 +14,8 @@ struct Workspace {
   semantics::Definitions Defs;
   Z3Session Session;
 };
+
+namespace {
 
 /// Goes through every match of one rule.
 class RuleProof {

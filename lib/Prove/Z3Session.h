@@ -7,7 +7,7 @@
 #include <memory>
 
 namespace z3 {
-class context;
+class context; // NOLINT(readability-identifier-naming)
 } // namespace z3
 
 namespace tessel::prove {
