@@ -51,47 +51,121 @@ SmallVector<BlockId, 4> guessSuccessors(const MachineFunction &MF, BlockId Block
   return Successors.takeVector();
 }
 
-/// Immediate dominators by iteration to a fixed point. Blocks are named by their places in Order.
-static std::vector<uint32_t> findParents(const MachineFunction &MF, ArrayRef<BlockId> Order) {
-  constexpr uint32_t Unknown = ~0U;
-  std::vector<uint32_t> PlaceOf(MF.blocks().size());
-  for (const auto &[Place, Block] : enumerate(Order))
-    PlaceOf[Block] = Place;
-  const uint32_t Entry = Order.size() - 1;
-  std::vector<uint32_t> Parent(Order.size(), Unknown);
-  Parent[Entry] = Entry;
-  const auto Meet = [&](uint32_t A, uint32_t B) {
-    while (A != B)
-      (A < B ? A : B) = Parent[std::min(A, B)];
-    return A;
+namespace {
+
+/// Lengauer and Tarjan's algorithm with path compression. Iterating to a fixed point is shorter,
+/// but takes quadratic time where a long row of blocks all branch to one.
+class DominatorFinder {
+public:
+  /// A reachable block. Nodes are named by their places in a depth-first preorder.
+  struct Node {
+    BlockId Block;
+    uint32_t Parent;
+    uint32_t Semi;
+    /// Of the nodes from this one up to Ancestor, without it, the one whose Semi is least.
+    uint32_t Best;
+    uint32_t Ancestor = None;
+    uint32_t Dominator = 0;
+    /// Heads of lists in Links: its predecessors, and the nodes whose Semi it is.
+    uint32_t Predecessors = None, Bucket = None;
   };
-  for (bool Changed = true; std::exchange(Changed, false);) {
-    for (uint32_t From = Order.size(); From-- != 0;) {
-      for (const auto &Successor : MF.getBlock(Order[From]).Successors) {
-        uint32_t &Current = Parent[PlaceOf[Successor.Block]];
-        const uint32_t Met = Current == Unknown ? From : Meet(Current, From);
-        Changed |= std::exchange(Current, Met) != Met;
-      }
+
+  explicit DominatorFinder(const MachineFunction &MF) {
+    search(MF);
+    findDominators();
+  }
+
+  std::vector<Node> Nodes;
+
+private:
+  static constexpr uint32_t None = ~0U;
+
+  struct Link {
+    uint32_t Member, Next;
+  };
+
+  void prepend(uint32_t &List, uint32_t Member) {
+    Links.push_back({Member, List});
+    List = Links.size() - 1;
+  }
+  uint32_t getBestSemi(uint32_t Id) const { return Nodes[Nodes[Id].Best].Semi; }
+  void search(const MachineFunction &MF);
+  void compressPath(uint32_t Id);
+  void findDominators();
+
+  std::vector<Link> Links;
+  std::vector<uint32_t> Path;
+};
+
+} // namespace
+
+void DominatorFinder::search(const MachineFunction &MF) {
+  std::vector<uint32_t> NodeOfBlock(MF.blocks().size(), None);
+  std::vector<std::pair<uint32_t, BlockId>> Edges = {{0, 0}};
+  while (!Edges.empty()) {
+    const auto [From, To] = Edges.back();
+    Edges.pop_back();
+    uint32_t &Id = NodeOfBlock[To];
+    if (Id == None) {
+      Id = Nodes.size();
+      Nodes.push_back({.Block = To, .Parent = From, .Semi = Id, .Best = Id});
+      for (const auto &Successor : MF.getBlock(To).Successors)
+        Edges.emplace_back(Id, Successor.Block);
+    }
+    prepend(Nodes[Id].Predecessors, From);
+  }
+}
+
+/// Makes the root of Id's tree its Ancestor.
+void DominatorFinder::compressPath(uint32_t Id) {
+  for (; Nodes[Id].Ancestor != None && Nodes[Nodes[Id].Ancestor].Ancestor != None;
+       Id = Nodes[Id].Ancestor)
+    Path.push_back(Id);
+  for (const uint32_t Below : reverse(Path)) {
+    const uint32_t Above = std::exchange(Id, Below);
+    if (getBestSemi(Above) < getBestSemi(Below))
+      Nodes[Below].Best = Nodes[Above].Best;
+    Nodes[Below].Ancestor = Nodes[Above].Ancestor;
+  }
+  Path.clear();
+}
+
+void DominatorFinder::findDominators() {
+  for (uint32_t Id = Nodes.size() - 1; Id != 0; --Id) {
+    Node &Current = Nodes[Id];
+    for (uint32_t At = Current.Predecessors; At != None; At = Links[At].Next) {
+      compressPath(Links[At].Member);
+      Current.Semi = std::min(Current.Semi, getBestSemi(Links[At].Member));
+    }
+    prepend(Nodes[Current.Semi].Bucket, Id);
+    Current.Ancestor = Current.Parent;
+    for (uint32_t At = std::exchange(Nodes[Current.Parent].Bucket, None); At != None;
+         At = Links[At].Next) {
+      const uint32_t Waiting = Links[At].Member;
+      compressPath(Waiting);
+      Nodes[Waiting].Dominator =
+          getBestSemi(Waiting) < Current.Parent ? Nodes[Waiting].Best : Current.Parent;
     }
   }
-  return Parent;
+  // A node that was given its Best has the same dominator as that.
+  for (Node &Each : Nodes)
+    if (Each.Dominator != Each.Semi)
+      Each.Dominator = Nodes[Each.Dominator].Dominator;
 }
 
 DominatorTree::DominatorTree(const MachineFunction &MF)
     : Enter(MF.blocks().size()), Size(MF.blocks().size()) {
-  const std::vector<BlockId> Order = getPostOrder(MF);
-  if (Order.empty())
+  if (MF.blocks().empty())
     return;
-  const std::vector<uint32_t> Parent = findParents(MF, Order);
-  for (size_t Place = 0; Place + 1 < Order.size(); ++Place)
-    Size[Order[Parent[Place]]] += ++Size[Order[Place]];
+  const auto Nodes = DominatorFinder(MF).Nodes;
+  for (const auto &Node : reverse(drop_begin(Nodes)))
+    Size[Nodes[Node.Dominator].Block] += ++Size[Node.Block];
   ++Size[0];
   std::vector<uint32_t> NextChild(MF.blocks().size(), 1);
-  for (size_t Place = Order.size() - 1; Place-- != 0;) {
-    const BlockId Block = Order[Place];
-    const BlockId Above = Order[Parent[Place]];
-    Enter[Block] = Enter[Above] + NextChild[Above];
-    NextChild[Above] += Size[Block];
+  for (const auto &Node : drop_begin(Nodes)) {
+    const BlockId Above = Nodes[Node.Dominator].Block;
+    Enter[Node.Block] = Enter[Above] + NextChild[Above];
+    NextChild[Above] += Size[Node.Block];
   }
 }
 

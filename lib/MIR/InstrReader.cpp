@@ -266,8 +266,7 @@ MachineOperand InstrReader::readGlobal() {
   const char *Start = In.At++;
   const std::string Name = ModuleInfo::unquote(In.takeName());
   const ModuleInfo &Module = File.getModule();
-  if (!Module.hasGlobal(Name) &&
-      none_of(File.functions(), [&](const FunctionDocument &Each) { return Each.Name == Name; }))
+  if (!Module.hasGlobal(Name) && !File.hasFunction(Name))
     failAt(Start, "use of undefined global '" + In.since(Start) + "'");
   MO Global = finishSymbol(OperandKind::Global, Start);
   Global.Flags = Module.getTraits(Name);

@@ -1,11 +1,11 @@
 #include "tessel/MIR/MIRFile.h"
 
+#include "InvisibleCharacters.h"
 #include "SyntaxError.h"
 #include "TextSearch.h"
 #include "YamlNode.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -151,7 +151,8 @@ void MIRFile::addDocument(StringRef Text, bool IsFirst) {
   if (Document.Name.empty())
     failAt(Document.Entries.front().Text.data(), "the function has no 'name'");
   if (!ModuleText.empty() && !Module.hasGlobal(Document.Name))
-    failAt(Name->Text.data(), "function '" + Document.Name + "' is not in the IR module");
+    failAt(Name->Text.data(), "function '" + Document.Name + "' is not in the IR module" +
+                                  mentionInvisible(ModuleText, "the module"));
   // Checked here, so that isSet cannot fail later.
   for (const StringRef Key : {"selected", "failedISel", "isSSA", "failsVerification"})
     Document.isSet(Key);
@@ -159,7 +160,7 @@ void MIRFile::addDocument(StringRef Text, bool IsFirst) {
 }
 
 Error MIRFile::split() {
-  return catchSyntaxError([&] {
+  Error Fault = catchSyntaxError([&] {
     StringRef Text = Buffer->getBuffer();
     if (Text.size() > MaxSize)
       failAt(nullptr, "the file is larger than the limit of 2 GiB");
@@ -186,12 +187,12 @@ Error MIRFile::split() {
       }
     }
     Close(Buffer->getBufferEnd());
-    StringSet<> Names;
     for (const FunctionDocument &Function : Functions)
       if (!Names.insert(Function.Name).second)
         failAt(Function.find("name")->Text.data(),
                "redefinition of function '" + Function.Name + "'");
   });
+  return mentionInvisible(std::move(Fault), Buffer->getBuffer());
 }
 
 } // namespace tessel

@@ -2,6 +2,7 @@
 #include "tessel/MIR/MIRReader.h"
 
 #include "BodyReader.h"
+#include "InvisibleCharacters.h"
 #include "YamlNode.h"
 
 #include "tessel/MIR/Verifier.h"
@@ -86,7 +87,9 @@ void FunctionReader::read() {
   if (const YamlNode *HasCalls = FrameInfo.find("hasCalls"))
     MF.HasCalls = HasCalls->asBool();
   SmallString<128> Path("machineFunctionInfo");
-  readSettings(parse(Path), Path);
+  const YamlNode Settings = parse(Path);
+  Settings.asMapping(); // A single value would otherwise leave every setting at its default.
+  readSettings(Settings, Path);
   readAttributes();
   readIds(parse("constants"), Names.Constants);
   const YamlNode JumpTables = parse("jumpTable");
@@ -245,14 +248,18 @@ void FunctionReader::readJumpTables(const YamlNode &Tables) {
 /// A call site names its instruction by position, which selection changes.
 void FunctionReader::readCallSites() {
   const YamlNode List = parse("callSites");
+  DenseMap<BlockId, std::vector<MachineInstr *>> InstrsOfBlock;
   for (const auto &[Index, Site] : enumerate(List.asSequence())) {
-    const YamlNode &Block = Site.get("bb");
-    MachineInstr *Call = MF.getBlock(Names.getBlock(Block.asInteger(), Block.Location)).First;
-    for (int64_t Offset = Site.get("offset").asInteger(); Call && Offset != 0; --Offset)
-      Call = Call->getNext();
-    if (!Call)
-      failAt(Site.get("offset").Location, "the block has no instruction at this offset");
-    MF.editExtras(*Call).CallSite = Index + 1;
+    const YamlNode &Number = Site.get("bb");
+    const BlockId Block = Names.getBlock(Number.asInteger(), Number.Location);
+    std::vector<MachineInstr *> &Instrs = InstrsOfBlock[Block];
+    if (Instrs.empty())
+      for (MachineInstr &MI : MF.getBlock(Block))
+        Instrs.push_back(&MI);
+    const YamlNode &Offset = Site.get("offset");
+    if (static_cast<uint64_t>(Offset.asInteger()) >= Instrs.size())
+      failAt(Offset.Location, "the block has no instruction at this offset");
+    MF.editExtras(*Instrs[Offset.asInteger()]).CallSite = Index + 1;
   }
 }
 
@@ -267,7 +274,7 @@ void FunctionReader::deriveBanks() {
 
 Error readFunction(const MIRFile &File, const FunctionDocument &Document, MachineFunction &MF) {
   if (Error Fault = catchSyntaxError([&] { FunctionReader(File, Document, MF).read(); }))
-    return Fault;
+    return mentionInvisible(std::move(Fault), File.getBuffer().getBuffer());
   return verifyGenericInstrs(MF);
 }
 

@@ -3,6 +3,7 @@
 
 #include "tessel/MIR/ModuleInfo.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -51,6 +52,7 @@ public:
   llvm::StringRef getModuleText() const { return ModuleText; }
   const ModuleInfo &getModule() const { return Module; }
   llvm::ArrayRef<FunctionDocument> functions() const { return Functions; }
+  bool hasFunction(llvm::StringRef Name) const { return Names.contains(Name); }
 
 private:
   void addDocument(llvm::StringRef Text, bool IsFirst);
@@ -59,6 +61,7 @@ private:
   llvm::StringRef ModuleText;
   ModuleInfo Module;
   std::vector<FunctionDocument> Functions;
+  llvm::StringSet<> Names;
 };
 
 } // namespace tessel
