@@ -77,7 +77,7 @@ ValueFacts FactCache::evaluate(NodeId Id) {
   const Node &Asked = Nodes[Id];
   const MachineInstr *Def = MF->getVRegDef(Asked.Reg);
   // In a selected function, a register may have several definitions.
-  if (!Def || !Asked.Type.getScalarSizeInBits() || MF->IsSelected)
+  if (!Def || !isAnalysed(Asked.Type) || MF->IsSelected)
     return ValueFacts(getWidth(Asked.Type));
   FactQuery Query(*this, *MF, *Def, findResult(*Def, Asked.Reg), Asked.Type, Asked.Lane);
   if (Query.DefIndex == Def->getNumDefs())

@@ -19,6 +19,12 @@ inline bool hasTrackedLanes(LLT Type) {
   return Type.isVector() && !Type.isScalable() && Type.getNumElements() <= MaxTrackedLanes;
 }
 
+/// Some transfer functions take time in the square of the width, so wider values stay unknown.
+inline bool isAnalysed(LLT Type) {
+  constexpr unsigned MaxBits = 8192;
+  return Type.getSizeInBits() != 0 && Type.getSizeInBits() <= MaxBits;
+}
+
 class FactCache {
 public:
   explicit FactCache(const TargetKnownBits &Target) : Target(Target) {

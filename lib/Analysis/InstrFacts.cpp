@@ -1,6 +1,8 @@
 // Chooses the transfer function of each opcode, and reads the operands that it needs.
 #include "InstrFacts.h"
 
+#include "FactCache.h"
+
 #include "tessel/Analysis/Transfer.h"
 
 using namespace llvm;
@@ -199,7 +201,7 @@ static ValueFacts computeUnary(FactQuery &Query) {
 
 static ValueFacts computeReduction(FactQuery &Query) {
   const LLT Vector = Query.getOperandType(1);
-  if (Vector.isScalable())
+  if (Vector.isScalable() || !isAnalysed(Vector))
     return Query.unknown();
   ValueFacts Total = Query.element(1, 0);
   for (unsigned Lane = 1; Lane != Vector.getNumElements(); ++Lane)

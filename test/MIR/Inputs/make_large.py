@@ -14,6 +14,11 @@ elif kind == "target-flags":
     lines = [f"S_NOP target-flags(flag{index}) 0" for index in range(count)]
 elif kind == "blocks":
     lines = [f"bb.{index}:" for index in range(1, count)]
+elif kind == "number":
+    keys = [f"stack: [ {{ id: {count} }} ]"]
+    lines = [f"%{count}:_(p5) = G_FRAME_INDEX %stack.{count}", f"G_BR %bb.{count}", f"bb.{count}:"]
+elif kind == "width":
+    lines = [f"%0:_(<{count} x s{count}>) = G_IMPLICIT_DEF", f"%1:_(s{count}) = G_VECREDUCE_MUL %0"]
 elif kind == "nesting":
     keys = ["machineFunctionInfo: " + "{a: " * count + "0" + "}" * count]
 else:
