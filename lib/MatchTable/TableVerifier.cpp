@@ -2,6 +2,7 @@
 #include "TableVerifier.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/DJB.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -192,6 +193,25 @@ void DescriptionVerifier::checkNameIndex() {
   });
 }
 
+/// The reader holds generic instructions to their descriptions, and C++ that knows LLVM's opcodes
+/// then takes their operands on trust. So a table must describe those opcodes as LLVM 22 does.
+static bool hasStandardOperands(const TargetDescription &Target) {
+  constexpr uint32_t StandardHash = 0xe3c9c55a;
+  std::string Facts;
+  for (const table::Instr &Each : Target.Instrs.take_front(TargetOpcode::FirstTargetOpcode)) {
+    for (const table::InstrFlag Flag :
+         {table::IsGeneric, table::IsVariadic, table::HasVariadicDefs, table::IsDebug})
+      Facts += static_cast<char>(Each.is(Flag));
+    if (!Each.is(table::IsGeneric))
+      continue;
+    Facts += {static_cast<char>(Each.NumDefs), static_cast<char>(Each.NumOperands)};
+    for (const table::Operand &Operand : Target.getOperands(Each))
+      Facts += {static_cast<char>(Operand.Role == table::OperandRole::Immediate),
+                static_cast<char>(Operand.TypeIndex)};
+  }
+  return djbHash(Facts) == StandardHash;
+}
+
 Error verifyDescription(const TargetDescription &Target) {
   DescriptionVerifier Verifier(Target);
   Verifier.checkSizes();
@@ -201,7 +221,11 @@ Error verifyDescription(const TargetDescription &Target) {
   Verifier.checkClasses();
   Verifier.checkInstrs();
   Verifier.checkNameIndex();
-  return Verifier.takeFault();
+  if (Error Fault = Verifier.takeFault())
+    return Fault;
+  return hasStandardOperands(Target)
+             ? Error::success()
+             : createStringError("its generic opcodes do not have the operands of LLVM 22's");
 }
 
 } // namespace tessel

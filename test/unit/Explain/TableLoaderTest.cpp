@@ -89,6 +89,13 @@ TEST_F(TableLoader, NamesTheEntryAtFault) {
   Expect("entry 3 of Instrs", [&](std::string &Table) {
     entry<table::Instr>(Table, Header.Instrs, 3).FirstOperand = Header.Operands.Size + 1;
   });
+  // Known bits would read operands that the reader had not demanded.
+  Expect("its generic opcodes do not have", [&](std::string &Table) {
+    --entry<table::Instr>(Table, Header.Instrs, TargetOpcode::G_ADD).NumOperands;
+  });
+  Expect("its generic opcodes do not have", [&](std::string &Table) {
+    entry<table::Instr>(Table, Header.Instrs, TargetOpcode::G_CONSTANT).Flags = 0;
+  });
   // A search for a name that is not there would never end.
   Expect("NameIndex has", [&](std::string &Table) {
     std::fill_n(&entry<uint32_t>(Table, Header.NameIndex, 0), Header.NameIndex.Size,
