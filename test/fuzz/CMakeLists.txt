@@ -1,0 +1,49 @@
+# Every build with tests compiles the fuzzers, so that they keep up with the libraries. Only the
+# preset 'fuzz' links them.
+add_custom_target(fuzzers)
+
+# add_fuzzer(NAME SOURCES file... LINK library...)
+function(add_fuzzer name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  if(TESSEL_BUILD_FUZZERS)
+    add_executable(${name} ${ARG_SOURCES})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${name})
+  else()
+    add_library(${name} OBJECT ${ARG_SOURCES})
+  endif()
+  target_link_libraries(${name} PRIVATE TesselFuzzSupport ${ARG_LINK})
+  tessel_set_warnings(${name})
+endfunction()
+
+tessel_add_library(TesselFuzzSupport SOURCES Fuzzer.cpp LINK TesselMIR)
+target_compile_definitions(TesselFuzzSupport PUBLIC
+  TESSEL_SOURCE_DIR="${Tessel_SOURCE_DIR}" TESSEL_TABLE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+
+add_fuzzer(fuzz-reader SOURCES ReaderFuzzer.cpp LINK TesselAMDGPU TesselRISCV)
+add_fuzzer(fuzz-selector SOURCES SelectorFuzzer.cpp FormLibrary.cpp FunctionGenerator.cpp
+  LINK TesselAMDGPU TesselRISCV TesselValidate)
+add_fuzzer(fuzz-table SOURCES TableFuzzer.cpp LINK TesselExplain)
+add_fuzzer(fuzz-guard SOURCES GuardFuzzer.cpp LINK LLVMTableGen)
+target_include_directories(fuzz-guard PRIVATE ${Tessel_SOURCE_DIR}/tblgen)
+
+if(TESSEL_BUILD_FUZZERS)
+  # Guards need little of the pattern compiler, all of which would double the time of this build.
+  foreach(name Diagnostics Expr GuardParser GuardValue ImportSummary InstrModel Records
+               RegisterModel TargetModel ValueTypes)
+    target_sources(fuzz-guard PRIVATE ${Tessel_SOURCE_DIR}/tblgen/${name}.cpp)
+  endforeach()
+  get_source_file_property(include_folders ${Tessel_SOURCE_DIR}/tblgen/Records.cpp
+                           TARGET_DIRECTORY TesselTableGen COMPILE_DEFINITIONS)
+  target_compile_definitions(fuzz-guard PRIVATE ${include_folders})
+
+  foreach(description ${Tessel_SOURCE_DIR}/targets/Example/Example.td
+                      ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/Varied.td)
+    cmake_path(GET description STEM name)
+    add_custom_command(
+      OUTPUT ${name}.tsl
+      COMMAND tessel-tblgen ${description} -o ${name}.tsl
+      DEPENDS tessel-tblgen ${description})
+    target_sources(fuzz-table PRIVATE ${name}.tsl)
+  endforeach()
+endif()
