@@ -7,6 +7,13 @@ function(tessel_set_warnings name)
   target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  add_library(TesselSanitizerOptions INTERFACE)
+  target_sources(TesselSanitizerOptions INTERFACE
+    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_LIST_DIR}/SanitizerOptions.cpp>)
+  link_libraries(TesselSanitizerOptions)
+endif()
+
 # tessel_add_library(NAME SOURCES file... [LINK library...])
 function(tessel_add_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})

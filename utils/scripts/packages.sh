@@ -4,6 +4,7 @@
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
                 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
 TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz)
+SANITIZER_PACKAGES=(libclang-rt-22-dev)
 BENCHMARK_PACKAGES=(libbenchmark-dev time)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 flake8 mypy git)
 
@@ -32,6 +33,7 @@ has_package() {
     zlib1g-dev) has_header zlib.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
+    libclang-rt-22-dev) [[ -d $(clang-22 --print-resource-dir)/lib ]] ;;
     libz3-dev) has_header z3.h ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
     time) type -P time ;;
