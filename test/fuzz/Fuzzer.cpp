@@ -4,11 +4,6 @@
 
 using namespace llvm;
 
-// LLVM's libraries are not instrumented, and so do not unpoison what they take from an arena that
-// instrumented code has poisoned.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char *__asan_default_options() { return "allow_user_poisoning=0"; }
-
 namespace tessel::fuzz {
 
 void reportFinding(const Twine &Message, StringRef Text) {

@@ -24,14 +24,17 @@ function(tessel_add_library name)
   tessel_set_warnings(${name})
 endfunction()
 
-# tessel_add_tool(NAME SOURCES file... LINK library...)
+# tessel_add_tool(NAME [SHARED_RUNTIME] SOURCES file... LINK library...)
+# A tool that links a shared C++ library needs SHARED_RUNTIME: exceptions fail between two runtimes.
 function(tessel_add_tool name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  cmake_parse_arguments(ARG "SHARED_RUNTIME" "" "SOURCES;LINK" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
-  # Loading shared libraries would take longer than selecting a small kernel.
-  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed
-                                      LINKER:--gc-sections)
+  target_link_options(${name} PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+  if(NOT ARG_SHARED_RUNTIME)
+    # Loading shared libraries would take longer than selecting a small kernel.
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
   tessel_set_warnings(${name})
 endfunction()
 
