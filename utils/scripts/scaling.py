@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 MAX_GROWTH = 13
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
     megabytes: float
@@ -45,7 +45,7 @@ def measure(shape: str, target: str, options: argparse.Namespace) -> list[Cost]:
             paths.append(Path(folder, f"{shape}.{target}.{size}.mir"))
             paths[-1].write_text(generate(shape, target, size))
         rounds = [[run_once(command, path) for path in paths] for _ in range(options.runs)]
-    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds)]
+    return [min(costs) for costs in zip(*rounds)]
 
 
 def main() -> int:
