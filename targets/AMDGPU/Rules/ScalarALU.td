@@ -43,9 +43,11 @@ defm : ScalarShift<shl, S_LSHL_B32, S_LSHL_B64>;
 defm : ScalarShift<srl, S_LSHR_B32, S_LSHR_B64>;
 defm : ScalarShift<sra, S_ASHR_I32, S_ASHR_I64>;
 
-multiclass ScalarLogic<ValueOn value, string suffix> {
+// Booleans name their operands' bank, since a mask and a bit have one type.
+multiclass ScalarLogic<ValueOn value, string suffix, ValueOn operand = AnyType> {
   foreach op = [and, or, xor] in
-    def : Pat<(value (op $a, $b)), (Named<"S_" # !toupper(!cast<string>(op)) # suffix>.I $a, $b)>;
+    def : Pat<(value (op operand:$a, operand:$b)),
+              (Named<"S_" # !toupper(!cast<string>(op)) # suffix>.I $a, $b)>;
 }
 multiclass InvertedLogic<ValueOn value, string suffix, PatFrag not> {
   def : Pat<(value (not $a)), (Named<"S_NOT" # suffix>.I $a)>;
@@ -56,7 +58,7 @@ multiclass InvertedLogic<ValueOn value, string suffix, PatFrag not> {
   def : Pat<(value (or $a, (not $b))), (Named<"S_ORN2" # suffix>.I $a, $b)>;
 }
 defm : ScalarLogic<SBits32, "_B32">;
-defm : ScalarLogic<S1, "_B32">;
+defm : ScalarLogic<S1, "_B32", S1>;
 defm : ScalarLogic<SBits64, "_B64">;
 defm : InvertedLogic<ValueOn<[i16, i32], [SGPR]>, "_B32", not>;
 defm : InvertedLogic<S64, "_B64", not>;
@@ -66,8 +68,8 @@ defm : InvertedLogic<ValueOn<[v2i32], [SGPR]>, "_B64", vnot>;
 // Lane masks are combined on the scalar unit too.
 foreach wave = Waves in
   let Predicates = wave.Predicates in {
-    defm : ScalarLogic<Bool, wave.Suffix>;
-    def : Pat<(Bool (xor (OneUse<or> $a, $b), (through_copies (trunc (i32 imm:$k))))),
+    defm : ScalarLogic<Bool, wave.Suffix, Bool>;
+    def : Pat<(Bool (xor (OneUse<or> Bool:$a, Bool:$b), (through_copies (trunc (i32 imm:$k))))),
               (Named<"S_NOR" # wave.Suffix>.I $a, $b)>, GuardedBy<"$k & 1">;
   }
 

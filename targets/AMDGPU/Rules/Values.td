@@ -7,6 +7,8 @@ foreach type = [i1, i16, i32, i64] in {
 }
 def AnyType : ValueOn<[]>;
 def Bool : ValueOn<[i1], [Mask]>;
+// A boolean in the low bit of a register, and so not a mask.
+def Bit : ValueOn<[i1], [SGPR, VGPR]>;
 
 // For operations that only move or combine bits.
 defvar Bits32 = [i32, v2i16];

@@ -79,7 +79,8 @@ def : Pat<(V32 (G_AMDGPU_UMED3 $a, $b, $c)), (V_MED3_U32_e64 $a, $b, $c)>;
 
 foreach op = [and, or, xor] in {
   defvar inst = Named<"V_" # !toupper(!cast<string>(op)) # "_B32_e64">.I;
-  def : Pat<(ValueOn<[i1, i32, v2i16], [VGPR]> (op $a, $b)), (inst $a, $b)>;
+  def : Pat<(VBits32 (op $a, $b)), (inst $a, $b)>;
+  def : Pat<(V1 (op Bit:$a, Bit:$b)), (inst $a, $b)>;
   def : Pat<(VBits64 (op $a, $b)),
             (VectorPair (inst (Low $a), (Low $b)), (inst (High $a), (High $b)))>;
 }
