@@ -37,8 +37,8 @@ class TreeBuilder {
 public:
   explicit TreeBuilder(bool Optimize) : Optimize(Optimize) {}
 
-  /// Budget is how many copies of rules may still be made.
-  Decisions build(std::vector<Candidate> Rules, size_t Budget);
+  /// Uses up Rules. Budget is how many copies of rules may still be made.
+  Decisions build(MutableArrayRef<Candidate> Rules, size_t Budget);
 
 private:
   Group chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const;
@@ -184,12 +184,12 @@ Decision TreeBuilder::branch(const Group &Chosen, ArrayRef<Candidate> Rules, siz
       if (binary_search(Chosen.Places, Place))
         erase(Added.Left, Added.find(Made.Subject));
     }
-    Made.Branches[Index].Next = build(std::move(Accepting), Budget * Places.size() / Weight);
+    Made.Branches[Index].Next = build(Accepting, Budget * Places.size() / Weight);
   }
   return Made;
 }
 
-Decisions TreeBuilder::build(std::vector<Candidate> Rules, size_t Budget) {
+Decisions TreeBuilder::build(MutableArrayRef<Candidate> Rules, size_t Budget) {
   Decisions Made;
   for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty();) {
     if (Rest.front().Left.empty()) {
@@ -229,7 +229,7 @@ Decisions buildDecisionTree(ArrayRef<const Rule *> Rules, const Expr *Known, boo
   constexpr size_t CopiesPerRule = 4;
   constexpr size_t MostCopies = 4096;
   const size_t Budget = std::min(CopiesPerRule * Rules.size(), MostCopies);
-  return TreeBuilder(Optimize).build(std::move(Candidates), Budget);
+  return TreeBuilder(Optimize).build(Candidates, Budget);
 }
 
 } // namespace tessel::tblgen

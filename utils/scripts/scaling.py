@@ -45,7 +45,7 @@ def measure(shape: str, target: str, options: argparse.Namespace) -> list[Cost]:
             paths.append(Path(folder, f"{shape}.{target}.{size}.mir"))
             paths[-1].write_text(generate(shape, target, size))
         rounds = [[run_once(command, path) for path in paths] for _ in range(options.runs)]
-    return [min(costs) for costs in zip(*rounds)]
+    return [min(each[index] for each in rounds) for index in range(len(paths))]
 
 
 def main() -> int:

@@ -82,7 +82,7 @@ const std::vector<Miss> Misses = {
 TEST(Explanation, NamesTheFirstTestThatFails) {
   std::string Text = "def : RefusePat<(i32 undef), \"\">, Requires<[HasMad]>;\n";
   for (const auto &[Index, Each] : enumerate(Misses))
-    Text += ("def Rule" + Twine(Index) + " : RefusePat<" + Each.Input + ", \"\">, GuardedBy<\"" +
+    Text += ("def Rule" + Twine(Index) + " : RefusePat<" + Each.Input + R"(, "">, GuardedBy<")" +
              Each.Guard + "\">;\n")
                 .str();
   ToyDescription Description(Text);
