@@ -22,4 +22,5 @@ tessel_add_library(TesselMIR
     UseIndex.cpp
     Verifier.cpp
     YamlNode.cpp
-  LINK LLVMSupport)
+  # A second copy of Support cannot live beside libLLVM. The property is that of what is linked.
+  LINK "$<IF:$<BOOL:$<TARGET_PROPERTY:TESSEL_SHARED_LLVM>>,LLVM,LLVMSupport>")

@@ -21,6 +21,8 @@ function(tessel_add_library name)
   target_include_directories(${name} PUBLIC ${Tessel_SOURCE_DIR}/include)
   target_include_directories(${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_link_libraries(${name} PUBLIC ${ARG_LINK})
+  # The plugin holds them too. Hidden symbols keep the code as direct as in an executable.
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   tessel_set_warnings(${name})
 endfunction()
 
