@@ -6,7 +6,7 @@ if(NOT TESSEL_Z3_INCLUDE_DIR OR NOT TESSEL_Z3_LIBRARY)
   return()
 endif()
 
-tessel_add_library(TesselProve
+tessel_add_library(TesselProve COLD
   SOURCES
     Abstraction.cpp
     Counterexample.cpp

@@ -9,6 +9,7 @@ add_subdirectory(Prove)
 target_include_directories(tessel-unit-tests PRIVATE Support)
 target_compile_definitions(tessel-unit-tests PRIVATE TESSEL_TEST_DIR="${Tessel_SOURCE_DIR}/test")
 target_link_libraries(tessel-unit-tests PRIVATE TesselAMDGPU TesselTableGen GTest::gmock_main)
+tessel_set_cold(tessel-unit-tests)
 tessel_set_warnings(tessel-unit-tests)
 add_test(NAME unit COMMAND tessel-unit-tests --gtest_brief=1)
 

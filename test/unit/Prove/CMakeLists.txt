@@ -4,6 +4,7 @@ if(TARGET TesselProve)
   target_include_directories(tessel-prove-tests PRIVATE ${Tessel_SOURCE_DIR}/lib/Prove)
   target_link_libraries(tessel-prove-tests PRIVATE TesselProve TesselAMDGPU TesselRISCV
                                                    GTest::gtest_main)
+  tessel_set_cold(tessel-prove-tests)
   tessel_set_warnings(tessel-prove-tests)
   add_test(NAME prove COMMAND tessel-prove-tests --gtest_brief=1)
 endif()
