@@ -1,6 +1,6 @@
 find_package(range-v3 REQUIRED)
 
-tessel_add_library(TesselTableGen
+tessel_add_library(TesselTableGen INTERNAL
   SOURCES
     Compile.cpp
     CppEmitter.cpp
@@ -38,5 +38,4 @@ target_link_libraries(TesselTableGen PRIVATE range-v3::range-v3)
 target_include_directories(TesselTableGen PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 list(GET LLVM_INCLUDE_DIRS 0 llvm_include_dir)
 set_property(SOURCE Records.cpp PROPERTY COMPILE_DEFINITIONS
-  TESSEL_TABLEGEN_DIR="${Tessel_SOURCE_DIR}/include/tessel/TableGen"
   TESSEL_LLVM_INCLUDE_DIR="${llvm_include_dir}")

@@ -61,9 +61,22 @@ private:
 
 } // namespace
 
+/// The build folder has the layout of an installation, so both can be moved.
+static std::optional<std::string> findOwnIncludes() {
+  SmallString<128> Beside(sys::path::parent_path(sys::fs::getMainExecutable("", nullptr)));
+  sys::path::append(Beside, "../include/tessel/TableGen");
+  if (SmallString<128> Real; !sys::fs::real_path(Beside, Real))
+    return std::string(Real);
+  PrintError("Tessel's include files are not at '" + Beside + "'");
+  return std::nullopt;
+}
+
 std::unique_ptr<RecordKeeper> parseDescription(std::unique_ptr<MemoryBuffer> Text,
                                                ArrayRef<std::string> IncludeDirs) {
-  std::vector<std::string> Dirs = {TESSEL_TABLEGEN_DIR,
+  const std::optional<std::string> OwnIncludes = findOwnIncludes();
+  if (!OwnIncludes)
+    return nullptr;
+  std::vector<std::string> Dirs = {*OwnIncludes,
                                    sys::path::parent_path(Text->getBufferIdentifier()).str()};
   append_range(Dirs, IncludeDirs);
   // The second is for Tessel's Target.td, which includes LLVM's by a shorter path.

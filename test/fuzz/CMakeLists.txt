@@ -17,7 +17,7 @@ function(add_fuzzer name)
   tessel_set_warnings(${name})
 endfunction()
 
-tessel_add_library(TesselFuzzSupport SOURCES Fuzzer.cpp LINK TesselMIR)
+tessel_add_library(TesselFuzzSupport COLD INTERNAL SOURCES Fuzzer.cpp LINK TesselMIR)
 target_compile_definitions(TesselFuzzSupport PUBLIC
   TESSEL_SOURCE_DIR="${Tessel_SOURCE_DIR}" TESSEL_TABLE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
@@ -43,8 +43,8 @@ if(TESSEL_BUILD_FUZZERS)
     cmake_path(GET description STEM name)
     add_custom_command(
       OUTPUT ${name}.tsl
-      COMMAND tessel-tblgen ${description} -o ${name}.tsl
-      DEPENDS tessel-tblgen ${description})
+      COMMAND Tessel::tessel-tblgen ${description} -o ${name}.tsl
+      DEPENDS Tessel::tessel-tblgen ${description})
     target_sources(fuzz-table PRIVATE ${name}.tsl)
   endforeach()
 endif()

@@ -11,6 +11,7 @@ target_compile_definitions(tessel-unit-tests PRIVATE TESSEL_TEST_DIR="${Tessel_S
 target_link_libraries(tessel-unit-tests PRIVATE TesselAMDGPU TesselTableGen GTest::gmock_main)
 tessel_set_cold(tessel-unit-tests)
 tessel_set_warnings(tessel-unit-tests)
+tessel_precompile_headers(tessel-unit-tests)
 add_test(NAME unit COMMAND tessel-unit-tests --gtest_brief=1)
 
 add_subdirectory(Targets)

@@ -1,10 +1,11 @@
 tessel_add_library(TesselDriver
-  SOURCES InputFile.cpp LoadedTarget.cpp TargetOptions.cpp ToolSupport.cpp
+  SOURCES CommandLine.cpp InputFile.cpp LoadedTarget.cpp TargetOptions.cpp ToolSupport.cpp
   LINK TesselSelect)
-target_include_directories(TesselDriver PUBLIC .)
+target_include_directories(TesselDriver PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_definitions(TesselDriver PRIVATE TESSEL_VERSION="${PROJECT_VERSION}")
 
 # Apart, so that the tables need not be compiled again when it changes.
 tessel_add_library(TesselLlcDriver
   SOURCES FunctionPipeline.cpp LlcDriver.cpp LlcOptions.cpp SelectionReports.cpp
   LINK TesselDriver TesselExplain TesselValidate)
+tessel_export_headers(TesselLlcDriver Driver LlcDriver.h)

@@ -161,7 +161,7 @@ int LlcDriver::run() {
 }
 
 int runLlc(int Argc, char **Argv, ArrayRef<TargetDefinition> Targets) {
-  const LlcOptions Options = LlcOptions::parse(Argc, Argv);
+  const LlcOptions Options = LlcOptions::parse(Argc, Argv, Targets);
   Expected<std::unique_ptr<InputFile>> Input = InputFile::open(Options.InputPath, Options.Target);
   if (!Input)
     return reportToolError(toString(Input.takeError()));

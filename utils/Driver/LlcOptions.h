@@ -1,6 +1,7 @@
 // The command line of tessel-llc.
 #pragma once
 
+#include "CommandLine.h"
 #include "TargetOptions.h"
 
 #include <cstdint>
@@ -26,7 +27,7 @@ struct ExplainOptions {
 
 struct LlcOptions {
   /// Exits after `--help`, `--version` or a bad option.
-  static LlcOptions parse(int Argc, char **Argv);
+  static LlcOptions parse(int Argc, char **Argv, llvm::ArrayRef<TargetDefinition> Targets);
 
   std::string InputPath;
   std::string OutputPath;

@@ -8,18 +8,23 @@ using namespace llvm;
 
 namespace tessel {
 
-static cl::cat ours() { return {getToolCategory()}; }
+static cl::cat ours() { return inGroup(OptionGroup::Target); }
 
 TargetFlags::TargetFlags()
     : Table("table", cl::desc("Load the target from this table"), cl::value_desc("X.tsl"), ours()),
-      Triple("mtriple", cl::desc("The target (default: the module's triple)"), ours()),
-      Arch("march", cl::desc("The target's architecture, if there is no triple"), ours()),
-      Processor("mcpu", cl::desc("The processor (default: each function's target-cpu)"), ours()),
-      Relocation("relocation-model", cl::desc("static or pic"), ours()),
-      CodeModel("code-model", cl::desc("tiny, small, kernel, medium or large"), ours()),
-      Level("O", cl::desc("The optimization level, 0 to 3"), cl::Prefix, ours()),
+      Triple("mtriple", cl::desc("The target (default: the module's triple)"),
+             cl::value_desc("triple"), ours()),
+      Arch("march", cl::desc("The target's architecture, if there is no triple"),
+           cl::value_desc("name"), ours()),
+      Processor("mcpu", cl::desc("The processor (default: each function's target-cpu)"),
+                cl::value_desc("name"), ours()),
+      Relocation("relocation-model", cl::desc("static or pic"), cl::value_desc("model"), ours()),
+      CodeModel("code-model", cl::desc("tiny, small, kernel, medium or large"),
+                cl::value_desc("model"), ours()),
+      Level("O", cl::desc("The optimization level, 0 to 3"), cl::value_desc("N"), cl::Prefix,
+            ours()),
       Features("mattr", cl::desc("Features to add to each function's, as +a,-b"),
-               cl::CommaSeparated, ours()) {}
+               cl::value_desc("list"), cl::CommaSeparated, ours()) {}
 
 TargetOptions TargetFlags::read() const {
   requireOneOf(Relocation, {"static", "pic"});

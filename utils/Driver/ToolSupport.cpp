@@ -1,11 +1,9 @@
 #include "ToolSupport.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
-#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
 
@@ -13,31 +11,9 @@ using namespace llvm;
 
 namespace tessel {
 
-static StringRef ToolName;
-
-cl::OptionCategory &getToolCategory() {
-  static cl::OptionCategory Category("Tessel options");
-  return Category;
-}
-
-void parseCommandLine(int Argc, char **Argv, StringRef Overview) {
-  ToolName = sys::path::filename(Argv[0]);
-  // A closed pipe then fails a write, which is reported like any other.
-  std::signal(SIGPIPE, SIG_IGN);
-  cl::HideUnrelatedOptions(getToolCategory());
-  cl::SetVersionPrinter([](raw_ostream &OS) { OS << ToolName << " " TESSEL_VERSION "\n"; });
-  cl::ParseCommandLineOptions(Argc, Argv, Overview);
-}
-
 int reportToolError(const Twine &Message) {
-  WithColor::error(errs(), ToolName) << Message << '\n';
+  WithColor::error(errs(), getToolName()) << Message << '\n';
   return 1;
-}
-
-void requireOneOf(const cl::opt<std::string> &Option, ArrayRef<StringRef> Words) {
-  if (Option.getNumOccurrences() && !is_contained(Words, StringRef(Option)))
-    std::exit(reportToolError("-" + Option.ArgStr + " takes " + join(Words, ", ") + ", not '" +
-                              Option + "'"));
 }
 
 Error finishOutput(raw_fd_ostream &OS, StringRef Path) {

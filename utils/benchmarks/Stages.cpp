@@ -62,9 +62,10 @@ void Stages::measure(benchmark::State &State, function_ref<void(MachineFunction 
 int main(int Argc, char **Argv) {
   benchmark::Initialize(&Argc, Argv);
   const cl::opt<std::string> Path(cl::Positional, cl::desc("<generic.mir>"), cl::Required,
-                                  cl::cat(getToolCategory()));
+                                  inGroup(OptionGroup::Files));
   TargetFlags Flags;
-  parseCommandLine(Argc, Argv, "Times Tessel's stages; an item is a generic instruction.\n");
+  parseCommandLine(Argc, Argv,
+                   {"Times Tessel's stages; an item is a generic instruction.", {"k.mir"}});
   const TargetOptions Options = Flags.read();
   const ExitOnError Exit("error: ");
   const std::unique_ptr<InputFile> Input = Exit(InputFile::open(Path, Options));

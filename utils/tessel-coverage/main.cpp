@@ -13,21 +13,22 @@ using namespace tessel;
 
 namespace {
 
-const cl::cat Ours(getToolCategory());
-cl::list<std::string> InputPaths(cl::Positional, cl::desc("<coverage>..."), cl::OneOrMore, Ours);
+cl::list<std::string> InputPaths(cl::Positional, cl::desc("<coverage>..."), cl::OneOrMore,
+                                 inGroup(OptionGroup::Files));
 cl::list<std::string> TablePaths("table", cl::desc("Report on this table"), cl::value_desc("X.tsl"),
-                                 Ours);
+                                 inGroup(OptionGroup::Target));
 cl::list<std::string>
     TargetNames("target", cl::desc("Report on these built-in targets (default: those that ran)"),
-                cl::value_desc("name,..."), cl::CommaSeparated, Ours);
+                cl::value_desc("name,..."), cl::CommaSeparated, inGroup(OptionGroup::Target));
 cl::opt<std::string> MergedPath("o", cl::desc("Write the merged coverage here"),
-                                cl::value_desc("file"), Ours);
+                                cl::value_desc("file"), inGroup(OptionGroup::Files));
 cl::opt<std::string> LCOVPath("lcov", cl::desc("Write LCOV against the .td files here"),
-                              cl::value_desc("file"), Ours);
-cl::opt<bool> SummaryOnly("summary", cl::desc("Do not list what was never used"), Ours);
+                              cl::value_desc("file"), inGroup(OptionGroup::Files));
+cl::opt<bool> SummaryOnly("summary", cl::desc("Do not list what was never used"),
+                          inGroup(OptionGroup::Reports));
 cl::opt<double> Threshold("fail-under",
                           cl::desc("Fail if a smaller share of the rules or cases was used"),
-                          cl::value_desc("percent"), Ours);
+                          cl::value_desc("percent"), inGroup(OptionGroup::Reports));
 
 /// The tables to report on, by their targets' names.
 class ChosenTables {
@@ -125,9 +126,9 @@ static Error run() {
 
 int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
-                   "Reports which rules and matcher cases runs of tessel-llc have used.\n\n"
-                   "  tessel-llc -coverage=runs.cov k.mir -o k.selected.mir\n"
-                   "  tessel-coverage runs.cov -lcov=rules.info\n");
+                   {"Reports which rules and matcher cases runs of tessel-llc -coverage have used.",
+                    {"runs.cov -summary -fail-under=95", "runs.cov -lcov=rules.info"},
+                    {getAMDGPUTarget(), getRISCVTarget()}});
   if (Error Fault = run())
     return reportToolError(toString(std::move(Fault)));
   return 0;

@@ -20,34 +20,38 @@ namespace {
 enum class Listing : uint8_t { Refuted, Unproved, All };
 
 struct Options {
-  cl::cat Ours = getToolCategory();
-  cl::opt<std::string> Table{cl::Positional, cl::desc("[X.tsl]"), Ours};
-  cl::list<std::string> Triples{"mtriple", cl::CommaSeparated, Ours,
+  cl::opt<std::string> Table{cl::Positional, cl::desc("[X.tsl]"), inGroup(OptionGroup::Files)};
+  cl::list<std::string> Triples{"mtriple", cl::CommaSeparated, inGroup(OptionGroup::Target),
                                 cl::desc("The target (default for a table: all that it lists)")};
-  cl::opt<std::string> Processor{"mcpu", cl::desc("The processor (default: all)"), Ours};
-  cl::list<std::string> Features{"mattr", cl::CommaSeparated, Ours,
+  cl::opt<std::string> Processor{"mcpu", cl::desc("The processor (default: all)"),
+                                 inGroup(OptionGroup::Target)};
+  cl::list<std::string> Features{"mattr", cl::CommaSeparated, inGroup(OptionGroup::Target),
                                  cl::desc("Features to add to each processor's, as +a,-b")};
-  cl::list<std::string> Places{"at", cl::CommaSeparated, cl::value_desc("FILE[:LINE]"), Ours,
+  cl::list<std::string> Places{"at", cl::CommaSeparated, cl::value_desc("FILE[:LINE]"),
+                               inGroup(OptionGroup::Filters),
                                cl::desc("Only rules that are written or instantiated there")};
-  cl::list<std::string> Opcodes{"opcode", cl::CommaSeparated, Ours,
+  cl::list<std::string> Opcodes{"opcode", cl::CommaSeparated, inGroup(OptionGroup::Filters),
                                 cl::desc("Only rules that replace or build one of these")};
-  cl::list<std::string> Kinds{"kind", cl::CommaSeparated, Ours,
+  cl::list<std::string> Kinds{"kind", cl::CommaSeparated, inGroup(OptionGroup::Filters),
                               cl::desc("Only integer, compare, conversion, addressing, float or "
                                        "other rules")};
-  cl::opt<Listing> List{"list", cl::desc("Which rules to list"), cl::init(Listing::Refuted), Ours,
+  cl::opt<Listing> List{"list", cl::desc("Which rules to list"), cl::init(Listing::Refuted),
+                        inGroup(OptionGroup::Reports),
                         cl::values(clEnumValN(Listing::Refuted, "refuted", "The default"),
                                    clEnumValN(Listing::Unproved, "unproved", "With the reason"),
                                    clEnumValN(Listing::All, "all", "Also the proved ones"))};
-  cl::opt<bool> ShowsTimes{"time-rules", cl::desc("Give the time of each listed rule"), Ours};
+  cl::opt<bool> ShowsTimes{"time-rules", cl::desc("Give the time of each listed rule"),
+                           inGroup(OptionGroup::Reports)};
   cl::opt<double> Timeout{"timeout", cl::desc("The most seconds for one rule"),
-                          cl::init(prove::ProofLimits().Time.count()), Ours};
+                          cl::init(prove::ProofLimits().Time.count()),
+                          inGroup(OptionGroup::Effort)};
   cl::opt<unsigned> Effort{"effort", cl::desc("The most work for one query, in Z3's units"),
-                           cl::init(prove::ProofLimits().Effort), Ours};
+                           cl::init(prove::ProofLimits().Effort), inGroup(OptionGroup::Effort)};
   cl::opt<unsigned> Threads{"j", cl::desc("Threads; 0 for one a core"), cl::init(1), cl::Prefix,
-                            Ours};
+                            inGroup(OptionGroup::Effort)};
   cl::opt<bool> ShowsProgress{"progress",
                               cl::desc("Count rules as they are done (default: on a terminal)"),
-                              cl::init(errs().is_displayed()), Ours};
+                              cl::init(errs().is_displayed()), inGroup(OptionGroup::Reports)};
 };
 
 } // namespace
@@ -149,7 +153,10 @@ static int proveTable(StringRef Table, const Options &Flags) {
 
 int main(int Argc, char **Argv) {
   Options Flags;
-  parseCommandLine(Argc, Argv, "Proves that the output of each rule refines its input\n");
+  parseCommandLine(Argc, Argv,
+                   {"Proves that the output of each rule refines its input.",
+                    {"-mtriple=riscv64", "Target.tsl -opcode=G_ADD -list=all"},
+                    {getAMDGPUTarget(), getRISCVTarget()}});
   for (const std::string &Kind : Flags.Kinds)
     if (!is_contained(prove::RuleKindNames, StringRef(Kind)))
       return reportToolError("-kind takes " + join(prove::RuleKindNames, ", ") + ", not '" + Kind +

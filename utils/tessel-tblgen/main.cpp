@@ -21,28 +21,33 @@ namespace {
 
 enum class Format : uint8_t { Table, Cpp };
 
-const cl::cat Ours(getToolCategory());
-cl::opt<std::string> InputPath(cl::Positional, cl::desc("<description.td>"), cl::Required, Ours);
+cl::opt<std::string> InputPath(cl::Positional, cl::desc("<description.td>"), cl::Required,
+                               inGroup(OptionGroup::Files));
 cl::opt<std::string> OutputPath("o", cl::desc("Write the table here"), cl::value_desc("file"),
-                                Ours);
+                                inGroup(OptionGroup::Files));
 cl::opt<std::string> DepfilePath("d", cl::desc("List the files read, for make or ninja"),
-                                 cl::value_desc("file"), Ours);
+                                 cl::value_desc("file"), inGroup(OptionGroup::Files));
 cl::list<std::string> IncludeDirs("I", cl::desc("Look for includes here too"),
-                                  cl::value_desc("dir"), cl::Prefix, Ours);
+                                  cl::value_desc("dir"), cl::Prefix, inGroup(OptionGroup::Files));
 cl::opt<Format> OutputFormat(
-    "emit", cl::desc("What to write"), Ours,
+    "emit", cl::desc("What to write"), inGroup(OptionGroup::Files),
     cl::values(clEnumValN(Format::Table, "table", "A .tsl file (the default)"),
                clEnumValN(Format::Cpp, "cpp", "The table and its hooks, as C++ to include")));
-cl::opt<bool> PrintRules("print-rules", cl::desc("List the rules in the order tried"), Ours);
-cl::opt<bool> Disassemble("disassemble", cl::desc("Print the bytecode"), Ours);
+cl::opt<bool> PrintRules("print-rules", cl::desc("List the rules in the order tried"),
+                         inGroup(OptionGroup::Reports));
+cl::opt<bool> Disassemble("disassemble", cl::desc("Print the bytecode"),
+                          inGroup(OptionGroup::Reports));
 cl::opt<std::string>
     ViewTree("view-tree", cl::desc("Draw an opcode's or a matcher's decision tree, for Graphviz"),
-             cl::value_desc("name"), Ours);
-cl::opt<bool> Naive("naive", cl::desc("Try the rules one by one, without a decision tree"), Ours);
+             cl::value_desc("name"), inGroup(OptionGroup::Reports));
+cl::opt<bool> Naive("naive", cl::desc("Try the rules one by one, without a decision tree"),
+                    inGroup(OptionGroup::Passes));
 cl::opt<bool> Summary("summary", cl::desc("Count the patterns by outcome, even if none is lost"),
-                      Ours);
-cl::opt<bool> TimePhases("time-phases", cl::desc("Report the time and memory of each phase"), Ours);
-cl::opt<bool> WarningsAreErrors("Werror", cl::desc("Treat warnings as errors"), Ours);
+                      inGroup(OptionGroup::Reports));
+cl::opt<bool> TimePhases("time-phases", cl::desc("Report the time and memory of each phase"),
+                         inGroup(OptionGroup::Reports));
+cl::opt<bool> WarningsAreErrors("Werror", cl::desc("Treat warnings as errors"),
+                                inGroup(OptionGroup::Passes));
 
 } // namespace
 
@@ -127,8 +132,8 @@ static int compile(RecordKeeper &Records, PhaseLog &Phases) {
 
 int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
-                   "Compiles a target description to a match table.\n\n"
-                   "  tessel-tblgen Target.td -print-rules -o Target.tsl\n");
+                   {"Compiles a target description to a match table.",
+                    {"Target.td -o Target.tsl", "Target.td -print-rules"}});
   if (!DepfilePath.empty() && (OutputPath.empty() || OutputPath == "-"))
     return reportToolError("-d needs a file named with -o");
   PhaseLog Phases;

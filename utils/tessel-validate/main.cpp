@@ -98,22 +98,25 @@ bool FilePair::validateAll(const ValidationOptions &Options, ArrayRef<std::strin
 }
 
 int main(int Argc, char **Argv) {
-  const cl::cat Shown(getToolCategory());
   const ValidationOptions Defaults;
-  const cl::opt<std::string> GenericPath(cl::Positional, cl::Required, cl::desc("GENERIC.mir"),
-                                         Shown);
-  const cl::opt<std::string> SelectedPath(cl::Positional, cl::Required, cl::desc("SELECTED.mir"),
-                                          Shown);
-  const cl::opt<uint64_t> Seed("seed", cl::init(Defaults.Seed), Shown,
+  const cl::opt<std::string> GenericPath(cl::Positional, cl::Required, cl::desc("<generic.mir>"),
+                                         inGroup(OptionGroup::Files));
+  const cl::opt<std::string> SelectedPath(cl::Positional, cl::Required, cl::desc("<selected.mir>"),
+                                          inGroup(OptionGroup::Files));
+  const cl::opt<uint64_t> Seed("seed", cl::init(Defaults.Seed), inGroup(OptionGroup::Effort),
                                cl::desc("Picks the values that are tried"));
-  const cl::opt<unsigned> Rounds("rounds", cl::init(Defaults.Rounds), Shown,
+  const cl::opt<unsigned> Rounds("rounds", cl::init(Defaults.Rounds), inGroup(OptionGroup::Effort),
                                  cl::desc("How many sets of values each function gets"));
-  const cl::opt<bool> IgnoreWrapFlags("ignore-wrap-flags", Shown,
+  const cl::opt<bool> IgnoreWrapFlags("ignore-wrap-flags", inGroup(OptionGroup::Passes),
                                       cl::desc("Take no licence from nuw and nsw on integers"));
-  const cl::list<std::string> Only("function", cl::value_desc("name"), Shown,
+  const cl::list<std::string> Only("function", cl::value_desc("name"),
+                                   inGroup(OptionGroup::Filters),
                                    cl::desc("Validate only this function; may be repeated"));
   const TargetFlags Flags;
-  parseCommandLine(Argc, Argv, "Checks that selected MIR does what the generic MIR did.\n");
+  parseCommandLine(Argc, Argv,
+                   {"Checks that selected MIR does what the generic MIR did.",
+                    {"k.mir k.selected.mir", "-function=main -rounds=500 k.mir k.selected.mir"},
+                    {getAMDGPUTarget(), getRISCVTarget()}});
   if (Rounds == 0)
     return reportToolError("-rounds must be at least 1");
   if (GenericPath == "-" && SelectedPath == "-")

@@ -5,4 +5,5 @@ target_link_libraries(tessel-description-tests PRIVATE
   LLVMMC GTest::gtest_main)
 tessel_set_cold(tessel-description-tests)
 tessel_set_warnings(tessel-description-tests)
+tessel_precompile_headers(tessel-description-tests)
 add_test(NAME descriptions COMMAND tessel-description-tests --gtest_brief=1)
