@@ -7,3 +7,7 @@ add_subdirectory(tessel-prove)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(benchmarks)
 endif()
+# The stock clang and llc cannot load code that needs a sanitizer's runtime.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  add_subdirectory(Plugin)
+endif()

@@ -1,0 +1,14 @@
+tessel_add_plugin(TesselPlugin
+  SOURCES
+    Environment.cpp
+    Exporter.cpp
+    FunctionSelector.cpp
+    FunctionSettings.cpp
+    Importer.cpp
+    NameMap.cpp
+    Plugin.cpp
+    SelectPass.cpp
+  LINK TesselDriver TesselAMDGPU TesselRISCV)
+# The headers of LLVM's code generator take longer to compile than all of these files.
+set_target_properties(TesselPlugin PROPERTIES UNITY_BUILD ON)
+target_compile_definitions(TesselPlugin PRIVATE TESSEL_VERSION="${PROJECT_VERSION}")

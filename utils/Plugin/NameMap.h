@@ -1,0 +1,80 @@
+// Pairs LLVM's numbers for a target's opcodes, registers and the like with a table's, by name.
+#pragma once
+
+#include "tessel/MIR/TargetDescription.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/CodeGen/RegisterBank.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+
+#include <map>
+
+namespace tessel::plugin {
+
+/// Opcodes and registers are paired on first use: LLVM has tens of thousands of them for a GPU, and
+/// pairing all would take longer than selecting a kernel. What the other side lacks maps to zero.
+class NameMap {
+public:
+  NameMap(const TargetDescription &Target, const llvm::TargetSubtargetInfo &STI);
+
+  // From LLVM's to the table's.
+
+  /// Undescribed or UndescribedGeneric if the table lacks it.
+  Opcode importOpcode(unsigned Opc) {
+    return Opc < TargetOpcode::Undescribed ? Opc : importTargetOpcode(Opc);
+  }
+  PhysReg importRegister(llvm::MCRegister Reg);
+  RegClassId importClass(const llvm::TargetRegisterClass &Class) const {
+    return OurClasses[Class.getID()];
+  }
+  BankId importBank(const llvm::RegisterBank &Bank) const { return OurBanks[Bank.getID()]; }
+  SubRegId importSubReg(unsigned Index) const { return OurSubRegs[Index]; }
+  /// As MIR spells them. The text lasts as long as the map.
+  llvm::StringRef spellTargetFlags(unsigned Flags);
+
+  // From the table's to LLVM's.
+
+  /// Also null if the two disagree on the instruction's operands.
+  const llvm::MCInstrDesc *exportOpcode(Opcode Opc) {
+    const llvm::MCInstrDesc *&Known = TheirInstrs[Opc];
+    return Known ? Known : Known = findAgreeingInstr(Opc);
+  }
+  llvm::MCRegister exportRegister(PhysReg Reg) {
+    llvm::MCRegister &Known = TheirRegisters[Reg];
+    return Known || !Reg ? Known : Known = findRegister(Reg);
+  }
+  const llvm::TargetRegisterClass *exportClass(RegClassId Class) const {
+    return TheirClasses[Class];
+  }
+  unsigned exportSubReg(SubRegId Index) const { return TheirSubRegs[Index]; }
+  unsigned parseTargetFlags(llvm::StringRef Spelling) const;
+
+  /// Why exportOpcode gives null.
+  std::string describeMismatch(Opcode Opc);
+
+  const llvm::TargetInstrInfo &TII;
+  const llvm::TargetRegisterInfo &TRI;
+
+private:
+  Opcode importTargetOpcode(unsigned Opc);
+  const llvm::MCInstrDesc *findInstr(llvm::StringRef Name) const;
+  const llvm::MCInstrDesc *findAgreeingInstr(Opcode Opc);
+  llvm::MCRegister findRegister(PhysReg Reg) const;
+  /// MIR spells registers, classes and banks in lower case.
+  unsigned findInLowerCase(table::NameKind Kind, llvm::StringRef Name) const;
+
+  const TargetDescription &Target;
+  llvm::DenseMap<unsigned, Opcode> OurOpcodes;
+  llvm::DenseMap<unsigned, PhysReg> OurRegisters;
+  std::vector<RegClassId> OurClasses;
+  std::vector<BankId> OurBanks;
+  std::vector<SubRegId> OurSubRegs;
+  std::map<unsigned, std::string> FlagSpellings;
+  std::vector<const llvm::MCInstrDesc *> TheirInstrs;
+  std::vector<llvm::MCRegister> TheirRegisters;
+  std::vector<const llvm::TargetRegisterClass *> TheirClasses;
+  std::vector<unsigned> TheirSubRegs;
+};
+
+} // namespace tessel::plugin
