@@ -1,6 +1,7 @@
 tessel_add_library(TesselMIR
   SOURCES
     BodyReader.cpp
+    ConstantOperands.cpp
     ConstantReader.cpp
     ControlFlow.cpp
     FunctionNames.cpp

@@ -1,12 +1,13 @@
-// Reads typed constants such as `i32 7` and `float 1.0`, and spells them as llc would.
+// Reads typed constants such as `i32 7` and `float 1.0`.
 #include "InstrReader.h"
 #include "Spellings.h"
+
+#include "tessel/MIR/ConstantOperands.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <charconv>
-#include <cmath>
 
 using namespace llvm;
 
@@ -38,22 +39,7 @@ MachineOperand InstrReader::readTypedInteger(StringRef Type) {
   Value = Value.zextOrTrunc(Bits);
   if (IsNegative)
     Value.negate();
-  if (Value.isSignedIntN(64))
-    return MO::cimm(Bits, Value.getSExtValue());
-  return makeText(OperandKind::WideImm,
-                  MF.saveText((Type + " " + toString(Value, 10, /*Signed=*/true)).str()), Bits);
-}
-
-/// Six significant digits if they give the value exactly, or else its bits.
-static std::string spellDouble(uint64_t Bits) {
-  const auto Value = std::bit_cast<double>(Bits);
-  std::array<char, 32> Buffer = {};
-  const char *End =
-      std::to_chars(Buffer.begin(), Buffer.end(), Value, std::chars_format::scientific, 5).ptr;
-  const StringRef Decimal(Buffer.data(), End - Buffer.data());
-  if (double Again = 0; !std::isfinite(Value) || !parseWhole(Decimal, Again) || Again != Value)
-    return "0x" + utohexstr(Bits);
-  return Decimal.str().insert(Decimal.find('e'), "0");
+  return makeIntOperand(MF, Value);
 }
 
 /// The bits of a literal that is written as a double, in decimal or in hexadecimal.
@@ -100,13 +86,8 @@ MachineOperand InstrReader::readFloat(StringRef Type) {
     Bits = Short;
   if (!Bits)
     failAt(Literal.data(), "expected a constant that is exactly a " + Type);
-  std::string Spelled = Type.str() + ' ';
-  if (IsShort)
-    Spelled.append(ShortPrefix).append(utohexstr(*Bits, /*LowerCase=*/false, /*Width=*/4));
-  else
-    Spelled.append(spellDouble(DoubleBits.value_or(0)));
-  return makeText(OperandKind::FPImm, Text == Spelled ? Text : MF.saveText(Spelled),
-                  static_cast<int64_t>(*Bits));
+  return *makeFloatOperand(MF,
+                           APFloat(*Semantics, APInt(APFloat::getSizeInBits(*Semantics), *Bits)));
 }
 
 } // namespace tessel

@@ -65,13 +65,11 @@ void InstrPrinter::printExtras(const MachineInstr &MI, bool NeedsComma) {
          << MF.getText(Extras.Values[Index]);
 }
 
-void InstrPrinter::printMemOperand(const MachineMemOperand &Access) {
-  if (!Access.Text.empty()) {
-    OS << Access.Text;
-    return;
-  }
+static void printFields(TextWriter &OS, const MachineMemOperand &Access, StringRef SyncScope) {
   OS << '(';
   printFlags(OS, MemFlagSpellings, Access.Flags);
+  if (!SyncScope.empty())
+    OS << "syncscope(\"" << SyncScope << "\") ";
   if (Access.isAtomic())
     OS << toIRString(Access.Ordering) << ' ';
   if (Access.MemoryType.isValid())
@@ -84,6 +82,13 @@ void InstrPrinter::printMemOperand(const MachineMemOperand &Access) {
   if (Access.AddressSpace)
     OS << ", addrspace " << Access.AddressSpace;
   OS << ')';
+}
+
+void InstrPrinter::printMemOperand(const MachineMemOperand &Access) {
+  if (Access.Text.empty())
+    printFields(OS, Access, {});
+  else
+    OS << Access.Text;
 }
 
 inline void InstrPrinter::printTypeOf(VReg Reg) {
@@ -181,6 +186,10 @@ void InstrPrinter::printOperand(const MachineOperand &Operand) {
 
 std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI) {
   return spell([&](TextWriter &OS) { InstrPrinter(OS, MF, /*Verbose=*/true).printInstr(MI); });
+}
+
+std::string describeMemOperand(const MachineMemOperand &Access, StringRef SyncScope) {
+  return spell([&](TextWriter &OS) { printFields(OS, Access, SyncScope); });
 }
 
 std::string describeReg(const MachineFunction &MF, VReg Reg) {

@@ -46,8 +46,9 @@ namespace {
 
 class FunctionPrinter {
 public:
-  FunctionPrinter(raw_ostream &Stream, const MachineFunction &MF, bool Simplify)
-      : OS(Stream), MF(MF), Simplify(Simplify), Instrs(OS, MF) {}
+  FunctionPrinter(raw_ostream &Stream, const MachineFunction &MF, const FunctionDocument *Source,
+                  bool Simplify)
+      : OS(Stream), MF(MF), Source(Source), Simplify(Simplify), Instrs(OS, MF) {}
 
   void print();
 
@@ -66,6 +67,7 @@ private:
 
   TextWriter OS;
   const MachineFunction &MF;
+  const FunctionDocument *Source;
   bool Simplify;
   InstrPrinter Instrs;
 };
@@ -75,15 +77,15 @@ private:
 void FunctionPrinter::print() {
   OS << "---\n";
   // Keys mostly come in the order that they are printed in, which spares the search.
-  ArrayRef<Entry> Next = MF.Source ? ArrayRef(MF.Source->Entries) : ArrayRef<Entry>();
+  ArrayRef<Entry> Next = Source ? ArrayRef(Source->Entries) : ArrayRef<Entry>();
   for (const StringRef Key : getFunctionKeys()) {
     const Entry *Read = nullptr;
     if (!Next.empty() && Next.front().Key == Key)
       Read = &Next.consume_front();
-    else if (MF.Source)
-      Read = MF.Source->find(Key);
+    else if (Source)
+      Read = Source->find(Key);
     if (!printHeldKey(Key, Read) && Read)
-      copyEntry(OS, *MF.Source, *Read);
+      copyEntry(OS, *Source, *Read);
   }
   OS << "...\n";
 }
@@ -93,7 +95,7 @@ bool FunctionPrinter::printHeldKey(StringRef Key, const Entry *Read) {
   if (Key == "name") {
     printName();
   } else if ((Key == "selected" && MF.IsSelected) ||
-             ((Key == "legalized" || Key == "regBankSelected") && !MF.Source)) {
+             ((Key == "legalized" || Key == "regBankSelected") && !Source)) {
     printKey(OS, Key) << "true\n";
   } else if (Key == "registers") {
     printRegisters();
@@ -101,7 +103,7 @@ bool FunctionPrinter::printHeldKey(StringRef Key, const Entry *Read) {
     printLiveIns();
   } else if (Key == "frameInfo" && MF.HasCalls) {
     return printFrameInfo(Read);
-  } else if (Key == "stack" && !MF.Source && !MF.StackObjects.empty()) {
+  } else if (Key == "stack" && !Source && !MF.StackObjects.empty()) {
     printStack();
   } else if (Key == "callSites" && Read && trimSpace(Read->Value) != "[]") {
     printCallSites(*Read);
@@ -298,7 +300,11 @@ void printModule(raw_ostream &OS, const MIRFile &File) {
 }
 
 void printFunction(raw_ostream &OS, const MachineFunction &MF, bool Simplify) {
-  FunctionPrinter(OS, MF, Simplify).print();
+  FunctionPrinter(OS, MF, MF.Source, Simplify).print();
+}
+
+void printFunction(raw_ostream &OS, const MachineFunction &MF, const FunctionDocument &Keys) {
+  FunctionPrinter(OS, MF, &Keys, /*Simplify=*/true).print();
 }
 
 void printFailedFunction(raw_ostream &OS, const FunctionDocument &Document) {

@@ -15,11 +15,17 @@ void printModule(llvm::raw_ostream &OS, const MIRFile &File);
 /// can infer, like llc's `-simplify-mir`.
 void printFunction(llvm::raw_ostream &OS, const MachineFunction &MF, bool Simplify = false);
 
+/// Prints a function that was built, and copies from Keys what it does not hold.
+void printFunction(llvm::raw_ostream &OS, const MachineFunction &MF, const FunctionDocument &Keys);
+
 /// Prints a function as it was read, marked `failedISel: true`.
 void printFailedFunction(llvm::raw_ostream &OS, const FunctionDocument &Document);
 
 /// One instruction for a message: every register shows its bank or class, and its type.
 std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI);
+
+/// As in `(load syncscope("agent") acquire (s32))`, from the fields of Access.
+std::string describeMemOperand(const MachineMemOperand &Access, llvm::StringRef SyncScope);
 
 /// `%7` or `%name`.
 std::string describeReg(const MachineFunction &MF, VReg Reg);
