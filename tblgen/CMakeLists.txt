@@ -27,11 +27,13 @@ tessel_add_library(TesselTableGen INTERNAL
     RuleWriter.cpp
     TableWriter.cpp
     TargetModel.cpp
+    TestList.cpp
     TreeView.cpp
     TypeConstraints.cpp
     TypeInference.cpp
     ValueTypes.cpp
   LINK TesselMIR TesselRulePrinter LLVMTableGen)
+add_subdirectory(Combine)
 add_subdirectory(Encode)
 add_subdirectory(Semantics)
 target_link_libraries(TesselTableGen PRIVATE range-v3::range-v3)

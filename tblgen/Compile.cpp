@@ -17,14 +17,17 @@ std::string compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimiz
     Bytecode.addMatcher(
         buildDecisionTree(to_vector(make_pointer_range(Each.Cases)), nullptr, Optimize));
   const Expr *RootOpcode = Target.Exprs.ask(Query::Opcode, Target.Exprs.get(Expr::Subject));
-  std::vector<std::vector<const Rule *>> ByOpcode(Target.Instrs.Instrs.size());
-  for (const Rule &Each : Rules.Rules)
-    for (const Test &Own : Each.Tests)
-      if (Own.Subject == RootOpcode)
-        ByOpcode[Own.Values.front()].push_back(&Each);
-  for (const std::vector<const Rule *> &Group : ByOpcode)
-    Entries.Roots.push_back(
-        Group.empty() ? 0 : Bytecode.addRoot(buildDecisionTree(Group, RootOpcode, Optimize)));
+  for (const bool Combines : {false, true}) {
+    std::vector<std::vector<const Rule *>> ByOpcode(Target.Instrs.Instrs.size());
+    for (const Rule &Each : Rules.Rules)
+      for (const Test &Own : Each.Tests)
+        if (Own.Subject == RootOpcode && Each.Combines == Combines)
+          ByOpcode[Own.Values.front()].push_back(&Each);
+    std::vector<Label> &Starts = Combines ? Entries.CombineRoots : Entries.Roots;
+    for (const std::vector<const Rule *> &Group : ByOpcode)
+      Starts.push_back(
+          Group.empty() ? 0 : Bytecode.addRoot(buildDecisionTree(Group, RootOpcode, Optimize)));
+  }
   return writeTable(Target, Rules, Bytecode, Entries, Report);
 }
 

@@ -194,7 +194,9 @@ Decisions TreeBuilder::build(MutableArrayRef<Candidate> Rules, size_t Budget) {
   for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty();) {
     if (Rest.front().Left.empty()) {
       Made.push_back({Rest.front().Source});
-      break;
+      if (!Rest.consume_front().Source->Combines)
+        break;
+      continue;
     }
     const Group Chosen = chooseGroup(Rest, Budget);
     // Most operands are none that a rule folds, so copies pay little behind a test for one.

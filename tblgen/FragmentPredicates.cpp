@@ -95,7 +95,7 @@ void InputLowering::addCodePredicate(const PendingPredicate &Pending) {
   GuardScope Scope = makeScope(Pending.Use->Scope);
   Scope.GetInstr = [&] { return getInstrOf(Subject); };
   Scope.NumOperands = Subject.NumOperands;
-  Hook Fallback = {("fragment_" + Fragment.getName()).str()};
+  Hook Fallback = {getHookName("fragment", Fragment)};
   SmallVector<const Expr *> HookOperands;
   const auto TakeCode = [&](StringRef Field) {
     Fallback.Code = getText(Fragment, Field);

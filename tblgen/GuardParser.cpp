@@ -68,7 +68,7 @@ static bool isNameChar(char C) { return isAlnum(C) || C == '_' || C == '$'; }
 void GuardParser::advance() {
   for (Rest = Rest.ltrim(); Rest.starts_with("//") || Rest.starts_with("/*"); Rest = Rest.ltrim())
     Rest = Rest.drop_front(2).split(Rest[1] == '/' ? "\n" : "*/").second;
-  size_t Size = Rest.take_while(isNameChar).size();
+  size_t Size = Rest.starts_with("${") ? Rest.find('}') + 1 : Rest.take_while(isNameChar).size();
   while (Size && Rest.substr(Size).starts_with("::"))
     Size += 2 + Rest.substr(Size + 2).take_while(isNameChar).size();
   if (!Size)
@@ -290,10 +290,10 @@ GuardValue GuardParser::parseName() {
     return Variable->second;
   if (Name.starts_with('$')) {
     const std::optional<GuardOperand> Bound =
-        Scope.FindOperand ? Scope.FindOperand(Name.drop_front()) : std::nullopt;
+        Scope.FindOperand ? Scope.FindOperand(Name.drop_front().trim("{}")) : std::nullopt;
     if (!Bound)
       fail("the input does not bind " + Name);
-    return {GuardValue::Operand, *Bound};
+    return {Bound->NumOperands ? GuardValue::Instr : GuardValue::Operand, *Bound};
   }
   if (Name == "static_cast") {
     expect("<");

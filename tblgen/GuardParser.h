@@ -19,6 +19,10 @@ struct GuardOperand {
   const Expr *Integer = nullptr;
   /// The width of the constant, or zero if it is unknown.
   unsigned Bits = 0;
+  /// If Bits is zero: the width as the table can ask it, or null.
+  const Expr *Width = nullptr;
+  /// If not zero, Operand is the slot of an instruction that is sure to have this many operands.
+  unsigned NumOperands = 0;
 };
 
 /// The names that a guard may use besides the target's own. Any may be left out.
@@ -32,6 +36,8 @@ struct GuardScope {
   std::optional<GuardOperand> Leaf;
   /// `Imm` is an APInt or APFloat, and so has methods but no arithmetic.
   bool LeafIsObject = false;
+  /// `MRI` and `VT`.
+  bool IsOfCombine = false;
 };
 
 /// Code is an expression, or statements that end in `return`. Throws a Fault that says why not.

@@ -100,6 +100,9 @@ GuardValue GuardLibrary::select(const GuardValue &Condition, const GuardValue &I
 }
 
 static std::optional<int64_t> findConstant(StringRef Name) {
+  if (StringRef Rest = Name; Rest.consume_front("CmpInst::") && Rest.substr(1).starts_with("CMP_"))
+    if (const auto Found = findPredicate(Rest.substr(5).lower(), Rest.starts_with('I')))
+      return static_cast<int64_t>(*Found);
   return StringSwitch<std::optional<int64_t>>(Name)
       .Case("true", 1)
       .Case("false", 0)
@@ -124,7 +127,10 @@ std::optional<GuardValue> GuardLibrary::findName(StringRef Name) const {
   if (Name == "Subtarget" || Name == "CurDAG")
     return GuardValue{Name == "CurDAG" ? GuardValue::DAG : GuardValue::Subtarget};
   if (Name == "MI" && Scope.GetInstr)
-    return GuardValue{GuardValue::Instr, {Scope.GetInstr()}};
+    return GuardValue{GuardValue::Instr,
+                      {.Operand = Scope.GetInstr(), .NumOperands = Scope.NumOperands}};
+  if (Scope.IsOfCombine && (Name == "MRI" || Name == "VT"))
+    return GuardValue{GuardValue::Analysis};
   if (Scope.Leaf && (Name == "Reg" || (Scope.Leaf->Integer && (Name == "Imm" || Name == "N")))) {
     const bool IsObject = Name == "N" || (Name == "Imm" && Scope.LeafIsObject);
     return GuardValue{IsObject ? GuardValue::Constant : GuardValue::Operand, *Scope.Leaf};
@@ -243,12 +249,13 @@ GuardValue GuardLibrary::callFunction(StringRef Name, ArrayRef<GuardValue> Args)
 /// The methods of ConstantSDNode, APInt and APFloat, whose value is here the constant's bits.
 std::optional<GuardValue> GuardLibrary::callConstantMethod(const GuardValue &Object, StringRef Name,
                                                            ArrayRef<GuardValue> Args) const {
-  if (is_contained({"getAPIntValue", "getValueAPF", "bitcastToAPInt"}, Name))
+  if (is_contained({"getAPIntValue", "getValue", "getValueAPF", "bitcastToAPInt"}, Name))
     return Object;
-  if (!Object.Parts.Bits || Object.Parts.Bits > 64)
+  const Expr *Width = Object.Parts.Bits ? Exprs.getInt(Object.Parts.Bits) : Object.Parts.Width;
+  if (!Width || Object.Parts.Bits > 64)
     return std::nullopt;
-  const Expr *Signed = Exprs.apply(ExprOp::SignExtend, Object.Parts.Integer, Object.Parts.Bits);
-  const Expr *Unsigned = Exprs.apply(ExprOp::ZeroExtend, Object.Parts.Integer, Object.Parts.Bits);
+  const Expr *Signed = Exprs.apply(ExprOp::SignExtend, {Object.Parts.Integer, Width});
+  const Expr *Unsigned = Exprs.apply(ExprOp::ZeroExtend, {Object.Parts.Integer, Width});
   if (Name == "getSExtValue")
     return GuardValue::integer(Signed);
   if (Name == "getZExtValue")
@@ -264,6 +271,38 @@ std::optional<GuardValue> GuardLibrary::callConstantMethod(const GuardValue &Obj
         Name == "isIntN" ? Exprs.apply(ExprOp::FitsUnsigned, {Unsigned, Args[0].asInteger()})
                          : Exprs.apply(ExprOp::FitsSigned, {Signed, Args[0].asInteger()}));
   return std::nullopt;
+}
+
+/// The methods of LLT.
+std::optional<GuardValue> GuardLibrary::callTypeMethod(const Expr *Register, StringRef Name) const {
+  const Expr *Size = Exprs.ask(Query::SizeInBits, Register);
+  const Expr *Count = Exprs.ask(Query::NumElements, Register);
+  const Expr *Space = Exprs.ask(Query::AddressSpace, Register);
+  const Expr *IsSingle = Exprs.apply(ExprOp::Eq, Count, 1);
+  const Expr *Answer =
+      StringSwitch<const Expr *>(Name)
+          .Case("getSizeInBits", Size)
+          .Case("getScalarSizeInBits", Exprs.apply(ExprOp::UDiv, {Size, Count}))
+          .Case("getNumElements", Count)
+          .Case("getAddressSpace", Space)
+          .Case("isVector", Exprs.apply(ExprOp::Ne, Count, 1))
+          .Case("isPointer", Exprs.apply(ExprOp::Ne, Space, -1))
+          .Case("isScalar",
+                Exprs.apply(ExprOp::AndThen, {IsSingle, Exprs.apply(ExprOp::Eq, Space, -1)}))
+          .Default(nullptr);
+  return Answer ? std::optional(GuardValue::integer(Answer)) : std::nullopt;
+}
+
+/// What the code of LLVM's combine rules asks of `MRI` and `VT`.
+std::optional<GuardValue> GuardLibrary::callAnalysis(StringRef Name,
+                                                     ArrayRef<GuardValue> Args) const {
+  if (Name == "getType" && Args.size() == 1)
+    return GuardValue{GuardValue::TypeOf, {Args[0].asOperand()}};
+  return callQuery(StringSwitch<StringRef>(Name)
+                       .Case("hasOneNonDBGUse", "hasOneUse")
+                       .Case("computeNumSignBits", "numSignBits")
+                       .Default(Name),
+                   Args);
 }
 
 /// `Subtarget->hasFoo()` reads the field that features set: `HasFoo`, or `Foo` for `getFoo`.
@@ -301,8 +340,18 @@ GuardValue GuardLibrary::callMethod(const GuardValue &Object, StringRef Name,
   if (Object.K == GuardValue::Constant)
     if (const std::optional<GuardValue> Result = callConstantMethod(Object, Name, Args))
       return *Result;
-  if (Object.K == GuardValue::Operand && Args.empty() && (Name == "getReg" || Name == "getImm"))
-    return Object;
+  if (Object.K == GuardValue::TypeOf && Args.empty())
+    if (const std::optional<GuardValue> Result = callTypeMethod(Object.Parts.Operand, Name))
+      return *Result;
+  if (Object.K == GuardValue::Analysis)
+    if (const std::optional<GuardValue> Result = callAnalysis(Name, Args))
+      return *Result;
+  if (Object.K == GuardValue::Operand && Args.empty()) {
+    if (Name == "getReg" || Name == "getImm" || Name == "getPredicate")
+      return Object;
+    if (Object.Parts.Width && (Name == "getCImm" || Name == "getFPImm"))
+      return {GuardValue::Constant, Object.Parts};
+  }
   if (Object.K == GuardValue::Instr && Args.size() == 1) {
     const Expr *Instr = Object.Parts.Operand;
     const Expr *Arg = Args[0].asInteger();
@@ -311,7 +360,7 @@ GuardValue GuardLibrary::callMethod(const GuardValue &Object, StringRef Name,
           GuardValue::integer(Exprs.apply(ExprOp::And, {Exprs.ask(Query::Flags, Instr), Arg})),
           {1});
     if (Name == "getOperand" && Arg->K == Expr::Int && Arg->Value >= 0 &&
-        Arg->Value < int64_t{Scope.NumOperands}) {
+        Arg->Value < int64_t{Object.Parts.NumOperands}) {
       const Expr *Operand = Exprs.getOperand(Instr, Arg->Value);
       return {GuardValue::Operand, {Operand, Exprs.ask(Query::Value, Operand)}};
     }

@@ -12,7 +12,7 @@ struct IntType {
 };
 
 struct GuardValue {
-  enum Kind : uint8_t { Integer, Operand, Instr, Constant, Subtarget, DAG };
+  enum Kind : uint8_t { Integer, Operand, Instr, Constant, TypeOf, Subtarget, DAG, Analysis };
 
   static GuardValue integer(const Expr *Value, IntType Type = {}) {
     return {Integer, {nullptr, Value, 0}, Type};
@@ -52,6 +52,9 @@ private:
   const Expr *callWidthFunction(llvm::StringRef Name, const Expr *Value, const Expr *Width) const;
   std::optional<GuardValue> callConstantMethod(const GuardValue &Object, llvm::StringRef Name,
                                                llvm::ArrayRef<GuardValue> Args) const;
+  std::optional<GuardValue> callTypeMethod(const Expr *Register, llvm::StringRef Name) const;
+  std::optional<GuardValue> callAnalysis(llvm::StringRef Name,
+                                         llvm::ArrayRef<GuardValue> Args) const;
   GuardValue readSubtarget(llvm::StringRef Getter) const;
 
   TargetModel &Target;

@@ -1,8 +1,6 @@
 // The part of InputLowering that finds the instruction for a node, and tests what it is.
 #include "InputLowering.h"
 
-#include "tessel/MIR/MachineOperand.h"
-
 using namespace llvm;
 
 namespace tessel::tblgen {
@@ -46,15 +44,8 @@ const Instruction &InputLowering::findInstr(const PatternNode &Node, bool IsAddr
       unusable(Instr.Name + " is no generic instruction, and so cannot be matched");
     return Instr;
   }
-  if (Node.is("Intrinsic")) {
-    const auto Has = [&](StringRef Property) {
-      return hasDefNamed(Operator, "IntrProperties", Property);
-    };
-    if (Has("IntrNoMem") && !Has("IntrHasSideEffects"))
-      return Instrs[Has("IntrConvergent") ? G_INTRINSIC_CONVERGENT : G_INTRINSIC];
-    return Instrs[Has("IntrConvergent") ? G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
-                                        : G_INTRINSIC_W_SIDE_EFFECTS];
-  }
+  if (Node.is("Intrinsic"))
+    return Target.Instrs.getCall(Operator);
   const Record *Equiv = Target.Instrs.findEquiv(Operator);
   if (!Equiv)
     unusable(Cause::NoNodeEquiv, "no GINodeEquiv gives a generic opcode for " + Operator.getName(),
@@ -82,14 +73,6 @@ bool InputLowering::hasEffects(const PatternNode &Node) const {
   return Node.isOperation() &&
          (findInstr(Node, false).is(Effects) ||
           any_of(Node.Children, [&](const PatternNode &Child) { return hasEffects(Child); }));
-}
-
-static std::string getIntrinsicName(const Record &Def) {
-  if (const StringRef Stated = getText(Def, "LLVMName"); !Stated.empty())
-    return Stated.str();
-  std::string Name = "llvm" + Def.getName().substr(3).str();
-  std::ranges::replace(Name, '_', '.');
-  return Name;
 }
 
 /// MIR's types give only a size, and its arithmetic is in the IEEE format of that size.
@@ -161,15 +144,7 @@ Binding InputLowering::lowerInstr(const PatternNode &Node, const Instruction &In
     require(Exprs.ask(Query::NumOperands, Slot), NumDefs + IsIntrinsic + Node.Children.size());
   if (Node.is("SDNode"))
     lowerNodeEquiv(Node, Instr, Slot);
-  if (!Instr.is(table::IsVariadic) && Instr.Opc < FirstTargetOpcode) {
-    SmallDenseMap<unsigned, const Expr *> FirstOfType;
-    for (const auto &[Index, Operand] : enumerate(Instr.Slots))
-      if (Operand.TypeIndex != table::Operand::None)
-        if (const auto [First, IsNew] =
-                FirstOfType.try_emplace(Operand.TypeIndex, Exprs.getOperand(Slot, Index));
-            !IsNew)
-          SameTypeAs[Exprs.getOperand(Slot, Index)] = First->second;
-  }
+  noteTypesOf(Instr, Slot);
   Binding Bound = {.Kind = ValueKind::Register, .Instr = Slot, .Node = &Node};
   Bound.NumOperands = Instr.Slots.size();
   if (Node.Children.empty() && Instr.inputSlots().size() == 1 && !IsIntrinsic &&
@@ -208,11 +183,7 @@ void InputLowering::lowerInstrOperands(const PatternNode &Node, const Instructio
       unusable(Cause::OverLimit, "an instruction in a pattern may have at most 256 operands");
     Place At = {Exprs.getOperand(Slot, NumDefs + Input)};
     if (IsIntrinsic) {
-      At.IsImmediate = any_of(getDefList(*Node.Operator, "IntrProperties"),
-                              [&, Number = Index + 1](const Record *Property) {
-                                return Property->isSubClassOf("ImmArg") &&
-                                       std::cmp_equal(getInt(*Property, "ArgNo"), Number);
-                              });
+      At.IsImmediate = isImmediateArgument(*Node.Operator, Index);
     } else if (Input < Inputs.size()) {
       At.IsRegister = Inputs[Input].Role == OperandRole::Register;
       // Where the description does not say which an operand is, the pattern may.
@@ -237,21 +208,7 @@ void InputLowering::lowerInstrOperands(const PatternNode &Node, const Instructio
 }
 
 void InputLowering::lowerCondition(const PatternNode &Node, const Expr *Operand, bool IsFloat) {
-  const auto Find = [&](StringRef Name) { return findPredicate(Name.lower(), !IsFloat); };
-  const StringRef IntName = getText(*Node.Operator, "ICmpPredicate").substr(5);
-  const StringRef FloatName = getText(*Node.Operator, "FCmpPredicate").substr(5);
-  SmallVector<std::optional<CmpPredicate>, 2> Accepted = {Find(IsFloat ? FloatName : IntName)};
-  // SETLT on floats does not care what a NaN gives.
-  if (IsFloat && FloatName.empty())
-    Accepted = {Find(("o" + IntName.take_back(2)).str()), Find(("u" + IntName.take_back(2)).str())};
-  SmallVector<int64_t, 2> Values;
-  for (const std::optional<CmpPredicate> &Pred : Accepted) {
-    if (!Pred)
-      throw Fault(Fault::Impossible, Node.Operator->getName() + " does not compare " +
-                                         (IsFloat ? "floats" : "integers"));
-    Values.push_back(static_cast<int64_t>(*Pred));
-  }
-  require(Exprs.ask(Query::Value, Operand), Values);
+  require(Exprs.ask(Query::Value, Operand), getPredicatesOf(*Node.Operator, IsFloat));
   bind(Node, {.Operand = Operand, .IsUsed = true});
 }
 

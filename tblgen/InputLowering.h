@@ -2,7 +2,7 @@
 #pragma once
 
 #include "GuardParser.h"
-#include "Rule.h"
+#include "TestList.h"
 #include "TypeInference.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -30,23 +30,18 @@ struct Binding {
   const Expr *getValue() const { return Payload ? Payload : Operand; }
 };
 
-inline constexpr unsigned Effects = table::MayLoad | table::MayStore | table::HasSideEffects;
-
-class InputLowering {
+class InputLowering : public TestList {
 public:
   /// FindMatcher compiles an OperandMatcher, if that is still to do, and gives its number.
   InputLowering(TargetModel &Target, const TypeInference &Types, const RuleSet &Rules,
                 llvm::function_ref<unsigned(const Record &)> FindMatcher)
-      : Target(Target), Exprs(Target.Exprs), Types(Types), Rules(Rules), FindMatcher(FindMatcher) {}
+      : TestList(Target), Types(Types), Rules(Rules), FindMatcher(FindMatcher) {}
 
   void lowerRoot(const PatternNode &Input, llvm::ArrayRef<PatternNode> ResultNames);
   /// For a matcher's case, whose subject is an operand.
   void lowerCase(const PatternNode &Input);
   /// Requires that a guard, which may use the names, holds.
   void addGuard(llvm::StringRef Code);
-  void require(const Expr *Subject, llvm::ArrayRef<int64_t> Values = {});
-  /// The tests in a safe order, cheap ones first.
-  std::vector<Test> takeTests();
   /// For each typed value whose bank is not tested, the banks that hold its type.
   std::vector<Test> getPresumedBanks() const;
 
@@ -109,11 +104,12 @@ private:
   bool comparesFloats(const PatternNode &Compare, size_t ConditionIndex) const;
   bool hasEffects(const PatternNode &Node) const;
 
-  void requireWritten(const PatternNode &Node, const Expr *Operand, llvm::ArrayRef<LLT> Shapes);
+  void requireWritten(const PatternNode &Node, const Expr *Operand, llvm::ArrayRef<LLT> Shapes) {
+    requireType(Operand, Shapes, Node.Constraints);
+  }
   void checkRoot(const PatternNode &Input) const;
   void bind(const PatternNode &Node, const Binding &Bound);
   void requireSame(const Binding &First, const Binding &Second);
-  void requireAll(const Expr *Condition);
 
   // The predicates of fragments; in FragmentPredicates.cpp.
   void addFragments(const PatternNode &Node, const Binding &Subject);
@@ -121,19 +117,12 @@ private:
   void addCodePredicate(const PendingPredicate &Pending);
   void finishPredicates();
 
-  const Expr *canonicalize(const Expr *Subject);
-
-  TargetModel &Target;
-  ExprPool &Exprs;
   const TypeInference &Types;
   const RuleSet &Rules;
   llvm::function_ref<unsigned(const Record &)> FindMatcher;
-  std::vector<Test> Tests;
   /// The operands whose authors gave them a type and no bank.
   llvm::SmallVector<std::pair<const Expr *, const TypeSet *>, 8> Typed;
   std::vector<PendingPredicate> PendingPredicates;
-  /// From an operand to an earlier one that is sure to have its type, so that one test serves both.
-  llvm::DenseMap<const Expr *, const Expr *> SameTypeAs;
   bool IsCase = false;
 };
 

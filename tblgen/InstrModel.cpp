@@ -1,5 +1,7 @@
 #include "InstrModel.h"
 
+#include "tessel/MIR/MachineOperand.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -170,6 +172,50 @@ void InstrModel::addSlot(Instruction &Instr, const Record *Def, StringRef Name) 
     Slot.Role = OperandRole::Immediate;
   else if (Type.consume_front("OPERAND_GENERIC_") && !Type.getAsInteger(10, Slot.TypeIndex))
     Slot.Role = OperandRole::Register;
+}
+
+const Instruction &InstrModel::getCall(const Record &Intrinsic) const {
+  using namespace TargetOpcode;
+  const auto Has = [&](StringRef Property) {
+    return hasDefNamed(Intrinsic, "IntrProperties", Property);
+  };
+  if (Has("IntrNoMem") && !Has("IntrHasSideEffects"))
+    return Instrs[Has("IntrConvergent") ? G_INTRINSIC_CONVERGENT : G_INTRINSIC];
+  return Instrs[Has("IntrConvergent") ? G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
+                                      : G_INTRINSIC_W_SIDE_EFFECTS];
+}
+
+std::string getIntrinsicName(const Record &Def) {
+  if (const StringRef Stated = getText(Def, "LLVMName"); !Stated.empty())
+    return Stated.str();
+  std::string Name = "llvm" + Def.getName().substr(3).str();
+  std::ranges::replace(Name, '_', '.');
+  return Name;
+}
+
+bool isImmediateArgument(const Record &Intrinsic, size_t Index) {
+  return any_of(getDefList(Intrinsic, "IntrProperties"), [&](const Record *Property) {
+    return Property->isSubClassOf("ImmArg") &&
+           std::cmp_equal(getInt(*Property, "ArgNo"), Index + 1);
+  });
+}
+
+SmallVector<int64_t, 2> getPredicatesOf(const Record &Condition, bool IsFloat) {
+  const auto Find = [&](StringRef Name) { return findPredicate(Name.lower(), !IsFloat); };
+  const StringRef IntName = getText(Condition, "ICmpPredicate").substr(5);
+  const StringRef FloatName = getText(Condition, "FCmpPredicate").substr(5);
+  SmallVector<std::optional<CmpPredicate>, 2> Accepted = {Find(IsFloat ? FloatName : IntName)};
+  // SETLT on floats does not care what a NaN gives.
+  if (IsFloat && FloatName.empty())
+    Accepted = {Find(("o" + IntName.take_back(2)).str()), Find(("u" + IntName.take_back(2)).str())};
+  SmallVector<int64_t, 2> Values;
+  for (const std::optional<CmpPredicate> &Pred : Accepted) {
+    if (!Pred)
+      throw Fault(Fault::Impossible,
+                  Condition.getName() + " does not compare " + (IsFloat ? "floats" : "integers"));
+    Values.push_back(static_cast<int64_t>(*Pred));
+  }
+  return Values;
 }
 
 } // namespace tessel::tblgen

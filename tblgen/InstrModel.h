@@ -7,6 +7,8 @@
 
 namespace tessel::tblgen {
 
+inline constexpr unsigned Effects = table::MayLoad | table::MayStore | table::HasSideEffects;
+
 /// An operand as a machine instruction has it.
 struct MachineSlot : table::Operand {
   const Record *Def = nullptr;
@@ -58,6 +60,8 @@ public:
   const Instruction &get(const Record &Def) const { return Instrs[Opcodes.at(&Def)]; }
   /// The GINodeEquiv of an SDNode, or null. The description's own outranks Tessel's.
   const Record *findEquiv(const Record &Node) const { return Equivs.lookup(&Node); }
+  /// The generic instruction that calls an intrinsic.
+  const Instruction &getCall(const Record &Intrinsic) const;
 
   /// By opcode.
   std::vector<Instruction> Instrs;
@@ -72,5 +76,11 @@ private:
   llvm::DenseMap<const Record *, Opcode> Opcodes;
   llvm::DenseMap<const Record *, const Record *> Equivs;
 };
+
+/// As MIR spells it.
+std::string getIntrinsicName(const Record &Def);
+bool isImmediateArgument(const Record &Intrinsic, size_t Index);
+/// The predicates of G_FCMP or of G_ICMP that a CondCode stands for.
+llvm::SmallVector<int64_t, 2> getPredicatesOf(const Record &Condition, bool IsFloat);
 
 } // namespace tessel::tblgen

@@ -233,6 +233,10 @@ void RegisterModel::readBank(const Record &Def) {
     for (const Record *Class : getDefList(*Details, "DefaultClasses"))
       Added.DefaultClasses.push_back(idOf(*Class));
   }
+  for (const Record *Declared : getDefs(Def.getRecords(), "OperandBanks"))
+    if (getDef(*Declared, "Result") == &Def)
+      for (const Record *Source : getDefList(*Declared, "Sources"))
+        Added.OperandBanks |= 1U << idOf(*Source);
   if (Added.DefaultClasses.empty())
     copy_if(Covered.set_bits(), std::back_inserter(Added.DefaultClasses),
             [&](unsigned Id) { return Classes[Id].IsAllocatable; });

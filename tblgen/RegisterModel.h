@@ -51,6 +51,7 @@ public:
     const Record *Def = nullptr;
     std::vector<RegClassId> DefaultClasses;
     uint32_t CannotCopyFrom = 0;
+    uint32_t OperandBanks = 0;
     unsigned OnlySize = 0;
   };
 

@@ -76,6 +76,8 @@ struct Rule {
   /// Such as `G_SUB -> NEG, ADD`.
   std::string Summary;
   bool UsesHook = false;
+  /// It rewrites generic code. The combiner may decline it, and later rules are then tried.
+  bool Combines = false;
   /// A hash of the value types in its input, some of which the tests cannot tell apart.
   size_t TypesKey = 0;
 };
@@ -92,10 +94,12 @@ struct Matcher {
 };
 
 struct RuleSet {
-  /// In the order tried.
+  /// In the order tried: those that select, then those that combine.
   std::vector<Rule> Rules;
   /// Each comes after those that it calls.
   std::deque<Matcher> Matchers;
+  /// Each combine rule and group that is in use, with the rules that it stands for.
+  std::vector<std::pair<const Record *, std::vector<const Record *>>> CombineNames = {};
 };
 
 } // namespace tessel::tblgen

@@ -228,9 +228,12 @@ void warnOfHiddenRules(const TargetModel &Target, const RuleSet &Rules, Reporter
     HiddenRuleFinder(Target, Rules).check(Each.Cases, [&](const Rule &Loser, const Rule &Winner) {
       warnOfHidden(Loser, Winner, "case", Report);
     });
-  HiddenRuleFinder(Target, Rules).check(Rules.Rules, [&](const Rule &Loser, const Rule &Winner) {
-    Report.Summary.addLoss(*Loser.Source, warnOfHidden(Loser, Winner, "rule", Report));
-  });
+  const ArrayRef<Rule> All = Rules.Rules;
+  const size_t NumCombines = count_if(All, std::mem_fn(&Rule::Combines));
+  for (const ArrayRef<Rule> Rivals : {All.drop_back(NumCombines), All.take_back(NumCombines)})
+    HiddenRuleFinder(Target, Rules).check(Rivals, [&](const Rule &Loser, const Rule &Winner) {
+      Report.Summary.addLoss(*Loser.Source, warnOfHidden(Loser, Winner, "rule", Report));
+    });
 }
 
 } // namespace tessel::tblgen

@@ -1,5 +1,6 @@
 #include "RuleImporter.h"
 
+#include "Combine/CombineImporter.h"
 #include "InlinePattern.h"
 #include "ModeFeasibility.h"
 #include "OutputLowering.h"
@@ -407,6 +408,7 @@ RuleSet RuleImporter::run() {
     Report.Summary.addPattern(Result.Rules.size() - Before);
   }
   stable_sort(Result.Rules, [](const Rule &A, const Rule &B) { return A.Rank > B.Rank; });
+  importCombineRules(Target, Report, Result);
   return std::move(Result);
 }
 

@@ -136,10 +136,21 @@ static std::string getMatcherName(const Record &Def, StringMap<unsigned> &Instan
 void writeRules(const TargetModel &Target, const RuleSet &Set, TableSections &Table) {
   RuleWriter Writer(Table);
   DenseMap<const Record *, uint32_t> Numbers;
+  DenseMap<const Record *, SmallVector<int64_t>> CombinesOf;
   for (const Rule &Each : Set.Rules) {
+    if (Each.Combines)
+      CombinesOf[Each.Source].push_back(std::ssize(Table.Rules));
     Writer.addForm(Each, Numbers.try_emplace(Each.Source, Numbers.size()).first->second);
     const table::FormLocation &Where = Table.FormLocations[Table.Forms.back().Locations.Begin];
-    Table.Rules.push_back({Where.File, Table.addString(Each.Summary), Where.Line, Each.UsesHook});
+    Table.Rules.push_back(
+        {Where.File, Table.addString(Each.Summary), Where.Line, Each.UsesHook, Each.Combines});
+  }
+  for (const auto &[Named, Members] : Set.CombineNames) {
+    SmallVector<int64_t> Indices;
+    for (const Record *Member : Members)
+      append_range(Indices, CombinesOf[Member]);
+    Table.CombineNames.push_back(
+        {Table.addString(Named->getName()), TableSections::append(Table.FormValues, Indices)});
   }
   StringMap<unsigned> Instances;
   for (const Matcher &Each : Set.Matchers) {

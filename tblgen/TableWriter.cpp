@@ -141,7 +141,7 @@ void TableWriter::addRegisters() {
   for (const auto &[Id, Bank] : enumerate(Model.Banks)) {
     Banks.push_back(
         {addName(NameKind::Bank, Id, Bank.Def ? getText(*Bank.Def, "Name").lower() : ""),
-         Bank.OnlySize, Bank.CannotCopyFrom});
+         Bank.OnlySize, Bank.CannotCopyFrom, Bank.OperandBanks});
     for (const RegClassId Class : Bank.DefaultClasses)
       DefaultClasses.push_back({Bank.OnlySize ? Bank.OnlySize : Model.Classes[Class].Size, Class,
                                 static_cast<uint16_t>(Id)});
@@ -192,6 +192,8 @@ void TableWriter::addCode(const BytecodeEmitter &Emitted, const EntryPoints &Ent
                     TargetOpcode::FirstTargetOpcode});
   for (const Label Start : Entries.Roots)
     Roots.push_back(Emitted.Layout.getAddress(Start));
+  for (const Label Start : Entries.CombineRoots)
+    CombineRoots.push_back(Emitted.Layout.getAddress(Start));
   for (const auto &[Predicate, Start] : zip(Predicates, Entries.Predicates))
     Predicate.Code = Emitted.Layout.getAddress(Start);
   Bytecode = Emitted.Layout.getCode();

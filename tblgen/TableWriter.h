@@ -9,7 +9,7 @@ namespace tessel::tblgen {
 struct EntryPoints {
   std::vector<Label> Predicates;
   /// By opcode.
-  std::vector<Label> Roots;
+  std::vector<Label> Roots, CombineRoots;
 };
 
 /// Numbers the predicates that the description itself needs. Call it before encoding predicates.

@@ -107,9 +107,9 @@ unsigned TargetModel::getPredicate(const Record &Def) {
   const StringRef Code = getText(Def, "CondString");
   const Expr *Condition = Code.empty() ? Exprs.getInt(1) : tryParseGuard(Code, *this, {});
   if (!Condition)
-    Condition = Exprs.get(Expr::Hook,
-                          addHook({("predicate_" + Def.getName()).str(), Hook::Predicate, Code}),
-                          Exprs.get(Expr::Subject));
+    Condition =
+        Exprs.get(Expr::Hook, addHook({getHookName("predicate", Def), Hook::Predicate, Code}),
+                  Exprs.get(Expr::Subject));
   return PredicateOfRecord[&Def] = addPredicate(Def.getName(), Condition);
 }
 

@@ -6,6 +6,8 @@
 #include "Numbering.h"
 #include "ValueTypes.h"
 
+#include "llvm/Support/StringSaver.h"
+
 namespace tessel::tblgen {
 
 /// C++ that a table calls by name.
@@ -27,6 +29,11 @@ struct Hook {
 
   bool operator<(const Hook &Other) const { return Name < Other.Name; }
 };
+
+/// For a hook made from the code in Def. An anonymous record's number would change with any edit.
+inline std::string getHookName(llvm::StringRef Kind, const Record &Def) {
+  return Def.isAnonymous() ? Kind.str() : (Kind + "_" + Def.getName()).str();
+}
 
 struct PredicateInfo {
   std::string Name;
@@ -66,6 +73,9 @@ public:
   RegisterModel Registers;
   InstrModel Instrs;
   ExprPool Exprs;
+  /// For text that is in no record.
+  llvm::BumpPtrAllocator Arena;
+  llvm::StringSaver Strings{Arena};
   /// From a ComplexPattern, an SDNodeXForm and a PatFrags to the record that stands in for its
   /// code.
   llvm::DenseMap<const Record *, const Record *> ComplexEquivs, TransformEquivs, FragmentGuards;

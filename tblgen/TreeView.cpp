@@ -117,14 +117,16 @@ Error printTreeView(raw_ostream &OS, const RuleSet &Rules, const TargetDescripti
     View.print(Name, nullptr, Optimize);
     return Error::success();
   }
-  const std::optional<unsigned> Opc = Table.find(table::NameKind::Instr, Name);
+  StringRef OpcodeName = Name;
+  const bool Combines = OpcodeName.consume_front("combine:");
+  const std::optional<unsigned> Opc = Table.find(table::NameKind::Instr, OpcodeName);
   if (!Opc)
     return createStringError("'" + Name + "' is no opcode, and no matcher that a rule uses");
   const Expr *RootOpcode = nullptr;
   for (const auto &[Index, Each] : enumerate(Rules.Rules))
     for (const Test &Own : Each.Tests)
       if (Own.Subject->isAsk(Query::Opcode) && Own.Subject->Args.front()->K == Expr::Subject &&
-          is_contained(Own.Values, *Opc)) {
+          is_contained(Own.Values, *Opc) && Each.Combines == Combines) {
         RootOpcode = Own.Subject;
         View.addRule(Each, form::Rule(Table, Index));
       }

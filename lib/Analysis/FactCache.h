@@ -48,6 +48,11 @@ public:
   ValueFacts read(FactQuery &Query, VReg Reg, unsigned Lane);
   /// Forgets the registers that MI defines, and all that was derived from them.
   void forgetResults(const MachineInstr &MI);
+  bool forget(VReg Reg);
+  const ValueFacts *findFacts(VReg Reg) {
+    const Node *Found = findNode(Reg);
+    return Found && Found->Progress == State::Settled ? &Found->Facts : nullptr;
+  }
 
   LLT getType(VReg Reg) const {
     const VRegInfo &Info = MF->getInfo(Reg);
@@ -104,7 +109,6 @@ private:
   NodeId getLaneNode(NodeId Whole, unsigned Lane);
   NodeId addRegister(VReg Reg, LLT Type);
   NodeId addNode(VReg Reg, LLT Type, unsigned Lane);
-  bool forget(VReg Reg);
 
   /// The answer is unknown if an operand was missing or has no value yet.
   ValueFacts evaluate(NodeId Id);

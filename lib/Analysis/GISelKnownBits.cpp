@@ -33,6 +33,10 @@ ValueFacts GISelKnownBits::getFacts(VReg Reg, const APInt &DemandedElts) {
   return Common ? *Common : getFacts(Reg);
 }
 
+const ValueFacts *GISelKnownBits::findFacts(VReg Reg) { return Cache->findFacts(Reg); }
+
+bool GISelKnownBits::forget(VReg Reg) { return Cache->forget(Reg); }
+
 void GISelKnownBits::forgetResults(const MachineInstr &MI) { Cache->forgetResults(MI); }
 
 } // namespace tessel

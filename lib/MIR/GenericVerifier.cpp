@@ -183,7 +183,7 @@ static const char *checkMeaning(const MachineFunction &MF, const MachineInstr &M
   }
 }
 
-static Fault checkInstr(const MachineFunction &MF, const MachineInstr &MI) {
+Fault checkGenericInstr(const MachineFunction &MF, const MachineInstr &MI) {
   for (const MachineOperand &Operand : MI.operands()) {
     if (!Operand.isVirtualReg())
       continue;
@@ -217,7 +217,7 @@ static Fault checkInstr(const MachineFunction &MF, const MachineInstr &MI) {
 Error verifyGenericInstrs(const MachineFunction &MF) {
   for (const MachineBasicBlock &MBB : MF.blocks())
     for (const MachineInstr &MI : MBB)
-      if (const Fault Found = checkInstr(MF, MI); !Found.empty())
+      if (const Fault Found = checkGenericInstr(MF, MI); !Found.empty())
         return makeError(MF.getLocation(MI), "invalid " + MF.getOpcodeName(MI) + ": " + Found);
   return Error::success();
 }

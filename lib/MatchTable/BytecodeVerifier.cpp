@@ -37,6 +37,8 @@ struct State {
   /// The size of the frame, and how many results a matcher owes.
   unsigned Limit = 0;
   unsigned Results = 0;
+  /// Whether a selector, and whether a combiner, may come this way.
+  bool Selects = false, Combines = false;
   std::bitset<256> SetLocals;
   /// The slots after these are unusable.
   SmallVector<Contents, 8> Slots;
@@ -85,6 +87,8 @@ bool BytecodeVerifier::reach(uint64_t Next, const State &With) {
   State &Sure = Entry->second;
   Sure.Limit = std::min(Sure.Limit, With.Limit);
   Sure.Results = std::max(Sure.Results, With.Results);
+  Sure.Selects |= With.Selects;
+  Sure.Combines |= With.Combines;
   Sure.SetLocals &= With.SetLocals;
   Sure.Slots.truncate(std::min(Sure.Slots.size(), With.Slots.size()));
   for (const auto &[Own, Other] : zip(Sure.Slots, With.Slots))
@@ -196,8 +200,10 @@ bool BytecodeVerifier::callMatcher(uint32_t Start) {
     return false;
   const unsigned Size = Head->Fields[0].Value + 1;
   const unsigned Results = Head->Fields[1].Value;
-  const State Callee = {
-      Phase::InMatcher, Size, Results, {}, {{Contents::Operands, 1}, {Contents::Operands}}};
+  const State Callee = {.Now = Phase::InMatcher,
+                        .Limit = Size,
+                        .Results = Results,
+                        .Slots = {{Contents::Operands, 1}, {Contents::Operands}}};
   return addFrame(Size, Results) && reach(Head->End, Callee);
 }
 
@@ -246,6 +252,10 @@ bool BytecodeVerifier::followTest(const DecodedInstr &Instr) {
   case Code::AcceptAndDefer:
     Current.Now = Phase::Deferred;
     return all_of(seq(Current.Results), [&](unsigned Local) { return Current.SetLocals[Local]; });
+  case Code::Offer:
+    return Target.Rules[Find('R')->Value].Combines &&
+           all_of(seq(Fields.back().Value),
+                  [&](int64_t Local) { return Current.SetLocals[Local]; });
   case Code::Commit:
     Current.Now = Phase::Rewriting;
     return true;
@@ -313,8 +323,10 @@ bool BytecodeVerifier::isAllowed(Code Kind) const {
   switch (Kind) {
   case Code::Matcher:
     return false;
+  case Code::Offer:
+    return Current.Now == Phase::Matching && !Current.Selects;
   case Code::Commit:
-    return Current.Now == Phase::Matching;
+    return Current.Now == Phase::Matching && !Current.Combines;
   case Code::Accept:
   case Code::AcceptAndDefer:
     return Current.Now == Phase::InMatcher;
@@ -354,16 +366,22 @@ bool BytecodeVerifier::verifyPredicate(const table::Predicate &Predicate) {
 }
 
 Error BytecodeVerifier::run() {
-  if (Limits.NumSlots < FirstFreeSlot || Target.Roots.size() != Target.Instrs.size())
+  if (Limits.NumSlots < FirstFreeSlot || Target.Roots.size() != Target.Instrs.size() ||
+      Target.CombineRoots.size() != Target.Instrs.size())
     return createStringError("the bytecode does not fit the description");
   for (const table::Predicate &Predicate : Target.Predicates)
     if (!verifyPredicate(Predicate))
       return createStringError("the predicate '" + Target.str(Predicate.Name) + "' is invalid");
   for (const auto &[Opc, Start] : enumerate(Target.Roots)) {
-    State Root = {.Limit = Limits.NumSlots, .Slots = {{Contents::Instr}, {Contents::Operands}}};
+    State Root = {.Limit = Limits.NumSlots,
+                  .Selects = true,
+                  .Slots = {{Contents::Instr}, {Contents::Operands}}};
     learn(Root.Slots[SubjectSlot], Query::Opcode, static_cast<int64_t>(Opc));
     if (Start && !reach(Start, Root))
       return createStringError("entry " + Twine(Opc) + " of Roots is invalid");
+    std::swap(Root.Selects, Root.Combines);
+    if (Target.CombineRoots[Opc] && !reach(Target.CombineRoots[Opc], Root))
+      return createStringError("entry " + Twine(Opc) + " of CombineRoots is invalid");
   }
   while (!Pending.empty()) {
     auto Next = Pending.extract(Pending.begin());

@@ -123,9 +123,9 @@ void Decoder::readInstr() {
 
 bool DecodedInstr::fallsThrough() const {
   return !StringRef(CodeFields[to_underlying(Kind)]).contains('[') &&
-         !is_contained(
-             {Code::Reject, Code::Jump, Code::Accept, Code::Replace, Code::Return, Code::Done},
-             Kind);
+         !is_contained({Code::Reject, Code::Jump, Code::Accept, Code::Offer, Code::Replace,
+                        Code::Return, Code::Done},
+                       Kind);
 }
 
 std::optional<DecodedInstr> decodeInstr(ArrayRef<uint8_t> Bytecode, uint32_t Address) {

@@ -59,6 +59,9 @@ void Disassembler::print() {
   for (const auto &[Opc, Address] : enumerate(Target.Roots))
     if (Address)
       Pending[Address] += (Target.getName(NameKind::Instr, Opc) + ":\n").str();
+  for (const auto &[Opc, Address] : enumerate(Target.CombineRoots))
+    if (Address)
+      Pending[Address] += ("combine " + Target.getName(NameKind::Instr, Opc) + ":\n").str();
   while (!Pending.empty()) {
     const auto Next = Pending.extract(Pending.begin());
     OS << Next.mapped() << format_decimal(Next.key(), 8) << "  ";
@@ -83,7 +86,7 @@ void Disassembler::printInstr(const DecodedInstr &Instr) {
       Otherwise = Field.Value;
     else if (Field.Letter == 'j')
       Value = Field.Value;
-    else
+    else if (Instr.Kind != Code::Offer)
       printField(Field);
   }
   if (Instr.Kind == Code::Is) {
@@ -94,6 +97,9 @@ void Disassembler::printInstr(const DecodedInstr &Instr) {
     OS << " else ";
     printTarget(Otherwise);
   }
+  // A rule is printed with a comment, which has to come last.
+  if (Instr.Kind == Code::Offer)
+    printField(Instr.Fields[1]);
   if (!Fields.empty())
     printCases(Fields.drop_front(), Subject, Value, Otherwise);
   if (Instr.fallsThrough())

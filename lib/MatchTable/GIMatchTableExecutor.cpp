@@ -12,9 +12,10 @@ using namespace bytecode;
 
 GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
                                            ArrayRef<HookFunction> Hooks, GISelKnownBits &KB,
-                                           Rewriter &Out)
+                                           Rewriter &Out, Rules Tried)
     : Dispatch(Handlers::list()), Target(Target), Bytes(Target.Bytecode.data()),
-      Roots(Target.Roots.data()), Hooks(Hooks), KB(KB), Out(Out) {
+      Roots((Tried == Rules::Selection ? Target.Roots : Target.CombineRoots).data()), Hooks(Hooks),
+      KB(KB), Out(Out) {
   const table::Limits &Limits = Target.Limits.front();
   Slots.resize(Limits.NumSlots);
   Locals.resize(size_t{Limits.NumSlots} * Limits.NumLocals);
@@ -130,6 +131,7 @@ template <typename Key>
 }
 
 TESSEL_HANDLER(Reject) { return nullptr; }
+TESSEL_HANDLER(Offer) { return PC; }
 TESSEL_HANDLER(Jump) { TESSEL_GO_TO(PC + readAddress(PC + 1)); }
 TESSEL_HANDLER(CheckPredicate) { TESSEL_REQUIRE(E.holds(read<uint16_t>(PC + Fields)), 2); }
 

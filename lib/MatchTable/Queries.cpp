@@ -46,6 +46,17 @@ bool canFoldInto(const MachineFunction &MF, const MachineInstr &MI, const Machin
   return true;
 }
 
+bool isTriviallyDead(const MachineFunction &MF, const MachineInstr &MI) {
+  if (MI.getNumDefs() == 0 || any_of(MI.operands(), [&](const MachineOperand &Each) {
+        return Each.isDef() && (!Each.isVirtualReg() || MF.getInfo(Each.getReg()).NumUses != 0);
+      }))
+    return false;
+  const table::Instr &Desc = MF.getDesc(MI);
+  return MI.getFlag(MachineInstr::Folded) ||
+         (getEffect(MF, MI) != Effect::Ordered && !Desc.is(table::IsTerminator) &&
+          (!Desc.is(table::MayRaiseFPException) || MI.getFlag(MachineInstr::NoFPExcept)));
+}
+
 int64_t getVectorFill(const MachineFunction &MF, VReg Reg) {
   const MachineInstr *Def = getDefThroughCopies(MF, MachineOperand::use(Reg));
   if (!Def ||

@@ -172,6 +172,9 @@ bool RuleFormVerifier::isField(char Letter, const table::FormField &Field) const
   case 'H': return isBelow(Field.Number, Target.Hooks.size());
   case 'r': return isBelow(Field.Number, Target.Registers.size());
   case 'M': return isBelow(Field.Number, Target.Messages.size());
+  case 'S': return isBelow(Field.Number, Target.Shapes.size());
+  case 'B': return isBelow(Field.Number, Target.Banks.size());
+  case 'N': return Field.Number != 0 && isBelow(Field.Number, Target.Intrinsics.size());
   case 'T': return isBelow(Field.Number, Target.TargetFlags.size());
     // clang-format on
   case 'G':
@@ -195,6 +198,11 @@ template <typename KindType> bool RuleFormVerifier::isStep(const table::FormStep
 void RuleFormVerifier::checkParts() {
   checkEach("Rules", Target.Rules,
             [&](const table::Rule &Each) { return isString(Each.File) && isString(Each.Summary); });
+  checkEach("CombineNames", Target.CombineNames, [&](const table::CombineName &Each) {
+    return isString(Each.Name) && isWithin(Each.Rules, Target.FormValues.size()) &&
+           all_of(Target.FormValues.slice(Each.Rules.Begin, Each.Rules.Size),
+                  [&](int64_t Rule) { return isBelow(Rule, Target.Rules.size()); });
+  });
   checkEach("FormTests", Target.FormTests, [&](const table::FormTest &Each) {
     const form::Expr Subject(Target, Each.Subject);
     return isExpr(Each.Subject) && isWithin(Each.Values, Target.FormValues.size()) &&
@@ -211,7 +219,8 @@ void RuleFormVerifier::checkParts() {
       return Action.expr(0).is(ExprKind::Matcher) && Each.Items.Size == 0;
     if (Action.kind() == Op::CallSelectHook)
       return Action.expr(0).is(ExprKind::Hook) && Each.Items.Size == 0;
-    return Each.Items.Size < (Action.kind() == Op::Build ? MaxOperands : 1);
+    const bool Builds = Action.kind() == Op::Build || Action.kind() == Op::BuildGeneric;
+    return Each.Items.Size < (Builds ? MaxOperands : 1);
   });
   checkEach("FormNames", Target.FormNames, [&](const table::FormName &Each) {
     return isString(Each.Name) &&
@@ -247,6 +256,31 @@ bool RuleFormVerifier::isReadable(form::Step<KindType> Step, form::Rule In) {
   return all_of(Step.items(), [&](form::Item Each) { return isReadable(Each, In); });
 }
 
+template <typename KindType> static bool readsOnlyLocals(form::Step<KindType> Step) {
+  return all_of(seq(form::getFieldLetters(Step.kind())->size()), [&](size_t Field) {
+    return !Step.expr(Field) || Step.expr(Field).arg(0).is(ExprKind::Locals);
+  });
+}
+
+/// Rules that select and rules that combine each have actions of their own.
+static bool suits(form::Action Action, form::Rule In) {
+  using bytecode::Item;
+  if (!In.combines())
+    return Action.kind() < Op::NewValue &&
+           all_of(Action.items(), [](form::Item Each) { return Each.kind() < Item::Intrinsic; });
+  if (Action.kind() < Op::NewValue)
+    return Action.kind() <= Op::SetImm;
+  if (Action.kind() == Op::BuildGeneric && Action.number(0) != TargetOpcode::COPY &&
+      (!In.target().Instrs[Action.number(0)].is(table::IsGeneric) ||
+       is_contained({TargetOpcode::UndescribedGeneric, TargetOpcode::G_PHI}, Action.number(0))))
+    return false;
+  return readsOnlyLocals(Action) && all_of(Action.items(), [](form::Item Each) {
+           return is_contained({Item::Def, Item::Use, Item::Intrinsic, Item::RestOf},
+                               Each.kind()) &&
+                  readsOnlyLocals(Each);
+         });
+}
+
 bool RuleFormVerifier::isSoundForm(form::Rule Checked, size_t NumCallable) {
   for (const form::Test Each : Checked.tests()) {
     const form::Expr Subject = Each.Subject;
@@ -259,7 +293,9 @@ bool RuleFormVerifier::isSoundForm(form::Rule Checked, size_t NumCallable) {
       return false;
     CalledDepth = std::max(CalledDepth, MatcherDepths[Subject.value()]);
   }
-  const auto IsReadable = [&](form::Action Each) { return isReadable(Each, Checked); };
+  const auto IsReadable = [&](form::Action Each) {
+    return isReadable(Each, Checked) && suits(Each, Checked);
+  };
   const auto OnlySets = [](form::Action Each) {
     return is_contained(
         {Op::SetOperand, Op::SetImm, Op::SetPhysReg, Op::SetSettingReg, Op::SetTargetFlags},

@@ -126,7 +126,7 @@ void DescriptionVerifier::checkClasses() {
   checkEach("CommonSubClasses", Target.CommonSubClasses, IsClass);
   checkEach("ClassesWithSubReg", Target.ClassesWithSubReg, IsClass);
   checkEach("Banks", Target.Banks, [&](const table::Bank &Each) {
-    return isString(Each.Name) && areBanks(Each.CannotCopyFrom);
+    return isString(Each.Name) && areBanks(Each.CannotCopyFrom | Each.OperandBanks);
   });
   checkEach("DefaultClasses", Target.DefaultClasses, [&](const table::DefaultClass &Each) {
     return isClass(Each.Class) && Each.Bank < Target.Banks.size();

@@ -40,10 +40,11 @@ static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF) {
   return All;
 }
 
-Error InstructionSelect::run(MachineFunction &Function) {
+Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
   MF = &Function;
   FunctionStats = {};
-  KB.startFunction(Function);
+  if (!KeepsKnownBits)
+    KB.startFunction(Function);
   Out.startFunction(Function);
   Executor.startFunction(Function);
   Unmatched = nullptr;

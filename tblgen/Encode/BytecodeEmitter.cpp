@@ -44,7 +44,7 @@ Label BytecodeEmitter::emitDecisions(const Decisions &List, Label Fail) {
 
 Label BytecodeEmitter::emitDecision(const Decision &Step, Label Fail) {
   if (Step.Matched)
-    return emitMatch(*Step.Matched);
+    return Step.Matched->Combines ? emitOffer(*Step.Matched, Fail) : emitMatch(*Step.Matched);
   if (const Label Fused = emitTypeCheck(Step, Fail))
     return Fused;
   if (const Expr *Slot = getBindingOf(Step.Subject))
@@ -254,6 +254,22 @@ Label BytecodeEmitter::emitQuerySwitch(const Expr *Asked, ArrayRef<Case> Cases, 
     Made.putNear(Each.To);
   }
   return Layout.add(std::move(Made));
+}
+
+/// Only the actions that fill locals are encoded. The combiner must try the others out before it
+/// commits to them, and reads them from the normal form.
+Label BytecodeEmitter::emitOffer(const Rule &Matched, Label Fail) {
+  const ArrayRef<Action> Inputs = ArrayRef(Matched.Actions).take_while([](const Action &Each) {
+    return Each.Kind < Op::NewValue;
+  });
+  NumLocals = std::max<unsigned>(NumLocals, Inputs.size());
+  InstrEncoder Offered = startTest(Code::Offer, Fail);
+  Offered.put24(&Matched - Rules.Rules.data());
+  Offered.put(static_cast<uint8_t>(Inputs.size()));
+  InstrEncoder Made(Slots);
+  Made.putActions(Inputs, Instrs);
+  Made.Next = Layout.add(std::move(Offered));
+  return Inputs.empty() ? Made.Next : Layout.add(std::move(Made));
 }
 
 Label BytecodeEmitter::emitMatch(const Rule &Matched) {

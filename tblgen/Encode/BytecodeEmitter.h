@@ -49,6 +49,7 @@ private:
   Label emitSwitch(const Expr *Subject, llvm::ArrayRef<Case> Cases, Label Otherwise);
   Label emitQuerySwitch(const Expr *Asked, llvm::ArrayRef<Case> Cases, Label Otherwise);
   Label emitMatch(const Rule &Matched);
+  Label emitOffer(const Rule &Matched, Label Fail);
 
   const RuleSet &Rules;
   const InstrModel &Instrs;

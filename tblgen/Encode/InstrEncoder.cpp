@@ -153,6 +153,8 @@ static ItemCode chooseCode(const BuildItem &Operand, int64_t Place, const Instru
   case Item::SubRegIndex:
     return ItemCode::SubRegIndex;
   case Item::Rest:
+  case Item::Intrinsic:
+  case Item::RestOf:
     break;
   }
   fail("variable_ops must be the last operand of an output");
@@ -223,6 +225,8 @@ void InstrEncoder::putActions(ArrayRef<Action> Actions, const InstrModel &Instrs
       TESSEL_AS_IS(CallSelectHook)
       TESSEL_AS_IS(Refuse)
 #undef TESSEL_AS_IS
+    default:
+      llvm_unreachable("the combiner reads this action from the normal form");
     }
   }
 }

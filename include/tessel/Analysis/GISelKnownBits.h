@@ -58,6 +58,13 @@ public:
     return getFacts(Reg, DemandedElts).isNeverSNaN();
   }
 
+  // For a client that knows the users of registers, and keeps the cache right by itself.
+
+  /// What getFacts has cached, or null. The pointer lasts until the next query.
+  const ValueFacts *findFacts(VReg Reg);
+  /// Forgets Reg alone. False if nothing was cached, for then nothing was derived from it either.
+  bool forget(VReg Reg);
+
   void createdInstr(MachineInstr &MI) override { forgetResults(MI); }
   void erasingInstr(MachineInstr &MI) override { forgetResults(MI); }
   void changingInstr(MachineInstr &MI) override { forgetResults(MI); }

@@ -11,6 +11,13 @@ struct Rule {
   String Summary;
   uint32_t Line;
   uint32_t UsesHook;
+  uint32_t Combines; ///< It rewrites generic code, and so comes after all that select.
+};
+
+/// A combine rule or a group of them, which a user can switch off.
+struct CombineName {
+  String Name;
+  Slice Rules; ///< In FormValues.
 };
 
 /// An index into FormExprs, whose first entry stands for none.
@@ -73,6 +80,7 @@ struct FormMatcher {
 #define TESSEL_RULE_SECTIONS(X)                                                                    \
   X(Rules, table::Rule)                                                                            \
   X(Forms, table::Form) /* One for each of Rules, then the cases of each matcher. */               \
+  X(CombineNames, table::CombineName)                                                              \
   X(FormMatchers, table::FormMatcher)                                                              \
   X(FormConditions, table::ExprId) /* By predicate. */                                             \
   X(FormExprs, table::FormExpr)                                                                    \

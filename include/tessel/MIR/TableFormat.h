@@ -77,6 +77,8 @@ struct Bank {
   String Name;
   uint32_t OnlySize;       ///< If not zero, the bank holds values of this many bits and no others.
   uint32_t CannotCopyFrom; ///< A bit for each bank from which a plain copy would change the value.
+  /// If not zero, a bit for each bank that a generic instruction with a result in this one reads.
+  uint32_t OperandBanks;
 };
 
 /// The class for a value of up to MaxBits that nothing else constrains. Sorted by size.
@@ -175,7 +177,8 @@ struct Limits {
   X(Messages, table::String)                                                                       \
   TESSEL_RULE_SECTIONS(X)                                                                          \
   TESSEL_SEMANTICS_SECTIONS(X)                                                                     \
-  X(Roots, uint32_t) /* By opcode: where in Bytecode matching starts, or 0. */                     \
+  X(Roots, uint32_t)        /* By opcode: where in Bytecode matching starts, or 0. */              \
+  X(CombineRoots, uint32_t) /* Likewise for combine rules. */                                      \
   X(Bytecode, uint8_t)
 
 struct Header {

@@ -24,6 +24,12 @@ enum class Op : uint8_t {
   CallRenderHook,
   CallSelectHook,
   Refuse,
+  // A combine rule fills locals with SetOperand and SetImm. These follow, and read only locals.
+  NewValue,
+  AddOffset,
+  AbsorbDef,
+  BuildGeneric,
+  ReplaceReg,
 };
 
 /// The operands of a Build.
@@ -38,6 +44,9 @@ enum class Item : uint8_t {
   PhysDef,
   SubRegIndex,
   Rest,
+  // Only in a BuildGeneric.
+  Intrinsic,
+  RestOf,
 };
 
 /// X(name, fields). Expressions are trees in prefix order. The letters are those of Encoding.h, and

@@ -39,6 +39,7 @@ namespace tessel::bytecode {
   X(Matcher, "bb") /* Heads a matcher: its last slot, and its number of results. */                \
   X(Accept, "")                                                                                    \
   X(AcceptAndDefer, "")                                                                            \
+  X(Offer, "fRb") /* A combine rule has matched, and has filled this many locals. */               \
   X(Commit, "R")
 
 /// Those up to SetTargetFlags change only locals, and may run while matching.

@@ -16,9 +16,19 @@ public:
     unsigned getRule() const { return bytecode::readAddress(Commit + 1); }
   };
 
+  /// A combine rule that has matched whole, and that its caller may still decline.
+  struct Offer {
+    const uint8_t *At = nullptr;
+
+    explicit operator bool() const { return At != nullptr; }
+    unsigned getRule() const { return bytecode::readAddress(At + 3); }
+  };
+
+  enum class Rules : uint8_t { Selection, Combining };
+
   /// Hooks has a function for each of the table's hooks, in its order.
   GIMatchTableExecutor(const TargetDescription &Target, llvm::ArrayRef<HookFunction> Hooks,
-                       GISelKnownBits &KB, Rewriter &Out);
+                       GISelKnownBits &KB, Rewriter &Out, Rules Tried = Rules::Selection);
   GIMatchTableExecutor(const GIMatchTableExecutor &) = delete;
   GIMatchTableExecutor &operator=(const GIMatchTableExecutor &) = delete;
 
@@ -44,6 +54,17 @@ public:
   // The same in two steps, of which the first changes nothing.
   Match match(MachineInstr &MI);
   void apply(Match Matched) { run(Matched.Commit); }
+
+  // With Rules::Combining, these stand in for the calls above. They change nothing.
+  Offer findOffer(MachineInstr &MI, const VRegInfo *First) { return {start(MI, First)}; }
+  /// All that the declined rule matched must be as it was, though there may be more registers.
+  Offer findNextOffer(Offer Declined) {
+    return {run(Declined.At + bytecode::read<uint16_t>(Declined.At + 1))};
+  }
+  /// The rule's first locals, which hold all that its output takes from the match.
+  llvm::ArrayRef<MachineOperand> getInputs(Offer Found) const {
+    return {Locals.data(), size_t{Found.At[3 + bytecode::AddressSize]}};
+  }
 
   /// How many rules of this function have left their output to C++.
   uint64_t getNumHookSelections() const { return NumHookSelections; }

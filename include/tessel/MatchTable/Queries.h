@@ -73,6 +73,9 @@ inline const MachineOperand &getSource(RegisterTable Regs, const MachineOperand 
 /// Whether MI, which touches memory, has side effects or is convergent, may happen at Root instead.
 bool canFoldInto(const MachineFunction &MF, const MachineInstr &MI, const MachineInstr &Root);
 
+/// Whether MI may be erased: nothing uses its results, and it has no effects.
+bool isTriviallyDead(const MachineFunction &MF, const MachineInstr &MI);
+
 int64_t queryInstr(bytecode::Query Q, const MachineFunction &MF, const MachineInstr &MI,
                    const MachineInstr &Root);
 int64_t queryOperand(bytecode::Query Q, const MachineFunction &MF, GISelKnownBits &KB,

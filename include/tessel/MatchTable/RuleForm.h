@@ -96,7 +96,7 @@ struct Test {
 /// The fields of an action or an item, a letter each:
 ///   s slot   o operand   e integer expression   (these three are read with expr, others by number)
 ///   l local  b byte  i signed byte  w 16 bits  O opcode  C class  U subregister index  H hook
-///   r physical register  M message  G setting  T target flags
+///   r physical register  M message  G setting  T target flags  S shape  B bank  N intrinsic
 /// None for an operation that is no action.
 constexpr std::optional<llvm::StringRef> getFieldLetters(bytecode::Op Action) {
   switch (Action) {
@@ -116,6 +116,11 @@ constexpr std::optional<llvm::StringRef> getFieldLetters(bytecode::Op Action) {
   case bytecode::Op::CallRenderHook: return "lHso";
   case bytecode::Op::CallSelectHook: return "e";
   case bytecode::Op::Refuse: return "M";
+  case bytecode::Op::NewValue: return "looSBw";
+  case bytecode::Op::AddOffset: return "loo";
+  case bytecode::Op::AbsorbDef: return "o";
+  case bytecode::Op::BuildGeneric: return "Oob";
+  case bytecode::Op::ReplaceReg: return "oo";
   default: return std::nullopt;
     // clang-format on
   }
@@ -134,6 +139,8 @@ constexpr std::optional<llvm::StringRef> getFieldLetters(bytecode::Item Item) {
   case bytecode::Item::PhysUse:
   case bytecode::Item::PhysDef: return "r";
   case bytecode::Item::SubRegIndex: return "U";
+  case bytecode::Item::Intrinsic: return "N";
+  case bytecode::Item::RestOf: return "ob";
   default: return std::nullopt;
     // clang-format on
   }
@@ -194,6 +201,7 @@ public:
 
   uint32_t index() const { return Index; }
   bool isCase() const { return Index >= Target->Rules.size(); }
+  bool combines() const { return !isCase() && Target->Rules[Index].Combines != 0; }
   const TargetDescription &target() const { return *Target; }
 
   /// In an order that is safe to run: a binding is tested before anything reads it.
@@ -247,7 +255,7 @@ inline auto getForms(const TargetDescription &Target, table::Slice Run) {
   return mapSlice(Run, [&Target](uint32_t Index) { return Rule(Target, Index); });
 }
 
-/// In the order tried.
+/// In the order tried: those that select, then those that combine.
 inline auto getRules(const TargetDescription &Target) {
   return getForms(Target, {0, static_cast<uint32_t>(Target.Rules.size())});
 }

@@ -25,7 +25,8 @@ public:
   InstructionSelect &operator=(const InstructionSelect &) = delete;
 
   /// MF must pass verifyGenericInstrs. After an error it is half selected: discard it.
-  llvm::Error run(MachineFunction &MF);
+  /// KeepsKnownBits says that getKnownBits() is right for MF already, as a Combiner leaves it.
+  llvm::Error run(MachineFunction &MF, bool KeepsKnownBits = false);
 
   const SelectionStats &getStats() const { return Stats; }
 

@@ -1,0 +1,2 @@
+target_sources(TesselTableGen PRIVATE
+  ApplyLowering.cpp CombineImporter.cpp MIRPattern.cpp MatchLowering.cpp)
