@@ -8,6 +8,7 @@ tessel_add_plugin(TesselPlugin
     NameMap.cpp
     Plugin.cpp
     SelectPass.cpp
+    WideByteSwaps.cpp
   LINK TesselDriver TesselAMDGPU TesselRISCV)
 # The headers of LLVM's code generator take longer to compile than all of these files.
 set_target_properties(TesselPlugin PROPERTIES UNITY_BUILD ON)

@@ -64,8 +64,9 @@ Expected<Environment> Environment::read(StringRef Triple) {
   return Read;
 }
 
-bool mayServe(StringRef Triple) {
-  return findBuiltInTarget(Triple) || !getVariable("TESSEL_TABLE").empty();
+bool isLeftAlone(StringRef Triple) {
+  const std::optional<LoadedTarget> Chosen = expectedToOptional(chooseTarget(Triple));
+  return Chosen && !Chosen->Contents;
 }
 
 } // namespace tessel::plugin

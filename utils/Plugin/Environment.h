@@ -15,7 +15,7 @@ struct Environment {
   bool PrintsStats = false;
 };
 
-/// False if Environment::read would find no target, and no fault.
-bool mayServe(llvm::StringRef Triple);
+/// Whether the plugin has neither a target for the triple nor a fault to report.
+bool isLeftAlone(llvm::StringRef Triple);
 
 } // namespace tessel::plugin

@@ -2,8 +2,10 @@
 // rest to the host: its outputs, its options, and where it starts and stops.
 #include "Environment.h"
 #include "SelectPass.h"
+#include "WideByteSwaps.h"
 
 #include "llvm/CodeGen/GlobalISel/InstructionSelect.h"
+#include "llvm/CodeGen/GlobalISel/Legalizer.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/InitializePasses.h"
@@ -38,6 +40,8 @@ public:
   StringRef getPassName() const override { return "Tessel plugin"; }
 
   void add(Pass *Added) override {
+    if (Added->getPassID() == &Legalizer::ID)
+      Host.add(createByteSwapExpansion());
     if (Added->getPassID() != &llvm::InstructionSelect::ID)
       return Host.add(Added);
     delete Added;
@@ -68,7 +72,7 @@ struct Registration {
   }
 
   static void swapSelector(TargetMachine &TM, PassManagerBase &Host, TargetPassConfig *Config) {
-    if (!mayServe(TM.getTargetTriple().str()))
+    if (isLeftAlone(TM.getTargetTriple().str()))
       return;
     auto *Swapper = new PassSwapper(*getPassManager(*Config), Config->getOptLevel());
     getPassManager(*Config) = Swapper;
