@@ -93,6 +93,11 @@ Explainer::Explainer(const Target &TheTarget, ExplainFilter Chosen)
 }
 
 void Explainer::startFunction(MachineFunction &MF, GISelKnownBits &, ArrayRef<uint8_t>) {
+  Combining = nullptr;
+  start(MF);
+}
+
+void Explainer::start(MachineFunction &MF) {
   Made.clear();
   FoldedBy.clear();
   Matcher.reset();
@@ -107,14 +112,15 @@ bool Explainer::isWanted(const MachineInstr &MI) const {
     return false;
   const MachineFunction &MF = Matcher->getFunction();
   const auto HasRule = [&] {
-    return any_of(WantedRules,
-                  [&](form::Rule Each) { return NaiveMatcher::isCandidate(Each, MI); });
+    return any_of(WantedRules, [&](form::Rule Each) {
+      return NaiveMatcher::isCandidate(Each, MI, Combining != nullptr);
+    });
   };
-  if (!Filter.Rules.empty() && !HasRule())
+  if ((Combining || !Filter.Rules.empty()) && !HasRule())
     return false;
   const bool IsGeneric = MF.getDesc(MI).is(table::IsGeneric);
   if (Filter.Registers.empty())
-    return IsGeneric;
+    return IsGeneric || Combining;
   return any_of(IsGeneric && !MI.getNumDefs() ? MI.operands() : MI.defs(),
                 [&](const MachineOperand &Each) {
                   return Each.isVirtualReg() &&
@@ -166,15 +172,53 @@ void Explainer::matched(const MachineInstr &MI, std::optional<unsigned> Rule) {
     Added.Outcome = Refuses ? Explanation::Refused : Explanation::Selected;
     Added.Winner = judge(*Matcher, Winner, MI);
   }
+  addCandidates(Added, MI, Rule);
+}
+
+void Explainer::addCandidates(Explanation &Added, const MachineInstr &MI,
+                              std::optional<unsigned> Rule) {
   for (const form::Rule Each : WantedRules) {
     const bool IsAhead = !Rule || Each.index() < *Rule;
     if (Each.index() == Rule || (!IsAhead && Filter.Rules.empty()) ||
-        !NaiveMatcher::isCandidate(Each, MI))
+        !NaiveMatcher::isCandidate(Each, MI, Combining != nullptr))
       continue;
     RuleVerdict &Judged = Added.Candidates.emplace_back(judge(*Matcher, Each, MI));
-    if (IsAhead && Judged.matches())
-      Judged = {Each, "", "it needs known bits of an instruction that was already selected"};
+    if (!IsAhead || !Judged.matches())
+      continue;
+    const std::string Reason = Declined.lookup({&MI, Each.index()});
+    Judged = {Each, "",
+              !Combining       ? "it needs known bits of an instruction that was already selected"
+              : Reason.empty() ? "it needs known bits that the combiner has yet to bring up to date"
+                               : "it matches, but " + Reason};
   }
+}
+
+void Explainer::startCombining(MachineFunction &MF) {
+  Combining = &MF;
+  Declined.clear();
+  Places.clear();
+  start(MF);
+}
+
+void Explainer::explainCombine(const MachineInstr &MI, std::optional<unsigned> Rule) {
+  if (!isWanted(MI))
+    return;
+  OwnKB.startFunction(*Combining);
+  Explanation &Added = add(Rule ? Explanation::Combined : Explanation::Uncombined, MI);
+  if (Rule)
+    Added.Winner = judge(*Matcher, {TheTarget.getDescription(), *Rule}, MI);
+  addCandidates(Added, MI, Rule);
+  if (const auto [Entry, IsNew] = Places.try_emplace(&MI, Made.size() - 1); !IsNew) {
+    Made[Entry->second] = std::move(Added);
+    Made.pop_back();
+  }
+}
+
+void Explainer::offered(const MachineInstr &MI, unsigned Rule) { explainCombine(MI, Rule); }
+void Explainer::leftAlone(const MachineInstr &MI) { explainCombine(MI, std::nullopt); }
+
+void Explainer::declined(const MachineInstr &MI, unsigned Rule, StringRef Reason) {
+  Declined[{&MI, Rule}] = Reason;
 }
 
 std::vector<Explanation> Explainer::takeExplanations(const MachineInstr *Unmatched) {
@@ -182,7 +226,8 @@ std::vector<Explanation> Explainer::takeExplanations(const MachineInstr *Unmatch
   if (Unmatched && isWanted(*Unmatched))
     Made.back().Outcome = Explanation::Failed;
   // Selection goes backwards, which is all that orders code that was built rather than read.
-  std::ranges::reverse(Made);
+  if (!Combining)
+    std::ranges::reverse(Made);
   std::ranges::stable_sort(Made, std::less(), &Explanation::Location);
   return std::exchange(Made, {});
 }

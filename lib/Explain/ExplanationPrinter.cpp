@@ -93,6 +93,10 @@ static OutcomeWords getWords(Explanation::Kind Outcome) {
     return {"folded", "folded by"};
   case Explanation::Dead:
     return {"dead", "erased, since nothing uses it"};
+  case Explanation::Combined:
+    return {"combined", "combined by"};
+  case Explanation::Uncombined:
+    return {"uncombined", "no combine rule applies"};
   }
   llvm_unreachable("no such outcome");
 }

@@ -47,12 +47,12 @@ static bool identifies(const form::Test &Test) {
   return Test.Subject.isAsk(Query::Opcode) || Test.Subject.isAsk(Query::Intrinsic);
 }
 
-bool NaiveMatcher::isCandidate(form::Rule Rule, const MachineInstr &MI) {
-  return all_of(Rule.tests(), [&](const form::Test &Each) {
-    return !identifies(Each) || !Each.Subject.arg(0).is(ExprKind::Subject) ||
-           Each.accepts(Each.Subject.isAsk(Query::Opcode) ? MI.getOpcode()
-                                                          : getIntrinsic(MI).value_or(0));
-  });
+bool NaiveMatcher::isCandidate(form::Rule Rule, const MachineInstr &MI, bool Combines) {
+  return Rule.combines() == Combines && all_of(Rule.tests(), [&](const form::Test &Each) {
+           return !identifies(Each) || !Each.Subject.arg(0).is(ExprKind::Subject) ||
+                  Each.accepts(Each.Subject.isAsk(Query::Opcode) ? MI.getOpcode()
+                                                                 : getIntrinsic(MI).value_or(0));
+         });
 }
 
 std::optional<unsigned> NaiveMatcher::match(const MachineInstr &MI) {

@@ -10,6 +10,7 @@ tessel_add_library(TesselProve COLD
   SOURCES
     Abstraction.cpp
     Counterexample.cpp
+    EncodeCombine.cpp
     EncodeGuards.cpp
     EncodeInput.cpp
     EncodeOutput.cpp

@@ -178,7 +178,13 @@ const semantics::Outcome &Encoder::execute(MatchedInstr &Instr) {
   assume(Done.Assumed);
   for (const semantics::Outcome::Requirement &Each : Done.Required)
     assume(Each.Holds);
-  if (Done.Observed)
+  // A combine rule leaves an effect below its root alone, unless it says that it takes it over.
+  const Frame &Top = *Input.getScope().Top;
+  const bool IsReplaced = !Top.Form.combines() || &Instr == Top.Instr ||
+                          any_of(Top.Form.actions(), [](form::Action Each) {
+                            return Each.kind() == bytecode::Op::AbsorbDef;
+                          });
+  if (Done.Observed && IsReplaced)
     InputEffects.push_back(*Done.Observed);
   return Outcomes[&Instr] = std::move(Done);
 }

@@ -89,7 +89,7 @@ void Encoder::runAction(Frame &In, form::Action Action) {
   case Op::CallSelectHook:
     throw Unmodelled("the hook " + NameOfHook(Action.expr(0).value()) + " builds the output");
   default:
-    return;
+    return runCombineAction(In, Action);
   }
 }
 

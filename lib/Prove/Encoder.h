@@ -100,6 +100,12 @@ private:
   void compareResults();
   void compareEffects();
 
+  // The output of a combine rule: EncodeCombine.cpp.
+  static LLT getType(const Operand &Register);
+  void runCombineAction(Frame &In, form::Action Action);
+  void buildGeneric(Frame &In, form::Action Build);
+  void assumeValid(const semantics::Instance &Instr, llvm::ArrayRef<LLT> Types);
+
   // Counterexample.cpp.
   void describe(Frame &In, Valuation ValueOf, std::vector<std::string> &Lines);
   std::string describe(const Operand &Named, Valuation ValueOf);

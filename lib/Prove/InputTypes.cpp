@@ -27,8 +27,7 @@ static bool isValidAccess(const MatchedInstr &Instr) {
   return Memory <= (isLoadOrStore(*Instr.Opc) ? alignTo(Size, 8) : Size);
 }
 
-/// What LLVM's verifier demands of the types of a standard instruction, which are all known.
-static bool hasValidTypes(const MatchedInstr &Instr, const Subtarget &STI) {
+bool hasValidTypes(const MatchedInstr &Instr, const Subtarget &STI) {
   const Opcode Opc = *Instr.Opc;
   const auto Type = [&](size_t Index) {
     return Index < Instr.Operands.size() ? Instr.Operands[Index]->shape() : LLT();

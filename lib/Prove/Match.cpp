@@ -1,5 +1,6 @@
 #include "Match.h"
 
+#include "tessel/MIR/GenericOperands.h"
 #include "tessel/Prove/RuleKind.h"
 #include "tessel/Prove/Subtargets.h"
 
@@ -136,19 +137,6 @@ void Match::describe(Frame &In, form::Expr Slot, MatchedInstr &Instr) {
   Current->Instrs.push_back(&Instr);
 }
 
-static table::Operand describeOperand(const TargetDescription &Target, const MatchedInstr &Instr,
-                                      unsigned Index) {
-  const table::Instr &Desc = Target.Instrs[*Instr.Opc];
-  const ArrayRef<table::Operand> Described = Target.getOperands(Desc);
-  if (Index < Instr.NumDefs)
-    return Desc.NumDefs ? Described[std::min<unsigned>(Index, Desc.NumDefs - 1)] : table::Operand();
-  if (const unsigned Place = Index - Instr.NumDefs + Desc.NumDefs; Place < Described.size())
-    return Described[Place];
-  const bool Repeats = *Instr.Opc >= TargetOpcode::G_MERGE_VALUES &&
-                       *Instr.Opc <= TargetOpcode::G_CONCAT_VECTORS && !Described.empty();
-  return Repeats ? Described.back() : table::Operand();
-}
-
 void Match::addOperands(MatchedInstr &Instr, unsigned Count) {
   const Opcode Opc = *Instr.Opc;
   if (Count < Instr.NumDefs + isIntrinsic(Opc) || Instr.NumDefs < Instr.Operands.size())
@@ -158,7 +146,7 @@ void Match::addOperands(MatchedInstr &Instr, unsigned Count) {
     if (Index == Instr.Operands.size())
       Instr.Operands.push_back(&Operands.emplace_back(MatchedOperand{.Owner = &Instr}));
     MatchedOperand &Operand = *Instr.Operands[Index];
-    const table::Operand Desc = describeOperand(Target, Instr, Index);
+    const table::Operand Desc = getOperandDesc(Target, Opc, Instr.NumDefs, Index);
     const bool IsOpen =
         isIntrinsic(Opc) ? Index > Instr.NumDefs : Opc >= TargetOpcode::FirstTargetOpcode;
     if (Index < Instr.NumDefs || Desc.Role == OperandRole::Register || Opc == TargetOpcode::COPY)

@@ -150,6 +150,9 @@ private:
 /// formed.
 void completeTypes(llvm::ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path);
 
+/// What LLVM's verifier demands of the types of a standard instruction, which are all known.
+bool hasValidTypes(const MatchedInstr &Instr, const Subtarget &STI);
+
 inline bool isIntrinsic(Opcode Opc) {
   return Opc >= TargetOpcode::G_INTRINSIC &&
          Opc <= TargetOpcode::G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS;

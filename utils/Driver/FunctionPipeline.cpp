@@ -60,24 +60,56 @@ void FunctionPipeline::validate(const FunctionDocument &Document, FunctionOutcom
         Found.Kind == Verdict::Refuted ? SourceMgr::DK_Error : SourceMgr::DK_Warning);
 }
 
-bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome &Outcome,
-                              raw_ostream &OS) {
-  Error Failure = Timer.time("InstructionSelect", [&] { return Selector.run(*MF); });
-  Reports.finishFunction(*MF);
-  if (!Failure) {
-    if (!Outcome.failsWith(verify()) && Options.Validate)
-      Timer.time("Validate", [&] { validate(Document, Outcome); });
-    return !Outcome.HasFailed;
+void FunctionPipeline::giveUp(Error Failure, const std::string &Notes,
+                              const FunctionDocument &Document, FunctionOutcome &Outcome,
+                              raw_ostream &OS) const {
+  if (Options.Failure == OnFailure::Abort) {
+    Outcome.failsWith(std::move(Failure), Notes);
+    return;
   }
-  if (Options.Failure == OnFailure::Abort)
-    return !Outcome.failsWith(std::move(Failure), Reports.describeMisses(*MF));
   if (Options.Failure == OnFailure::WarnAndFallBack)
-    Outcome.add(std::move(Failure), SourceMgr::DK_Warning, Reports.describeMisses(*MF));
+    Outcome.add(std::move(Failure), SourceMgr::DK_Warning, Notes);
   else
     consumeError(std::move(Failure));
   Outcome.Validation = Verdict{Verdict::Unmodelled};
   printFailedFunction(OS, Document);
+}
+
+bool FunctionPipeline::combine(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                               raw_ostream &OS) {
+  Error Failure = Timer.time("Combine", [&] { return Combining->run(*MF); });
+  Reports.finishPass(*MF);
+  if (!Failure)
+    return !Outcome.failsWith(verify());
+  giveUp(std::move(Failure), {}, Document, Outcome, OS);
   return false;
+}
+
+bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                              raw_ostream &OS) {
+  Error Failure = Timer.time("InstructionSelect",
+                             [&] { return Selector.run(*MF, /*KeepsKnownBits=*/Options.Combine); });
+  Reports.finishPass(*MF, Selector.getUnmatched());
+  if (!Failure)
+    return !Outcome.failsWith(verify());
+  giveUp(std::move(Failure),
+         Options.Failure == OnFailure::FallBack ? "" : Reports.describeMisses(*MF), Document,
+         Outcome, OS);
+  return false;
+}
+
+Error FunctionPipeline::prepare() {
+  if (!Options.Combine)
+    return Error::success();
+  Combining = std::make_unique<Combiner>(Input.getTarget(), Selector.getKnownBits());
+  cantFail(Combining->setEnabled("*", Options.OnlyRules.empty()));
+  for (const std::string &Name : Options.OnlyRules)
+    if (Error Fault = Combining->setEnabled(Name, true))
+      return Fault;
+  for (const std::string &Name : Options.DisabledRules)
+    if (Error Fault = Combining->setEnabled(Name, false))
+      return Fault;
+  return Error::success();
 }
 
 FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, const Subtarget &STI,
@@ -88,11 +120,16 @@ FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, cons
   if (Outcome.failsWith(Timer.time("ReadMIR", [&] { return Input.read(Document, STI, *MF); })) ||
       Outcome.failsWith(verify()))
     return Outcome;
-  const bool Selects = is_contained(Options.Passes, Pass::InstructionSelect) && !MF->IsSelected &&
-                       !Document.isSet("failedISel");
+  const bool IsGeneric = !MF->IsSelected && !Document.isSet("failedISel");
+  const bool Combines = IsGeneric && Options.Combine;
+  const bool Selects = IsGeneric && is_contained(Options.Passes, Pass::InstructionSelect);
+  if ((Combines && !combine(Document, Outcome, OS)) || (Selects && !select(Document, Outcome, OS)))
+    return Outcome;
+  if ((Combines || Selects) && Options.Validate)
+    Timer.time("Validate", [&] { validate(Document, Outcome); });
   if (is_contained(Options.Passes, Pass::PrintKnownBits))
     printKnownBits(OS);
-  else if (!Selects || select(Document, Outcome, OS))
+  else if (!Outcome.HasFailed)
     Timer.time("PrintMIR", [&] { printFunction(OS, *MF, Options.Simplify); });
   return Outcome;
 }

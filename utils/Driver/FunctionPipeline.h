@@ -36,18 +36,26 @@ public:
       : Selector(Input.getTarget()), Reports(Options, Input, Selector), Options(Options),
         Input(Input) {}
 
+  /// Comes first. Fails if the options name a combine rule that the target lacks.
+  llvm::Error prepare();
+
   FunctionOutcome process(const FunctionDocument &Document, const Subtarget &STI,
                           llvm::raw_ostream &OS);
 
   PassTimer Timer;
   InstructionSelect Selector;
+  /// Null without -combine.
+  std::unique_ptr<Combiner> Combining;
   SelectionReports Reports;
 
 private:
   llvm::Error verify();
   void printKnownBits(llvm::raw_ostream &OS);
-  /// False if the function is not to be printed as selected.
+  // These two give false if the function is not to be printed as it now is.
+  bool combine(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
   bool select(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
+  void giveUp(llvm::Error Failure, const std::string &Notes, const FunctionDocument &Document,
+              FunctionOutcome &Outcome, llvm::raw_ostream &OS) const;
   void validate(const FunctionDocument &Document, FunctionOutcome &Outcome);
 
   const LlcOptions &Options;

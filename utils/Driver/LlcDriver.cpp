@@ -3,6 +3,7 @@
 #include "FunctionPipeline.h"
 #include "ToolSupport.h"
 
+#include "tessel/Explain/RulePrinter.h"
 #include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 
@@ -97,8 +98,11 @@ Error LlcDriver::processInParallel(raw_ostream &OS, size_t NumThreads) {
   };
   {
     std::vector<std::jthread> Threads;
-    while (Pipelines.size() != NumThreads)
-      Threads.emplace_back(Work, std::ref(Pipelines.emplace_back(Options, Input)));
+    while (Pipelines.size() != NumThreads) {
+      // The first pipeline has shown that the options are sound.
+      cantFail(Pipelines.emplace_back(Options, Input).prepare());
+      Threads.emplace_back(Work, std::ref(Pipelines.back()));
+    }
     Work(Pipelines.front());
   }
   for (const Job &Done : Jobs) {
@@ -123,6 +127,24 @@ static void printStats(const SelectionStats &Stats) {
   Row(Stats.BuiltIn, "selected by built-in C++");
 }
 
+static void printStats(const CombineStats &Stats, const TargetDescription &Target) {
+  const auto Row = [&](uint64_t Count, const Twine &What) {
+    errs() << format("%10llu           ", static_cast<unsigned long long>(Count)) << What << '\n';
+  };
+  // The alternatives and commuted forms of a rule count together.
+  MapVector<uint32_t, std::pair<form::Rule, uint64_t>> ByRecord;
+  for (const auto &[Index, Count] : enumerate(Stats.ByRule))
+    if (const form::Rule Rule(Target, Index); Count != 0)
+      ByRecord.try_emplace(Rule.recordNumber(), Rule, 0).first->second.second += Count;
+  Row(sum_of(Stats.ByRule), "rewrites by combine rules");
+  for (const auto &[Rule, Count] : make_second_range(ByRecord))
+    Row(Count, "  " + (Rule.recordName().empty() ? toShortString(Rule.location())
+                                                 : Rule.recordName().str()));
+  Row(Stats.Declined, "matches declined as not legal");
+  Row(Stats.Erased, "instructions erased by the combiner as dead");
+  Row(Stats.Revisited, "instructions visited again");
+}
+
 Error LlcDriver::processFile(raw_ostream &OS) {
   if (!is_contained(Options.Passes, Pass::PrintKnownBits))
     printModule(OS, Input.getContents());
@@ -138,7 +160,9 @@ Error LlcDriver::processFile(raw_ostream &OS) {
 
 int LlcDriver::run() {
   SelectionReports &Reports = Pipelines.front().Reports;
-  if (Error Fault = Reports.start())
+  if (Error Fault = Pipelines.front().prepare())
+    return reportToolError(toString(std::move(Fault)));
+  if (Error Fault = Reports.start(Pipelines.front().Combining.get()))
     return reportToolError(toString(std::move(Fault)));
   Error Fault =
       writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) { return processFile(OS); });
@@ -147,12 +171,17 @@ int LlcDriver::run() {
   Input.report(std::move(Fault), SourceMgr::DK_Error);
   errs() << Notes;
   SelectionStats Stats;
+  CombineStats Combined;
   for (const FunctionPipeline &Each : Pipelines) {
     Timer.add(Each.Timer);
     Stats += Each.Selector.getStats();
+    if (Each.Combining)
+      Combined += Each.Combining->getStats();
   }
   if (Options.TimePasses && !HasFailed)
     Timer.print(errs());
+  if (Options.Stats && Options.Combine && !HasFailed)
+    printStats(Combined, Input.getTarget().getDescription());
   if (Options.Stats && !HasFailed)
     printStats(Stats);
   if (Options.Validate)

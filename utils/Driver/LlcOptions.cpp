@@ -65,6 +65,14 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
                  clEnumValN(Pass::PrintKnownBits, "print-known-bits",
                             "Print what is known of each register, in place of MIR"),
                  clEnumValN(Pass::None, "none", "Only read and print")));
+  static cl::opt<bool> Combine("combine", cl::desc("First apply the target's combine rules"),
+                               inGroup(OptionGroup::Passes));
+  static cl::list<std::string> DisabledRules(
+      "combine-disable-rule", cl::desc("Leave out these combine rules or groups"),
+      cl::value_desc("name,..."), cl::CommaSeparated, inGroup(OptionGroup::Passes));
+  static cl::list<std::string> OnlyRules(
+      "combine-only-rule", cl::desc("Leave out all combine rules but these"),
+      cl::value_desc("name,..."), cl::CommaSeparated, inGroup(OptionGroup::Passes));
   static cl::opt<bool> GlobalISel("global-isel", cl::desc("Accepted, as for llc; it is always on"),
                                   inGroup(OptionGroup::Passes));
   static cl::opt<OnFailure> Failure(
@@ -105,6 +113,8 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   if (is_contained(Passes, Pass::PrintKnownBits) && is_contained(Passes, Pass::InstructionSelect))
     std::exit(reportToolError(
         "print-known-bits describes generic MIR, so it cannot run with instruction-select"));
+  if (!Combine && !(DisabledRules.empty() && OnlyRules.empty()))
+    std::exit(reportToolError("-combine-disable-rule and -combine-only-rule need -combine"));
 
   LlcOptions Options;
   Options.InputPath = Input;
@@ -112,6 +122,9 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   Options.Target = TargetChoice.read();
   Options.Passes =
       Passes.empty() ? std::vector{Pass::InstructionSelect} : std::vector<Pass>(Passes);
+  Options.Combine = Combine;
+  Options.DisabledRules = DisabledRules;
+  Options.OnlyRules = OnlyRules;
   Options.Failure = Failure;
   Options.Verify = Verify;
   Options.Validate = Validate;

@@ -33,6 +33,9 @@ struct LlcOptions {
   std::string OutputPath;
   TargetOptions Target;
   std::vector<Pass> Passes;
+  bool Combine = false;
+  /// Names of combine rules and groups. If any are given to keep, the others are off.
+  std::vector<std::string> DisabledRules, OnlyRules;
   OnFailure Failure = OnFailure::Abort;
   bool Verify = false;
   bool Validate = false;

@@ -30,6 +30,7 @@ Error SelectionReports::startExplaining() {
   Explaining = std::make_unique<Explainer>(
       Input.getTarget(), ExplainFilter{Wanted.Functions, Wanted.Registers, Wanted.Rules});
   Listeners.push_back(Explaining.get());
+  CombineListeners.push_back(Explaining.get());
   if (Wanted.Format == ExplainFormat::JSON) {
     JSON = std::make_unique<json::OStream>(*ExplainOS, /*IndentSize=*/1);
     JSON->objectBegin();
@@ -53,10 +54,11 @@ Error SelectionReports::startCoverage() {
     return Fault;
   Coverage = std::make_unique<CoverageRecorder>(Input.getTarget());
   Listeners.push_back(Coverage.get());
+  CombineListeners.push_back(Coverage.get());
   return Error::success();
 }
 
-Error SelectionReports::start() {
+Error SelectionReports::start(Combiner *Combining) {
   if (!Options.CoveragePath.empty())
     if (Error Fault = startCoverage())
       return Fault;
@@ -65,6 +67,8 @@ Error SelectionReports::start() {
       return Fault;
   if (!Listeners.empty())
     Selector.setListener(this);
+  if (!Listeners.empty() && Combining)
+    Combining->setListener(this);
   return Error::success();
 }
 
@@ -84,10 +88,30 @@ void SelectionReports::matched(const MachineInstr &MI, std::optional<unsigned> R
     Each->matched(MI, Rule);
 }
 
-void SelectionReports::finishFunction(const MachineFunction &MF) {
+void SelectionReports::startCombining(MachineFunction &MF) {
+  for (CombineListener *Each : CombineListeners)
+    Each->startCombining(MF);
+}
+
+void SelectionReports::offered(const MachineInstr &MI, unsigned Rule) {
+  for (CombineListener *Each : CombineListeners)
+    Each->offered(MI, Rule);
+}
+
+void SelectionReports::declined(const MachineInstr &MI, unsigned Rule, StringRef Reason) {
+  for (CombineListener *Each : CombineListeners)
+    Each->declined(MI, Rule, Reason);
+}
+
+void SelectionReports::leftAlone(const MachineInstr &MI) {
+  for (CombineListener *Each : CombineListeners)
+    Each->leftAlone(MI);
+}
+
+void SelectionReports::finishPass(const MachineFunction &MF, const MachineInstr *Unmatched) {
   if (!Explaining)
     return;
-  for (const Explanation &Each : Explaining->takeExplanations(Selector.getUnmatched())) {
+  for (const Explanation &Each : Explaining->takeExplanations(Unmatched)) {
     const InstrPlace Place = {Input.getName(), Input.findLine(Each.Location), MF.Name};
     if (JSON)
       printExplanation(*JSON, Each, Place);

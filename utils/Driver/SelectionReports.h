@@ -4,21 +4,22 @@
 #include "InputFile.h"
 #include "LlcOptions.h"
 
+#include "tessel/Combine/Combiner.h"
 #include "tessel/Explain/Coverage.h"
 #include "tessel/Explain/ExplanationPrinter.h"
 #include "tessel/Select/InstructionSelect.h"
 
 namespace tessel {
 
-class SelectionReports final : private SelectionListener {
+class SelectionReports final : private SelectionListener, private CombineListener {
 public:
   SelectionReports(const LlcOptions &Options, const InputFile &Input, InstructionSelect &Selector)
       : Options(Options), Input(Input), Selector(Selector) {}
 
-  /// Opens the files, and listens to the selector if any report is wanted.
-  llvm::Error start();
-  /// After each run of the selector, whether it failed or not.
-  void finishFunction(const MachineFunction &MF);
+  /// Opens the files, and listens to the passes if any report is wanted. Combining may be null.
+  llvm::Error start(Combiner *Combining);
+  /// After each pass, whether it failed or not. Unmatched is as InstructionSelect says.
+  void finishPass(const MachineFunction &MF, const MachineInstr *Unmatched = nullptr);
   /// After a start that succeeded, whatever has failed since.
   llvm::Error finish();
 
@@ -30,6 +31,10 @@ private:
                      llvm::ArrayRef<uint8_t> Predicates) override;
   void erasing(const MachineInstr &MI) override;
   void matched(const MachineInstr &MI, std::optional<unsigned> Rule) override;
+  void startCombining(MachineFunction &MF) override;
+  void offered(const MachineInstr &MI, unsigned Rule) override;
+  void declined(const MachineInstr &MI, unsigned Rule, llvm::StringRef Reason) override;
+  void leftAlone(const MachineInstr &MI) override;
 
   llvm::Error startExplaining();
   llvm::Error startCoverage();
@@ -38,6 +43,7 @@ private:
   const InputFile &Input;
   InstructionSelect &Selector;
   llvm::SmallVector<SelectionListener *, 2> Listeners;
+  llvm::SmallVector<CombineListener *, 2> CombineListeners;
 
   std::unique_ptr<Explainer> Explaining;
   std::unique_ptr<llvm::raw_fd_ostream> ExplainOS;

@@ -1,6 +1,7 @@
 // Which rules and matcher cases selection has used. docs/debugging.md describes the file format.
 #pragma once
 
+#include "tessel/Combine/CombineListener.h"
 #include "tessel/Explain/NaiveMatcher.h"
 #include "tessel/Select/SelectionListener.h"
 
@@ -30,13 +31,17 @@ public:
 };
 
 /// Counts each rule that wins, and the cases that its match went through.
-class CoverageRecorder final : public SelectionListener {
+class CoverageRecorder final : public SelectionListener, public CombineListener {
 public:
   explicit CoverageRecorder(const Target &TheTarget);
 
   void startFunction(MachineFunction &MF, GISelKnownBits &KB,
                      llvm::ArrayRef<uint8_t> Predicates) override;
   void matched(const MachineInstr &MI, std::optional<unsigned> Rule) override;
+
+  void startCombining(MachineFunction &) override {}
+  void offered(const MachineInstr &, unsigned Rule) override { ++Hits[Rule]; }
+  void declined(const MachineInstr &, unsigned Rule, llvm::StringRef) override { --Hits[Rule]; }
 
   CoverageData getData() const;
 

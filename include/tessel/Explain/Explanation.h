@@ -1,6 +1,7 @@
 // Why an instruction was selected as it was, or could not be.
 #pragma once
 
+#include "tessel/Combine/CombineListener.h"
 #include "tessel/Explain/NaiveMatcher.h"
 #include "tessel/Select/SelectionListener.h"
 
@@ -45,6 +46,8 @@ struct Explanation {
     Failed,
     Folded, ///< Into a user, by Winner.
     Dead,
+    Combined,   ///< By Winner, ahead of selection.
+    Uncombined, ///< There are combine rules for it, and none applies.
   };
 
   Kind Outcome;
@@ -67,7 +70,7 @@ struct ExplainFilter {
 };
 
 /// Explains the instructions of each function that it hears of.
-class Explainer final : public SelectionListener {
+class Explainer final : public SelectionListener, public CombineListener {
 public:
   Explainer(const Target &TheTarget, ExplainFilter Filter);
 
@@ -76,10 +79,18 @@ public:
   void erasing(const MachineInstr &MI) override;
   void matched(const MachineInstr &MI, std::optional<unsigned> Rule) override;
 
-  /// Those of the last function, in the order of its text. Unmatched is as InstructionSelect says.
+  void startCombining(MachineFunction &MF) override;
+  void offered(const MachineInstr &MI, unsigned Rule) override;
+  void declined(const MachineInstr &MI, unsigned Rule, llvm::StringRef Reason) override;
+  void leftAlone(const MachineInstr &MI) override;
+
+  /// Those of the last pass, in the order of its text. Unmatched is as InstructionSelect says.
   std::vector<Explanation> takeExplanations(const MachineInstr *Unmatched);
 
 private:
+  void start(MachineFunction &MF);
+  void addCandidates(Explanation &Added, const MachineInstr &MI, std::optional<unsigned> Rule);
+  void explainCombine(const MachineInstr &MI, std::optional<unsigned> Rule);
   bool isWanted(const MachineInstr &MI) const;
   Explanation &add(Explanation::Kind Outcome, const MachineInstr &MI);
 
@@ -93,6 +104,12 @@ private:
   /// From a register to a rule that matched its definition.
   llvm::DenseMap<uint32_t, unsigned> FoldedBy;
   std::vector<Explanation> Made;
+  /// The function, while the combiner has it.
+  MachineFunction *Combining = nullptr;
+  /// Why the combiner has passed over rules that match.
+  llvm::DenseMap<std::pair<const MachineInstr *, unsigned>, std::string> Declined;
+  /// Where in Made an instruction is; a later visit has the last word.
+  llvm::DenseMap<const MachineInstr *, size_t> Places;
 };
 
 } // namespace tessel

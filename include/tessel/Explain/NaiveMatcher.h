@@ -43,9 +43,10 @@ public:
   NaiveMatcher(const Target &TheTarget, MachineFunction &MF, GISelKnownBits &KB);
 
   /// Whether the rule is for MI's opcode and, if it names one, for its intrinsic.
-  static bool isCandidate(form::Rule Rule, const MachineInstr &MI);
+  /// Combines says which kind of rule is asked for.
+  static bool isCandidate(form::Rule Rule, const MachineInstr &MI, bool Combines = false);
 
-  /// The index of the first rule that matches.
+  /// The index of the first selection rule that matches.
   std::optional<unsigned> match(const MachineInstr &MI);
   Attempt tryRule(form::Rule Rule, const MachineInstr &MI);
   /// How far MI is from matching: 2 for each test that fails, and 1 for each that then cannot run.

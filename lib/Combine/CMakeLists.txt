@@ -1,0 +1,9 @@
+tessel_add_library(TesselCombine
+  SOURCES
+    Combiner.cpp
+    FactKeeper.cpp
+    Legality.cpp
+    Replacement.cpp
+    RuleTraits.cpp
+    Surroundings.cpp
+  LINK TesselSelect)
