@@ -7,6 +7,7 @@ tessel_add_library(TesselAnalysis
     InstrFacts.cpp
     KnownBitsPrinter.cpp
     LayoutFacts.cpp
+    Shortcuts.cpp
     SourceFacts.cpp
     TransferArithmetic.cpp
     TransferBits.cpp

@@ -110,29 +110,21 @@ void FactCache::leave(NodeId Id, uint32_t Position, ValueFacts &&Facts) {
   Unsettled.truncate(Position);
 }
 
-/// A third of all nodes are constants, which need no walk and no query.
-inline bool FactCache::settleConstant(NodeId Id) {
-  Node &Asked = Nodes[Id];
-  const MachineInstr *Def = MF->getVRegDef(Asked.Reg);
-  if (!Def || Def->getOpcode() != TargetOpcode::G_CONSTANT || Def->getFlags() || MF->IsSelected)
-    return false;
-  const MachineOperand &Value = Def->getOperand(1);
-  if (Value.Kind != OperandKind::CImm || Value.Id > 64 || Asked.Type != LLT::scalar(Value.Id))
-    return false;
-  Asked.Facts = ValueFacts::constant(APInt(Value.Id, Value.Value, true, true));
-  Asked.Progress = State::Settled;
-  return true;
-}
-
 void FactCache::visit(NodeId Id) {
-  if (settleConstant(Id))
+  if (settleAtSight(Id))
     return;
   constexpr unsigned MaxDepth = 48;
   if (Depth == MaxDepth)
     return visitWithoutRecursion(Id);
-  const SaveAndRestore Deeper(Depth, Depth + 1);
+  ++Depth;
   const uint32_t Position = enter(Id);
-  leave(Id, Position, evaluate(Id));
+  if (evaluateWord(Id)) {
+    Nodes[Id].Progress = State::Settled;
+    Unsettled.pop_back();
+  } else {
+    leave(Id, Position, evaluate(Id));
+  }
+  --Depth;
 }
 
 void FactCache::visitWithoutRecursion(NodeId Root) {
@@ -141,7 +133,7 @@ void FactCache::visitWithoutRecursion(NodeId Root) {
   while (!Walk.empty()) {
     const NodeId Id = Walk.back().Id;
     if (Walk.back().Position == Visit::NotEntered) {
-      if (Nodes[Id].Progress != State::Unvisited) {
+      if (Nodes[Id].Progress != State::Unvisited || settleAtSight(Id)) {
         Walk.pop_back();
         continue;
       }

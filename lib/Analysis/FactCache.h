@@ -27,7 +27,11 @@ inline bool isAnalysed(LLT Type) {
 
 class FactCache {
 public:
-  explicit FactCache(const TargetKnownBits &Target) : Target(Target) {
+  explicit FactCache(const TargetKnownBits &Target)
+      : Target(Target),
+        HeededFlags(
+            MachineInstr::FmNoNans |
+            (Target.trustsWrapFlags() ? MachineInstr::NoUWrap | MachineInstr::NoSWrap : 0)) {
     // Pages that are never touched cost nothing, and growing would touch all of them twice.
     constexpr size_t UsualMostNodes = size_t{1} << 13;
     Nodes.reserve(UsualMostNodes);
@@ -114,11 +118,19 @@ private:
   ValueFacts evaluate(NodeId Id);
   /// Afterwards the node is settled, or open on a cycle through one of its readers.
   void visit(NodeId Id);
-  bool settleConstant(NodeId Id);
   void visitWithoutRecursion(NodeId Root);
   /// Returns the node's position in Unsettled.
   uint32_t enter(NodeId Id);
   void leave(NodeId Id, uint32_t Position, ValueFacts &&Facts);
+
+  // In Shortcuts.cpp.
+  bool hasPromises(const MachineInstr &MI) const;
+  void settleAsUnknown(NodeId Id);
+  /// Settles a node that needs no walk.
+  bool settleAtSight(NodeId Id);
+  const ValueFacts *readWord(NodeId For, const MachineOperand &Operand);
+  /// Gives an entered node its facts, if it is a common operation on words and on no cycle.
+  bool evaluateWord(NodeId Id);
 
   // In CycleSolver.cpp.
   bool isPhi(NodeId Id) const;
@@ -127,6 +139,7 @@ private:
   void solveCycle(llvm::MutableArrayRef<NodeId> Members);
 
   const TargetKnownBits &Target;
+  const uint32_t HeededFlags;
   MachineFunction *MF = nullptr;
 
   /// Only the first NumNodes belong to this function.

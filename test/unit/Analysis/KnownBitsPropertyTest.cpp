@@ -129,6 +129,59 @@ TEST(KnownBitsProperty, DepthOfAQueryMakesNoDifference) {
   }
 }
 
+/// Near a query, words take shortcuts. Far from it they do not.
+TEST(KnownBitsProperty, ShortcutsForWordsChangeNoAnswer) {
+  using namespace TargetOpcode;
+  using MO = MachineOperand;
+  GISelKnownBits KB;
+  for (const unsigned Seed : getSeeds(150)) {
+    std::mt19937_64 Random(Seed);
+    const auto Pick = [&](const auto &Choices) { return Choices[Random() % Choices.size()]; };
+    const unsigned Width = Pick(std::array{2, 7, 32, 33, 63, 64});
+    TestFunction F("%x:_(s64) = COPY $vgpr0_vgpr1");
+    const LLT Type = LLT::scalar(Width);
+    const auto Build = [&](Opcode Opc, LLT Of, std::vector<MO> Operands, uint32_t Flags = 0) {
+      const VReg Result = F.MF.createGenericVReg(Of);
+      Operands.insert(Operands.begin(), MO::def(Result));
+      F.MF.insert(F.MF.createInstr(Opc, Operands, Flags), 0, nullptr);
+      return MO::use(Result);
+    };
+    const auto Constant = [&](uint64_t Value) {
+      return Build(G_CONSTANT, Type, {MO::cimm(Width, SignExtend64(Value, Width))});
+    };
+    std::vector<MO> Values = {Build(Width == 64 ? COPY : G_TRUNC, Type, {MO::use(F["x"])})};
+    while (Values.size() != 40) {
+      const unsigned Narrow = 1 + Random() % (Width - 1);
+      const MO Value = Pick(Values);
+      Values.push_back(Pick(std::array{
+          Constant(static_cast<int64_t>(Random()) >> Random() % 64),
+          Build(Pick(std::array{G_ADD, G_SUB}), Type, {Value, Pick(Values)}),
+          Build(Pick(std::array{G_AND, G_OR, G_XOR}), Type, {Value, Pick(Values)}),
+          Build(Pick(std::array{G_SHL, G_LSHR, G_ASHR}), Type, {Value, Constant(Random() % Width)},
+                Random() % 2 * MachineInstr::IsExact),
+          Build(G_SEXT_INREG, Type, {Value, MO::imm(Narrow)}),
+          Build(Pick(std::array{G_ZEXT, G_SEXT, G_ANYEXT}), Type,
+                {Build(G_TRUNC, LLT::scalar(Narrow), {Value})})}));
+    }
+    const unsigned Count = F.MF.getNumVRegs();
+    MO Far = Values.front();
+    for (uint32_t Index = 0; Index != Count; ++Index)
+      if (F.MF.getType(VReg{Index}) == Type)
+        Far = Build(G_OR, Type, {Far, MO::use(VReg{Index})});
+    for (unsigned Link = 0; Link != 48; ++Link)
+      Far = Build(COPY, Type, {Far});
+    KB.startFunction(F.MF);
+    std::vector<ValueFacts> FromNear;
+    for (uint32_t Index = 0; Index != Count; ++Index)
+      FromNear.push_back(KB.getFacts(VReg{Index}));
+    KB.startFunction(F.MF);
+    KB.getFacts(Far.getReg());
+    for (uint32_t Index = 0; Index != Count; ++Index)
+      ASSERT_TRUE(KB.getFacts(VReg{Index}) == FromNear[Index])
+          << "seed " << Seed << ": " << describeInstr(F.MF, *F.MF.getVRegDef(VReg{Index}));
+  }
+}
+
 TEST(KnownBitsProperty, EditedFunctionGetsTheAnswersOfAFreshAnalysis) {
   GISelKnownBits Observing;
   GISelKnownBits Fresh;
