@@ -1,7 +1,7 @@
-// The first rule that is left picks a test, and later rules that test the same subject join it. A
-// rule that joins may pass those that no input matches along with it; any others that it would pass
-// are copied into its branch. Copies come out of a budget in proportion to the rules, so the tree
-// grows linearly. If the branch finds nothing, matching goes on with the rules that did not join.
+// The first rule that is left picks a test, and later rules that test the same subject join it, if
+// they pass only rules that no input matches along with them. If the branch finds nothing, matching
+// goes on with the rules that did not join. So the tree grows linearly, at the price of tests that
+// it repeats, which the executor leaves out of its traces.
 #include "DecisionTree.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -28,21 +28,20 @@ struct Candidate {
 struct Group {
   const Test *Shared = nullptr;
   std::vector<size_t> Places;
-  /// By value, the places of the rules to try in order: those that accept it, and the copies.
+  /// By value, the places of the rules that accept it.
   std::map<int64_t, std::vector<size_t>> ByValue;
-  size_t NumCopies = 0;
 };
 
 class TreeBuilder {
 public:
   explicit TreeBuilder(bool Optimize) : Optimize(Optimize) {}
 
-  /// Uses up Rules. Budget is how many copies of rules may still be made.
-  Decisions build(MutableArrayRef<Candidate> Rules, size_t Budget);
+  /// Uses up Rules.
+  Decisions build(MutableArrayRef<Candidate> Rules);
 
 private:
-  Group chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const;
-  Decision branch(const Group &Chosen, ArrayRef<Candidate> Rules, size_t Budget);
+  Group chooseGroup(ArrayRef<Candidate> Rules) const;
+  Decision branch(const Group &Chosen, ArrayRef<Candidate> Rules);
 
   bool Optimize;
 };
@@ -103,52 +102,27 @@ static const Test *findShared(const Candidate &Rule, const Test &Shared) {
   return Own && Own->Values.empty() == Shared.Values.empty() && isReady(Rule, *Own) ? Own : nullptr;
 }
 
-/// Of the rules that were passed, those that must still be tried ahead of Rule.
-static SmallVector<size_t> findRivals(ArrayRef<Candidate> Rules, ArrayRef<size_t> Passed,
-                                      const Candidate &Rule) {
-  SmallVector<size_t> Rivals;
-  for (const size_t Place : reverse(Passed)) {
-    const auto Overlaps = [&](size_t Later) { return !areDisjoint(Rules[Place], Rules[Later]); };
-    if (!areDisjoint(Rules[Place], Rule) || any_of(Rivals, Overlaps))
-      Rivals.push_back(Place);
-  }
-  return Rivals;
-}
-
-/// The rules that can share the first one's test within the budget.
-static Group findGroup(ArrayRef<Candidate> Rules, const Test &Shared, size_t Budget) {
+/// The rules that can share the first one's test.
+static Group findGroup(ArrayRef<Candidate> Rules, const Test &Shared) {
   static constexpr int64_t Holds = 1;
   Group Found = {&Shared};
   SmallVector<size_t, MaxPassed> Passed;
   for (size_t Place = 0; Place != Rules.size() && Passed.size() != MaxPassed; ++Place) {
     const Test *Own = findShared(Rules[Place], Shared);
-    if (!Own) {
-      Passed.push_back(Place);
-      continue;
-    }
-    const ArrayRef<int64_t> Values = Own->Values.empty() ? ArrayRef(Holds) : ArrayRef(Own->Values);
-    const SmallVector<size_t> Rivals = findRivals(Rules, Passed, Rules[Place]);
-    SmallVector<std::pair<int64_t, size_t>> Copies;
-    for (const int64_t Value : Values)
-      for (const size_t Rival : Rivals)
-        if (!Found.ByValue.contains(Value) || !binary_search(Found.ByValue[Value], Rival))
-          Copies.emplace_back(Value, Rival);
-    if (Found.NumCopies + Copies.size() > Budget) {
+    if (!Own ||
+        !all_of(Passed, [&](size_t Other) { return areDisjoint(Rules[Other], Rules[Place]); })) {
       Passed.push_back(Place);
       continue;
     }
     Found.Places.push_back(Place);
-    Found.NumCopies += Copies.size();
-    for (const auto &[Value, Rival] : Copies)
-      Found.ByValue[Value].insert(lower_bound(Found.ByValue[Value], Rival), Rival);
-    for (const int64_t Value : Values)
+    for (const int64_t Value : Own->Values.empty() ? ArrayRef(Holds) : ArrayRef(Own->Values))
       Found.ByValue[Value].push_back(Place);
   }
   return Found;
 }
 
 /// Of the first rule's cheapest tests, the one that most rules share.
-Group TreeBuilder::chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const {
+Group TreeBuilder::chooseGroup(ArrayRef<Candidate> Rules) const {
   Group Best;
   for (const Test *Each : Rules.front().Left) {
     if (Best.Shared && (!Optimize || Each->Subject->Price > Best.Shared->Subject->Price ||
@@ -156,24 +130,21 @@ Group TreeBuilder::chooseGroup(ArrayRef<Candidate> Rules, size_t Budget) const {
       break;
     if (!isReady(Rules.front(), *Each))
       continue;
-    if (Group Found = findGroup(Optimize ? Rules : Rules.take_front(), *Each, Budget);
+    if (Group Found = findGroup(Optimize ? Rules : Rules.take_front(), *Each);
         Found.Places.size() > Best.Places.size())
       Best = std::move(Found);
   }
   return Best;
 }
 
-Decision TreeBuilder::branch(const Group &Chosen, ArrayRef<Candidate> Rules, size_t Budget) {
+Decision TreeBuilder::branch(const Group &Chosen, ArrayRef<Candidate> Rules) {
   // Values that lead to the same rules share a branch.
   Decision Made = {.Subject = Chosen.Shared->Subject};
   std::map<std::vector<size_t>, size_t> BranchOf;
-  size_t Weight = 0;
   for (const auto &[Value, Places] : Chosen.ByValue) {
     const auto [Entry, IsNew] = BranchOf.try_emplace(Places, Made.Branches.size());
-    if (IsNew) {
+    if (IsNew)
       Made.Branches.emplace_back();
-      Weight += Places.size();
-    }
     if (!Chosen.Shared->Values.empty())
       Made.Branches[Entry->second].Values.push_back(Value);
   }
@@ -181,15 +152,14 @@ Decision TreeBuilder::branch(const Group &Chosen, ArrayRef<Candidate> Rules, siz
     std::vector<Candidate> Accepting;
     for (const size_t Place : Places) {
       Candidate &Added = Accepting.emplace_back(Rules[Place]);
-      if (binary_search(Chosen.Places, Place))
-        erase(Added.Left, Added.find(Made.Subject));
+      erase(Added.Left, Added.find(Made.Subject));
     }
-    Made.Branches[Index].Next = build(Accepting, Budget * Places.size() / Weight);
+    Made.Branches[Index].Next = build(Accepting);
   }
   return Made;
 }
 
-Decisions TreeBuilder::build(MutableArrayRef<Candidate> Rules, size_t Budget) {
+Decisions TreeBuilder::build(MutableArrayRef<Candidate> Rules) {
   Decisions Made;
   for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty();) {
     if (Rest.front().Left.empty()) {
@@ -198,13 +168,8 @@ Decisions TreeBuilder::build(MutableArrayRef<Candidate> Rules, size_t Budget) {
         break;
       continue;
     }
-    const Group Chosen = chooseGroup(Rest, Budget);
-    // Most operands are none that a rule folds, so copies pay little behind a test for one.
-    const size_t Share = getBindingOf(Chosen.Shared->Subject)
-                             ? 0
-                             : (Budget - Chosen.NumCopies) * Chosen.Places.size() / Rest.size();
-    Budget -= Chosen.NumCopies + Share;
-    Made.push_back(branch(Chosen, Rest, Share));
+    const Group Chosen = chooseGroup(Rest);
+    Made.push_back(branch(Chosen, Rest));
     // The rules that were passed close ranks with those that were not looked at.
     for (const size_t Place : Chosen.Places)
       Rest[Place].Source = nullptr;
@@ -227,11 +192,7 @@ Decisions buildDecisionTree(ArrayRef<const Rule *> Rules, const Expr *Known, boo
           }))
         Added.Left.push_back(&Own);
   }
-  // A large tree gains the least from copies, and pays the most for them.
-  constexpr size_t CopiesPerRule = 4;
-  constexpr size_t MostCopies = 4096;
-  const size_t Budget = std::min(CopiesPerRule * Rules.size(), MostCopies);
-  return TreeBuilder(Optimize).build(Candidates, Budget);
+  return TreeBuilder(Optimize).build(Candidates);
 }
 
 } // namespace tessel::tblgen

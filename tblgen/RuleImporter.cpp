@@ -19,7 +19,7 @@ namespace {
 using bytecode::Op;
 
 /// The executor's limit on what one rule has in view: instructions, and the frames of matchers.
-constexpr unsigned MaxSlots = 256;
+using bytecode::MaxSlots;
 constexpr unsigned MaxMatcherDepth = 32;
 
 /// The rules of one pattern or case, no two of which have the same tests.

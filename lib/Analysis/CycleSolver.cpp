@@ -52,6 +52,15 @@ bool FactCache::isPhi(NodeId Id) const {
   return Opc == TargetOpcode::G_PHI || Opc == TargetOpcode::PHI;
 }
 
+bool FactCache::reevaluate(NodeId Id, ValueFacts &Facts) {
+  Cyclic.clear();
+  const Outcome Quickly = evaluateWord(Id, Facts);
+  if (Quickly != Outcome::Unhandled)
+    return Quickly == Outcome::Found;
+  Facts = evaluate(Id);
+  return !LastWasUnreached;
+}
+
 /// Fills CycleOrder: blocks as they are laid out, and operands first except for those of phis. The
 /// order owes nothing to the query that led here, so neither do the answers.
 void FactCache::orderCycle(MutableArrayRef<NodeId> Members) {
@@ -72,7 +81,8 @@ void FactCache::orderCycle(MutableArrayRef<NodeId> Members) {
         OrderingWalk.emplace_back(Id, true);
         if (isPhi(Id))
           continue;
-        evaluate(Id);
+        ValueFacts Unused;
+        reevaluate(Id, Unused);
         for (const NodeId Operand : Cyclic)
           OrderingWalk.emplace_back(Operand, false);
       }
@@ -84,8 +94,8 @@ void FactCache::orderCycle(MutableArrayRef<NodeId> Members) {
 bool FactCache::weakenAssumptions() {
   bool Changed = false;
   for (const NodeId Id : CycleOrder) {
-    ValueFacts Facts = evaluate(Id);
-    if (LastWasUnreached)
+    ValueFacts Facts;
+    if (!reevaluate(Id, Facts))
       continue;
     Node &Member = Nodes[Id];
     if (Member.Progress == State::Assumed) {
@@ -108,7 +118,7 @@ bool FactCache::weakenAssumptions() {
   return Changed;
 }
 
-void FactCache::solveCycle(MutableArrayRef<NodeId> Members) {
+[[gnu::noinline]] void FactCache::solveCycle(MutableArrayRef<NodeId> Members) {
   orderCycle(Members);
   unsigned Rounds = 0;
   while (Rounds != MaxRounds && weakenAssumptions())
@@ -121,8 +131,11 @@ void FactCache::solveCycle(MutableArrayRef<NodeId> Members) {
     Member.Progress = State::Assumed;
   }
   // All facts are true by now, so one more trip can win back what extrapolation gave away.
-  for (const NodeId Id : CycleOrder)
-    Nodes[Id].Facts = evaluate(Id);
+  for (const NodeId Id : CycleOrder) {
+    ValueFacts Facts;
+    reevaluate(Id, Facts);
+    Nodes[Id].Facts = std::move(Facts);
+  }
   for (const NodeId Id : Members)
     Nodes[Id].Progress = State::Settled;
 }

@@ -96,7 +96,8 @@ uint32_t FactCache::enter(NodeId Id) {
   return Entered.LowLink;
 }
 
-void FactCache::leave(NodeId Id, uint32_t Position, ValueFacts &&Facts) {
+[[gnu::always_inline]] inline void FactCache::leave(NodeId Id, uint32_t Position,
+                                                    ValueFacts &&Facts) {
   Node &Left = Nodes[Id];
   if (Left.LowLink != Position)
     return;
@@ -118,12 +119,10 @@ void FactCache::visit(NodeId Id) {
     return visitWithoutRecursion(Id);
   ++Depth;
   const uint32_t Position = enter(Id);
-  if (evaluateWord(Id)) {
-    Nodes[Id].Progress = State::Settled;
-    Unsettled.pop_back();
-  } else {
-    leave(Id, Position, evaluate(Id));
-  }
+  ValueFacts Facts;
+  if (evaluateWord(Id, Facts) == Outcome::Unhandled)
+    Facts = evaluate(Id);
+  leave(Id, Position, std::move(Facts));
   --Depth;
 }
 

@@ -128,12 +128,18 @@ private:
   void settleAsUnknown(NodeId Id);
   /// Settles a node that needs no walk.
   bool settleAtSight(NodeId Id);
-  const ValueFacts *readWord(NodeId For, const MachineOperand &Operand);
-  /// Gives an entered node its facts, if it is a common operation on words and on no cycle.
-  bool evaluateWord(NodeId Id);
+  unsigned getWordWidth(const MachineOperand &Use) const;
+  const ValueFacts *readWord(NodeId For, VReg Reg);
+  enum class Outcome : uint8_t { Found, Unreached, Unhandled };
+  Outcome evaluateChoice(NodeId Id, const MachineInstr &MI, unsigned First, unsigned Step,
+                         ValueFacts &Result);
+  /// Takes the common operations on words. It visits the operands that have not been visited.
+  Outcome evaluateWord(NodeId Id, ValueFacts &Facts);
 
   // In CycleSolver.cpp.
   bool isPhi(NodeId Id) const;
+  /// False if no value reaches the node yet. Its operands have all been visited.
+  bool reevaluate(NodeId Id, ValueFacts &Facts);
   void orderCycle(llvm::MutableArrayRef<NodeId> Members);
   bool weakenAssumptions();
   void solveCycle(llvm::MutableArrayRef<NodeId> Members);

@@ -81,19 +81,50 @@ bool FactCache::settleAtSight(NodeId Id) {
   return false;
 }
 
-/// Null unless the operand is a word whose facts are final.
-[[gnu::always_inline]] inline const ValueFacts *FactCache::readWord(NodeId For,
-                                                                    const MachineOperand &Operand) {
-  if (!isPlainUse(Operand) || !isWord(getType(Operand.getReg())))
-    return nullptr;
-  const NodeId Id = getNode(Operand.getReg(), FactQuery::AllLanes);
+/// Null if the operand has no facts yet. It must be a whole word.
+[[gnu::always_inline]] inline const ValueFacts *FactCache::readWord(NodeId For, VReg Reg) {
+  const NodeId Id = getNode(Reg, FactQuery::AllLanes);
   if (Nodes[Id].Progress == State::Unvisited)
     visit(Id);
-  if (Nodes[Id].Progress == State::Settled)
-    return &Nodes[Id].Facts;
-  Nodes[For].LowLink = std::min(Nodes[For].LowLink, Nodes[Id].LowLink);
-  Nodes[For].IsOnCycle = true;
-  return nullptr;
+  const Node &Read = Nodes[Id];
+  if (Read.Progress != State::Settled) {
+    Cyclic.push_back(Id);
+    Nodes[For].LowLink = std::min(Nodes[For].LowLink, Read.LowLink);
+    Nodes[For].IsOnCycle = true;
+  }
+  return Read.Progress >= State::Assumed ? &Read.Facts : nullptr;
+}
+
+/// Zero unless the operand reads all of a word.
+[[gnu::always_inline]] inline unsigned FactCache::getWordWidth(const MachineOperand &Use) const {
+  const LLT Type = isPlainUse(Use) ? getType(Use.getReg()) : LLT();
+  return isWord(Type) ? Type.getScalarSizeInBits() : 0;
+}
+
+/// A phi, a select or a copy: one of the operands from First on, Step apart.
+FactCache::Outcome FactCache::evaluateChoice(NodeId Id, const MachineInstr &MI, unsigned First,
+                                             unsigned Step, ValueFacts &Result) {
+  const unsigned Width = Nodes[Id].Type.getScalarSizeInBits();
+  const unsigned End = MI.getOpcode() == COPY ? 2 : MI.getNumExplicitOperands();
+  if (First >= End || MI.getFlags())
+    return Outcome::Unhandled;
+  for (unsigned Index = First; Index < End; Index += Step)
+    if (getWordWidth(MI.getOperand(Index)) != Width)
+      return Outcome::Unhandled;
+  bool HasAny = false, LacksAny = false;
+  for (unsigned Index = First; Index < End; Index += Step) {
+    const VReg Reg = MI.getReg(Index);
+    const ValueFacts *Choice = readWord(Id, Reg);
+    if (!Choice)
+      LacksAny = true;
+    else
+      Result = std::exchange(HasAny, true) ? Result.either(*Choice) : *Choice;
+    if (Index == First && Choice && Choice->isUnknown() &&
+        findNode(Reg)->Progress == State::Settled)
+      break;
+  }
+  Result.NeverPoison &= MI.getOpcode() != G_SELECT;
+  return !HasAny || (LacksAny && MI.getOpcode() == G_SELECT) ? Outcome::Unreached : Outcome::Found;
 }
 
 static std::optional<WordFacts> computeWordLoad(const MachineFunction &MF, const MachineInstr &MI,
@@ -143,53 +174,58 @@ computeWordBinary(const MachineInstr &MI, const WordFacts &L, const WordFacts &R
                         : word::add(L, R);
 }
 
-bool FactCache::evaluateWord(NodeId Id) {
+FactCache::Outcome FactCache::evaluateWord(NodeId Id, ValueFacts &Facts) {
   const LLT Type = Nodes[Id].Type;
   const MachineInstr *MI = MF->getVRegDef(Nodes[Id].Reg);
   if (!isWord(Type) || MF->IsSelected || hasPromises(*MI) || MI->getNumDefs() != 1 ||
       !MI->getOperand(0).isIdenticalTo(MachineOperand::def(Nodes[Id].Reg)))
-    return false;
+    return Outcome::Unhandled;
   const unsigned Width = Type.getScalarSizeInBits();
   bool NeverPoison = !MI->getFlag(MachineInstr::PoisonFlags | MachineInstr::FmNoInfs);
   // Reading the next operand may move the facts of this one.
-  const auto Read = [&](unsigned Index) __attribute__((always_inline)) -> std::optional<WordFacts> {
-    const ValueFacts *Facts = readWord(Id, MI->getOperand(Index));
-    if (!Facts)
-      return std::nullopt;
-    NeverPoison &= Facts->NeverPoison;
-    return WordFacts::from(*Facts);
+  const auto Read = [&](unsigned Index, WordFacts &Word) __attribute__((always_inline)) {
+    const ValueFacts *Found = readWord(Id, MI->getReg(Index));
+    if (Found) {
+      NeverPoison &= Found->NeverPoison;
+      Word = WordFacts::from(*Found);
+    }
+    return Found != nullptr;
   };
   std::optional<WordFacts> Result;
+  WordFacts L = {}, R = {};
   // clang-format off
   switch (MI->getOpcode()) {
-  case COPY:
-    if (const ValueFacts *Source = readWord(Id, MI->getOperand(1));
-        Source && Source->getWidth() == Width && NeverPoison) {
-      Nodes[Id].Facts = *Source;
-      return true;
-    }
-    return false;
+  case COPY: case PHI: case G_PHI:
+    return evaluateChoice(Id, *MI, 1, 2, Facts);
+  case G_SELECT:
+    return evaluateChoice(Id, *MI, 2, 1, Facts);
   case G_ZEXTLOAD: case G_SEXTLOAD:
     NeverPoison = false;
     Result = computeWordLoad(*MF, *MI, Width);
     break;
   case G_TRUNC: case G_ZEXT: case G_SEXT: case G_ANYEXT: case G_SEXT_INREG:
-    if (const std::optional<WordFacts> Value = Read(1))
-      Result = computeWordCast(*MI, *Value, Width);
+    if (!getWordWidth(MI->getOperand(1)))
+      break;
+    if (!Read(1, L))
+      return Outcome::Unreached;
+    Result = computeWordCast(*MI, L, Width);
     break;
   case G_ADD: case G_PTR_ADD: case G_SUB: case G_AND: case G_OR: case G_XOR:
   case G_SHL: case G_LSHR: case G_ASHR:
-    if (const std::optional<WordFacts> L = Read(1); L && L->Width == Width)
-      if (const std::optional<WordFacts> R = Read(2))
-        Result = computeWordBinary(*MI, *L, *R);
+    if (getWordWidth(MI->getOperand(1)) != Width || !getWordWidth(MI->getOperand(2)))
+      break;
+    if (const bool HasLeft = Read(1, L); !Read(2, R) || !HasLeft)
+      return Outcome::Unreached;
+    Result = computeWordBinary(*MI, L, R);
     break;
   default:
     break;
   }
   // clang-format on
-  if (Result)
-    Result->store(Nodes[Id].Facts, NeverPoison);
-  return Result.has_value();
+  if (!Result)
+    return Outcome::Unhandled;
+  Result->store(Facts, NeverPoison);
+  return Outcome::Found;
 }
 
 } // namespace tessel

@@ -1,5 +1,6 @@
 tessel_add_library(TesselMIR
   SOURCES
+    Arena.cpp
     BodyReader.cpp
     ConstantOperands.cpp
     ConstantReader.cpp

@@ -8,13 +8,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/YAMLParser.h"
 
-#include <sys/mman.h>
-
 using namespace llvm;
 
 namespace tessel {
-
-static constexpr size_t SlabSize = size_t{120} << 10; // Below the size at which malloc maps pages.
 
 void MachineFunction::reset(const Subtarget &NewSubtarget) {
   // Types outlast a function, since the next one will have much the same.
@@ -30,8 +26,7 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   constexpr size_t UsualMostVRegs = size_t{1} << 15;
   VRegs.reserve(UsualMostVRegs);
   Blocks.clear();
-  NextSlab = 0;
-  SlabNext = SlabEnd = nullptr;
+  Storage.reset();
   Spare = {};
   HasUseIndex = false;
   IsWatched = !Observers.empty();
@@ -52,27 +47,6 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   StackObjects.clear();
   JumpTables.clear();
   IsSelected = HasCalls = false;
-}
-
-/// One request for many pages is far cheaper than a fault on each. Nothing depends on its success.
-static void faultIn([[maybe_unused]] void *Bytes, [[maybe_unused]] size_t Size) {
-#ifdef MADV_POPULATE_WRITE
-  constexpr size_t PageSize = 4096;
-  if (std::align(PageSize, PageSize, Bytes, Size))
-    madvise(Bytes, alignDown(Size, PageSize), MADV_POPULATE_WRITE);
-#endif
-}
-
-void MachineFunction::startSlab(size_t AtLeast) {
-  if (NextSlab == Slabs.size() || Slabs[NextSlab].Size < AtLeast) {
-    const size_t Size = std::max(SlabSize, AtLeast);
-    // NOLINTNEXTLINE(modernize-avoid-c-arrays)
-    Slab New = {std::make_unique_for_overwrite<std::byte[]>(Size), Size};
-    faultIn(New.Bytes.get(), Size);
-    Slabs.insert(Slabs.begin() + static_cast<ptrdiff_t>(NextSlab), std::move(New));
-  }
-  SlabNext = Slabs[NextSlab].Bytes.get();
-  SlabEnd = SlabNext + Slabs[NextSlab++].Size;
 }
 
 StringRef MachineFunction::getOpcodeName(const MachineInstr &MI) const {
@@ -175,40 +149,32 @@ void MachineFunction::setFlags(MachineInstr &MI, uint32_t Flags) {
     Observer->changedInstr(MI);
 }
 
-void MachineFunction::replaceAllUses(VReg From, VReg To) {
-  if (From == To)
-    return;
-  for (const bool IsDebug : {false, true}) {
-    while (!getUseIndex().uses(From, IsDebug).empty()) {
-      const Use Next = *Uses.uses(From, IsDebug).begin();
-      MachineOperand Operand = Next.User->getOperand(Next.OperandIndex);
-      Operand.Id = indexOf(To);
-      setOperand(*Next.User, Next.OperandIndex, Operand);
-    }
+void MachineFunction::replaceUses(VReg From, VReg To, bool AreDebug) {
+  while (From != To && !getUseIndex().uses(From, AreDebug).empty()) {
+    const Use Next = *Uses.uses(From, AreDebug).begin();
+    MachineOperand Operand = Next.User->getOperand(Next.OperandIndex);
+    Operand.Id = indexOf(To);
+    setOperand(*Next.User, Next.OperandIndex, Operand);
   }
 }
 
-void MachineFunction::renameUses(ArrayRef<VReg> NewNames,
+void MachineFunction::replaceAllUses(VReg From, VReg To) {
+  replaceUses(From, To, false);
+  replaceUses(From, To, true);
+}
+
+void MachineFunction::renameUses(ArrayRef<VReg> NewNames, ArrayRef<VReg> Renamed,
                                  ArrayRef<const MachineOperand *> AllUses) {
   if (IsWatched) {
-    for (uint32_t Index = 0; Index != NewNames.size(); ++Index) {
-      while (NewNames[Index] != VReg{Index} && !uses(VReg{Index}).empty()) {
-        const Use Next = *uses(VReg{Index}).begin();
-        MachineOperand Operand = Next.User->getOperand(Next.OperandIndex);
-        Operand.Id = indexOf(NewNames[Index]);
-        setOperand(*Next.User, Next.OperandIndex, Operand);
-      }
-    }
+    for (const VReg Old : Renamed)
+      replaceUses(Old, NewNames[indexOf(Old)], false);
     return;
   }
-  for (const MachineOperand *Operand : AllUses) {
-    const uint32_t Old = Operand->Id;
-    if (const uint32_t New = indexOf(NewNames[Old]); New != Old) {
-      // The function owns its operands; only its clients see them as constant.
-      const_cast<MachineOperand *>(Operand)->Id = New;
-      VRegs[New].NumUses += std::exchange(VRegs[Old].NumUses, 0);
-    }
-  }
+  for (const VReg Old : Renamed)
+    VRegs[indexOf(NewNames[indexOf(Old)])].NumUses += std::exchange(VRegs[indexOf(Old)].NumUses, 0);
+  // The function owns its operands; only its clients see them as constant.
+  for (const MachineOperand *Operand : AllUses)
+    const_cast<MachineOperand *>(Operand)->Id = indexOf(NewNames[Operand->Id]);
 }
 
 void MachineFunction::addObserver(GISelChangeObserver &Observer) {
@@ -235,7 +201,8 @@ TextId MachineFunction::internText(StringRef Text) {
 
 StringRef MachineFunction::saveText(StringRef Text) {
   // The null byte lets the reader scan saved text as it scans a file.
-  auto *Copy = static_cast<char *>(allocate(alignTo(Text.size() + 1, alignof(MachineInstr))));
+  auto *Copy =
+      static_cast<char *>(Storage.allocate(alignTo(Text.size() + 1, alignof(MachineInstr))));
   *llvm::copy(Text, Copy) = '\0';
   return {Copy, Text.size()};
 }

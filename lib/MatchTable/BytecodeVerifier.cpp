@@ -32,6 +32,9 @@ struct Contents {
 
 enum class Phase : uint8_t { Matching, InMatcher, Rewriting, Deferred };
 
+/// What the opcode of a rule's Commit is sure to allow.
+enum class Buildable : uint8_t { Nothing, Copy, Anything };
+
 struct State {
   Phase Now = Phase::Matching;
   /// The size of the frame, and how many results a matcher owes.
@@ -39,6 +42,7 @@ struct State {
   unsigned Results = 0;
   /// Whether a selector, and whether a combiner, may come this way.
   bool Selects = false, Combines = false;
+  Buildable Committed = Buildable::Nothing;
   std::bitset<256> SetLocals;
   /// The slots after these are unusable.
   SmallVector<Contents, 8> Slots;
@@ -59,6 +63,7 @@ private:
   bool isOperandSound(const DecodedField &Operand) const;
   bool isSlot(unsigned Slot) const;
   bool isActionSound(const DecodedInstr &Instr) const;
+  Buildable classify(int64_t Opc) const;
   bool isBuildSound(const DecodedInstr &Instr) const;
   bool followTest(const DecodedInstr &Instr);
   bool followCases(ArrayRef<DecodedField> Fields, unsigned Slot, Query Q);
@@ -78,10 +83,10 @@ private:
 } // namespace
 
 bool BytecodeVerifier::reach(uint64_t Next, const State &With) {
-  if (Next <= Address || Next + Padding >= Target.Bytecode.size())
+  if (Next != 0 && (Next <= Address || Next >= Target.Bytecode.size()))
     return false;
   // One Reject serves rules and matchers alike.
-  if (static_cast<Code>(Target.Bytecode[Next]) == Code::Reject)
+  if (Next == 0 || static_cast<Code>(Target.Bytecode[Next]) == Code::Reject)
     return With.Now <= Phase::InMatcher;
   const auto [Entry, IsNew] = Pending.try_emplace(Next, With);
   State &Sure = Entry->second;
@@ -89,6 +94,7 @@ bool BytecodeVerifier::reach(uint64_t Next, const State &With) {
   Sure.Results = std::max(Sure.Results, With.Results);
   Sure.Selects |= With.Selects;
   Sure.Combines |= With.Combines;
+  Sure.Committed = std::min(Sure.Committed, With.Committed);
   Sure.SetLocals &= With.SetLocals;
   Sure.Slots.truncate(std::min(Sure.Slots.size(), With.Slots.size()));
   for (const auto &[Own, Other] : zip(Sure.Slots, With.Slots))
@@ -166,11 +172,10 @@ void BytecodeVerifier::learn(Contents &Slot, Query Q, int64_t Value) const {
 /// Fields end in a list of cases, which say what the query gave for the slot.
 bool BytecodeVerifier::followCases(ArrayRef<DecodedField> Fields, unsigned Slot, Query Q) {
   const auto *List = find_if(Fields, [](const DecodedField &Each) { return Each.Letter == '['; });
-  const bool IsDense = List[1].Letter == 'f';
   const Contents Before = Current.Slots[Slot];
   for (int64_t Index = 0; Index != List->Value; ++Index) {
-    learn(Current.Slots[Slot], Q, IsDense ? List[-1].Value + Index : List[1 + 2 * Index].Value);
-    if (!reach(List[IsDense ? 1 + Index : 2 + 2 * Index].Value, Current))
+    learn(Current.Slots[Slot], Q, List[1 + 2 * Index].Value);
+    if (!reach(List[2 + 2 * Index].Value, Current))
       return false;
     Current.Slots[Slot] = Before;
   }
@@ -229,7 +234,6 @@ bool BytecodeVerifier::followTest(const DecodedInstr &Instr) {
     learn(Current.Slots[Find('o')->getSlot()], static_cast<Query>(Fields.front().Value),
           Fields.back().Value);
     return true;
-  case Code::Index:
   case Code::Find:
     return followCases(Fields, Find('o')->getSlot(), static_cast<Query>(Fields.front().Value));
   case Code::GetSource:
@@ -258,7 +262,8 @@ bool BytecodeVerifier::followTest(const DecodedInstr &Instr) {
                   [&](int64_t Local) { return Current.SetLocals[Local]; });
   case Code::Commit:
     Current.Now = Phase::Rewriting;
-    return true;
+    Current.Committed = classify(Find('O')->Value);
+    return reach(Fields.back().Value, Current);
   default:
     return true;
   }
@@ -266,31 +271,37 @@ bool BytecodeVerifier::followTest(const DecodedInstr &Instr) {
 
 //===-- Actions ------------------------------------------------------------===//
 
+Buildable BytecodeVerifier::classify(int64_t Opc) const {
+  if (Opc == TargetOpcode::Undescribed || Target.Instrs[Opc].is(table::IsGeneric | table::IsDebug))
+    return Buildable::Nothing;
+  return Opc == TargetOpcode::COPY ? Buildable::Copy : Buildable::Anything;
+}
+
+static bool endsInRest(const DecodedInstr &Instr) {
+  const ArrayRef<DecodedField> Last = ArrayRef(Instr.Fields).take_back(2);
+  return Last.size() == 2 && Last[0].Letter == 'I' && Last[0].Value == to_underlying(Item::Rest);
+}
+
 bool BytecodeVerifier::isBuildSound(const DecodedInstr &Instr) const {
-  const auto Opc = static_cast<Opcode>(Instr.Fields.front().Value);
-  const table::Instr &Desc = Target.Instrs[Opc];
-  const unsigned NumResults = Instr.Kind == Code::Replace ? Instr.Fields[2].Value : 0;
   unsigned Count = 0;
   bool HasUse = false;
-  for (const DecodedField &Field : Instr.Fields) {
+  for (const DecodedField &Field : ArrayRef(Instr.Fields).drop_back(2 * endsInRest(Instr))) {
     if (Field.Letter != 'I')
       continue;
-    const auto Kind = static_cast<ItemCode>(Field.Value);
-    const bool IsDef = Kind <= ItemCode::PhysDef;
-    const bool HasClass =
-        Kind <= ItemCode::DeadDefIn || Kind == ItemCode::KeptIn || Kind == ItemCode::UseIn;
-    const bool IsResult = Kind == ItemCode::ResultIn || Kind == ItemCode::Result;
-    const unsigned RootSize = Current.Slots[SubjectSlot].Total;
-    if ((IsDef && HasUse) || (HasClass && Count >= Desc.NumOperands) ||
-        (IsResult && RootSize == 0) || (Kind == ItemCode::KeptIn && Count >= RootSize))
-      return false;
-    if (Instr.Kind == Code::Replace && !(Count < NumResults ? IsResult : canBeSetInPlace(Kind)))
+    const bool IsDef =
+        is_contained({Item::Def, Item::DeadDef, Item::PhysDef}, static_cast<Item>(Field.Value));
+    if (IsDef && HasUse)
       return false;
     HasUse |= !IsDef;
     ++Count;
   }
-  return NumResults <= std::min(Count, 1U) && !Desc.is(table::IsGeneric | table::IsDebug) &&
-         Opc != TargetOpcode::Undescribed && (Opc != TargetOpcode::COPY || Count >= 2);
+  if (const DecodedField &Rest = Instr.Fields.back();
+      endsInRest(Instr) &&
+      !(isSlot(Rest.getSlot()) && Current.Slots[Rest.getSlot()].Holds == Contents::Instr &&
+        Rest.getIndex() <= Current.Slots[Rest.getSlot()].Total))
+    return false;
+  return (Instr.Kind == Code::Replace ? Current.Committed : classify(Instr.Fields.front().Value)) >=
+         (Count >= 2 ? Buildable::Copy : Buildable::Anything);
 }
 
 bool BytecodeVerifier::isActionSound(const DecodedInstr &Instr) const {
@@ -304,11 +315,6 @@ bool BytecodeVerifier::isActionSound(const DecodedInstr &Instr) const {
     return Current.Slots[Fields.front().Value].FrameEnd != 0;
   case Code::CallSelectHook:
     return static_cast<ExprOp>(Fields.front().Value) == ExprOp::Hook;
-  case Code::BuildWithRest: {
-    const DecodedField &Rest = Fields.back();
-    return isSlot(Rest.getSlot()) && Current.Slots[Rest.getSlot()].Holds == Contents::Instr &&
-           Rest.getIndex() <= Current.Slots[Rest.getSlot()].Total && isBuildSound(Instr);
-  }
   case Code::Build:
   case Code::Replace:
     return isBuildSound(Instr);
@@ -345,7 +351,7 @@ bool BytecodeVerifier::isAllowed(Code Kind) const {
 bool BytecodeVerifier::verifyInstr(const DecodedInstr &Instr) {
   // The rest may be empty, and so start after the last operand.
   if (!isAllowed(Instr.Kind) ||
-      !areFieldsSound(ArrayRef(Instr.Fields).drop_back(Instr.Kind == Code::BuildWithRest)))
+      !areFieldsSound(ArrayRef(Instr.Fields).drop_back(endsInRest(Instr))))
     return false;
   const bool IsTest = Instr.Kind <= Code::Commit || Instr.Kind >= Code::Is;
   if (!(IsTest ? followTest(Instr) : isActionSound(Instr)))

@@ -1,7 +1,5 @@
 tessel_add_library(TesselMatchTable
   SOURCES
-    Actions.cpp
-    Building.cpp
     BytecodeVerifier.cpp
     CreateSubtarget.cpp
     Decoder.cpp
@@ -9,8 +7,13 @@ tessel_add_library(TesselMatchTable
     GIMatchTableExecutor.cpp
     Queries.cpp
     Rewriter.cpp
-    RootCache.cpp
     RuleFormVerifier.cpp
     TableLoader.cpp
     TableVerifier.cpp
+    TraceActions.cpp
+    TraceBuilds.cpp
+    TraceGuards.cpp
+    TraceNumbers.cpp
+    TraceTests.cpp
+    Tracer.cpp
   LINK TesselAnalysis)

@@ -75,13 +75,11 @@ static Error applyProcessor(Subtarget &STI) {
 
 static void evaluatePredicates(Subtarget &STI) {
   const TargetDescription &Target = *STI.Target;
-  const auto ReadFeature = [&](bytecode::ExprOp, const uint8_t *PC) {
-    return Evaluated{STI.Features[bytecode::read<uint16_t>(PC)], PC + 2};
-  };
-  for (const table::Predicate &Predicate : Target.Predicates)
-    STI.Predicates.push_back(
-        !Predicate.IsPerFunction &&
-        evaluateExpression(&Target.Bytecode[Predicate.Code], ReadFeature).Value != 0);
+  const auto ReadFeature = [&](bytecode::ExprOp, unsigned Index) { return STI.Features[Index]; };
+  for (const table::Predicate &Predicate : Target.Predicates) {
+    BytecodeReader Code = {&Target.Bytecode[Predicate.Code]};
+    STI.Predicates.push_back(!Predicate.IsPerFunction && evaluatePredicate(Code, ReadFeature) != 0);
+  }
 }
 
 static void resolveClasses(Subtarget &STI) {

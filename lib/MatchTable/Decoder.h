@@ -10,10 +10,10 @@
 
 namespace tessel {
 
-/// A letter of Encoding.h and its value. For `f` and `t` that is the address, and for `o` the slot
-/// plus 256 times the index. More letters give the structure:
+/// A letter of Encoding.h and its value. For `f` and `t` that is the address, or zero, and for `o`
+/// the slot plus 256 times the index. More letters give the structure:
 ///   ( )  an expression, with its ExprOp     q  a query
-///   [    a list, with its length            I  a build item, with its ItemCode
+///   [    a list of `k` and `f`, with its length    I  a build item, with its Item
 struct DecodedField {
   char Letter;
   int64_t Value;

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
 
@@ -19,7 +20,8 @@ using table::NameKind;
 #define TESSEL_NAME(Name, Fields) #Name,
 constexpr std::array CodeNames = {TESSEL_TEST_CODES(TESSEL_NAME) TESSEL_ACTION_CODES(TESSEL_NAME)
                                       TESSEL_QUERY_CODES(TESSEL_NAME)};
-constexpr std::array ItemNames = {TESSEL_ITEM_CODES(TESSEL_NAME)};
+constexpr std::array ItemNames = {"Use",      "UseSubReg", "Def",     "DeadDef",     "ValueOf",
+                                  "SmallImm", "PhysUse",   "PhysDef", "SubRegIndex", "Rest"};
 constexpr std::array ExprNames = {TESSEL_EXPR_OPS(TESSEL_NAME)};
 constexpr std::array QueryNames = {TESSEL_QUERIES(TESSEL_NAME)};
 #undef TESSEL_NAME
@@ -32,18 +34,20 @@ public:
 
 private:
   void printInstr(const DecodedInstr &Instr);
-  void printCases(ArrayRef<DecodedField> Cases, Query Subject, int64_t Low, int64_t Otherwise);
+  void printCases(ArrayRef<DecodedField> Cases, Query Subject);
+  void printActions(uint32_t Address);
   void printField(const DecodedField &Field);
   void printValue(Query Subject, int64_t Value);
   void printTarget(uint32_t Address);
   bool rejects(uint32_t Address) const {
-    return static_cast<Code>(Target.Bytecode[Address]) == Code::Reject;
+    return !Address || static_cast<Code>(Target.Bytecode[Address]) == Code::Reject;
   }
 
   raw_ostream &OS;
   const TargetDescription &Target;
   /// What is still to print, with the opcodes that start there. All jumps lead forward.
   std::map<uint32_t, std::string> Pending;
+  bool IsInActions = false;
 };
 
 } // namespace
@@ -75,51 +79,62 @@ void Disassembler::print() {
 void Disassembler::printInstr(const DecodedInstr &Instr) {
   OS << CodeNames[to_underlying(Instr.Kind)];
   Query Subject = Instr.Kind == Code::Switch ? Query::Value : Query::Opcode;
-  int64_t Value = 0;
-  int64_t Otherwise = 0;
   ArrayRef<DecodedField> Fields = Instr.Fields;
   if (Instr.Kind >= Code::Is)
     Subject = static_cast<Query>(Fields.front().Value);
+  const DecodedField *Otherwise = nullptr, *Rule = nullptr;
   for (; !Fields.empty() && Fields.front().Letter != '['; Fields = Fields.drop_front()) {
     const DecodedField &Field = Fields.front();
     if (Field.Letter == 'f')
-      Otherwise = Field.Value;
-    else if (Field.Letter == 'j')
-      Value = Field.Value;
-    else if (Instr.Kind != Code::Offer)
+      Otherwise = &Field;
+    else if (Field.Letter == 'R')
+      Rule = &Field;
+    else if (Instr.Kind == Code::Is && Field.Letter == 'k')
+      OS << ' ', printValue(Subject, Field.Value);
+    else if (!Rule || (Field.Letter == 'O' && Field.Value != 0))
       printField(Field);
   }
-  if (Instr.Kind == Code::Is) {
-    OS << ' ';
-    printValue(Subject, Value);
-  }
-  if (Otherwise && !rejects(Otherwise)) {
+  if (Otherwise && !rejects(Otherwise->Value)) {
     OS << " else ";
-    printTarget(Otherwise);
+    printTarget(Otherwise->Value);
   }
   // A rule is printed with a comment, which has to come last.
-  if (Instr.Kind == Code::Offer)
-    printField(Instr.Fields[1]);
+  if (Rule)
+    printField(*Rule);
   if (!Fields.empty())
-    printCases(Fields.drop_front(), Subject, Value, Otherwise);
-  if (Instr.fallsThrough())
+    printCases(Fields.drop_front(), Subject);
+  if (Instr.Kind == Code::Commit)
+    printActions(Instr.Fields.back().Value);
+  if (Instr.fallsThrough() && !IsInActions)
     Pending[Instr.End];
 }
 
-void Disassembler::printCases(ArrayRef<DecodedField> Cases, Query Subject, int64_t Low,
-                              int64_t Otherwise) {
-  const bool IsDense = Cases.front().Letter == 'f';
-  for (const auto &[Index, Field] : enumerate(Cases)) {
-    if (Field.Letter != 'f' || Field.Value == Otherwise)
-      continue;
+/// Rules share actions, but each is easier to read with its own beside it.
+void Disassembler::printActions(uint32_t Address) {
+  const SaveAndRestore Inside(IsInActions, true);
+  while (const std::optional<DecodedInstr> Instr = decodeInstr(Target.Bytecode, Address)) {
+    OS << '\n' << format_decimal(Address, 8) << "    ";
+    printInstr(*Instr);
+    if (!Instr->fallsThrough())
+      return;
+    Address = Instr->End;
+  }
+}
+
+void Disassembler::printCases(ArrayRef<DecodedField> Cases, Query Subject) {
+  for (; !Cases.empty(); Cases = Cases.drop_front(2)) {
     (OS << '\n').indent(12);
-    printValue(Subject, IsDense ? Low + static_cast<int64_t>(Index) : Cases[Index - 1].Value);
+    printValue(Subject, Cases[0].Value);
     OS << " -> ";
-    printTarget(Field.Value);
+    printTarget(Cases[1].Value);
   }
 }
 
 void Disassembler::printTarget(uint32_t Address) {
+  if (!Address) {
+    OS << "reject";
+    return;
+  }
   OS << '@' << Address;
   Pending[Address];
 }

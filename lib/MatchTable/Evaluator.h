@@ -1,59 +1,40 @@
-// Evaluates the expressions of a table.
+// Evaluates a predicate: an expression that is about no instruction.
 #pragma once
 
-#include "tessel/MatchTable/Bytecode.h"
+#include "BytecodeReader.h"
 
 namespace tessel {
 
-struct Evaluated {
-  int64_t Value;
-  /// The byte after the expression.
-  const uint8_t *End;
-};
-
-/// ReadLeaf(Operator, Fields) evaluates the operators from Query to Hook, whose values depend on
-/// who asks.
+/// ReadLeaf(Operator, Index) gives the value of a feature, a setting or a hook.
 template <typename LeafReader>
-Evaluated evaluateExpression(const uint8_t *PC, const LeafReader &ReadLeaf);
-
-/// Most operands are leaves, which then need no call of their own.
-template <typename LeafReader>
-[[gnu::always_inline]] inline Evaluated evaluateOperand(const uint8_t *PC,
-                                                        const LeafReader &ReadLeaf) {
+int64_t evaluatePredicate(BytecodeReader &Code, const LeafReader &ReadLeaf) {
   using bytecode::ExprOp;
-  const auto Operator = static_cast<ExprOp>(*PC);
-  if (Operator == ExprOp::SmallInt)
-    return {static_cast<int8_t>(PC[1]), PC + 2};
-  if (Operator == ExprOp::Query)
-    return ReadLeaf(ExprOp::Query, PC + 1);
-  return evaluateExpression(PC, ReadLeaf);
-}
-
-template <typename LeafReader>
-Evaluated evaluateExpression(const uint8_t *PC, const LeafReader &ReadLeaf) {
-  using bytecode::ExprOp;
-  const auto Operator = static_cast<ExprOp>(*PC++);
-  if (Operator == ExprOp::SmallInt)
-    return {static_cast<int8_t>(*PC), PC + 1};
+  const auto Operator = Code.takeByte<ExprOp>();
   if (Operator == ExprOp::Int)
-    return {bytecode::read<int64_t>(PC), PC + sizeof(int64_t)};
-  if (Operator <= ExprOp::Hook)
-    return ReadLeaf(Operator, PC);
-  const auto [First, Second] = evaluateOperand(PC, ReadLeaf);
-  if (bytecode::isUnary(Operator))
-    return {bytecode::applyOperator(Operator, First, 0), Second};
-  if (Operator > ExprOp::IfElse) {
-    const auto [Other, End] = evaluateOperand(Second, ReadLeaf);
-    return {bytecode::applyOperator(Operator, First, Other), End};
+    return Code.takeSigned();
+  if (Operator <= ExprOp::Hook) {
+    const unsigned Index = Code.takeNumber();
+    // A hook also names a slot, and a count of no operands.
+    if (Operator == ExprOp::Hook)
+      Code.takeNumber(), Code.takeNumber();
+    return ReadLeaf(Operator, Index);
   }
-  // The later operands of a lazy operator each follow their size.
-  const auto Skip = [](const uint8_t *At) { return At + 2 + bytecode::read<uint16_t>(At); };
-  if (Operator == ExprOp::IfElse)
-    return {evaluateOperand((First ? Second : Skip(Second)) + 2, ReadLeaf).Value,
-            Skip(Skip(Second))};
-  if ((First != 0) == (Operator == ExprOp::OrElse))
-    return {First != 0, Skip(Second)};
-  return {evaluateOperand(Second + 2, ReadLeaf).Value != 0, Skip(Second)};
+  const int64_t First = evaluatePredicate(Code, ReadLeaf);
+  if (Operator > ExprOp::IfElse)
+    return bytecode::applyOperator(
+        Operator, First, bytecode::isUnary(Operator) ? 0 : evaluatePredicate(Code, ReadLeaf));
+  const auto TakeIf = [&](bool IsNeeded) -> int64_t {
+    if (!IsNeeded)
+      return Code.skip(), 0;
+    Code.takeNumber();
+    return evaluatePredicate(Code, ReadLeaf);
+  };
+  if (Operator == ExprOp::AndThen)
+    return TakeIf(First != 0) != 0;
+  if (Operator == ExprOp::OrElse)
+    return (TakeIf(First == 0) | First) != 0;
+  const int64_t IfTrue = TakeIf(First != 0);
+  return IfTrue | TakeIf(First == 0);
 }
 
 } // namespace tessel

@@ -18,12 +18,11 @@ void Rewriter::startFunction(MachineFunction &Function) {
     HookState.reset();
   }
   Instrs = Target->Instrs.data();
-  DescribedOperands = Target->Operands.data();
-  CommonSubClasses = Target->CommonSubClasses.data();
   NumClasses = Target->Classes.size();
   ResolvedClasses = Function.getSubtarget().ResolvedClasses.data();
   DefaultClasses = Function.getSubtarget().DefaultClasses.data();
   Refusal.clear();
+  HasMisfit = false;
   Copies.clear();
   NextUse = Uses.begin();
   // Pages that are never touched cost nothing, and growing would touch all of them twice.
@@ -60,8 +59,8 @@ void Rewriter::absorb(MachineInstr &MI) {
 }
 
 VReg Rewriter::createRegLike(VReg Model, unsigned SizeInBits) {
-  return MF->createGenericVReg(SizeInBits ? LLT::scalar(SizeInBits) : MF->getType(Model),
-                               MF->getInfo(Model).Bank);
+  return SizeInBits ? MF->createGenericVReg(LLT::scalar(SizeInBits), MF->getInfo(Model).Bank)
+                    : MF->createVRegLike(Model);
 }
 
 bool Rewriter::tryConstrain(VReg Reg, RegClassId Class) {
@@ -86,12 +85,16 @@ SubRegId Rewriter::findSubRegIndex(unsigned Offset, unsigned Size) {
   return Known - 1;
 }
 
+[[gnu::cold, gnu::noinline]] static void refuseSubReg(Rewriter &Out, VReg Reg, SubRegId Index) {
+  Out.refuse(describeReg(Out.getFunction(), Reg) + " is in no class with the subregister " +
+             Out.getFunction().getTarget().getName(NameKind::SubRegIndex, Index));
+}
+
 void Rewriter::constrainToSubReg(VReg Reg, SubRegId Index) {
   if (const RegClassId Class = Target->getSubClassWithSubReg(getClassOrDefault(Reg), Index))
     MF->setRegClass(Reg, Class);
   else
-    refuse(describeReg(*MF, Reg) + " is in no class with the subregister " +
-           Target->getName(NameKind::SubRegIndex, Index));
+    refuseSubReg(*this, Reg, Index);
 }
 
 /// A register of Class to stand in for Operand's, which cannot be in it.
@@ -132,69 +135,77 @@ void Rewriter::fitOperands(MachineInstr &MI) {
     MF->insert(Copy, MI.getBlock(), Operand.isDef() ? Last->getNext() : &MI);
     Last = Operand.isDef() ? &Copy : Last;
     Copies.push_back(&Copy);
-    noteUse(Copy.getOperand(1));
+    noteUses(Copy);
   }
 }
 
-void Rewriter::Output::settle(Rewriter &Out, MachineInstr &MI) {
-  Out.note(MI, Out.Instrs[MI.getOpcode()]);
-  if (Out.HasMisfit)
-    Out.fitOperands(MI);
-}
-
-[[gnu::always_inline]] inline void Rewriter::Output::put(Rewriter &Out, const MO &Operand, MO *At,
-                                                         const table::Operand *Wanted) {
-  *At = Operand;
-  if (!Operand.isVirtualReg())
-    return;
-  VRegInfo &Info = InstrWriter::getInfos(*Out.MF)[Operand.Id];
-  if (Operand.Flags & RegState::Define) {
-    Info.Def = Out.Made;
-    At->Flags |= Wanted && Wanted->IsEarlyClobber ? RegState::EarlyClobber : 0;
-  } else {
-    ++Info.NumUses;
-    noteUse(Out, At);
-    // Folding may have moved a use past the one that was last.
-    At->Flags &= ~RegState::Kill;
+[[gnu::always_inline]] inline MachineInstr &Rewriter::open(Opcode Opc, unsigned Flags,
+                                                           size_t NumOperands, unsigned NumDefs) {
+  const InstrWriter::Header Header =
+      Output::makeHeader(*Target, Root->getOpcode(), Opc, Flags, NumOperands, NumDefs);
+  while (true) {
+    if (MachineInstr *Made = Output::tryOpen(*this, Header)) [[likely]]
+      return *Made;
+    Output::makeRoom(*this, Header.Operands.Total);
   }
-  if (Wanted && Wanted->Class)
-    constrain(Out, Info, Operand, Wanted->Class);
-}
-
-void Rewriter::Output::close(Rewriter &Out, MO *At, ArrayRef<MO> Rest) {
-  MachineInstr &MI = *Out.Made;
-  const table::Instr &Desc = Out.Instrs[MI.getOpcode()];
-  const table::Operand *Described = getDescribedOperands(Out, MI.getOpcode());
-  // The implicit operands of the description go between the explicit ones and any others.
-  for (size_t Index = At - MI.operands().data(); !Rest.empty() && !Rest.front().isImplicit();
-       ++Index)
-    put(Out, Rest.consume_front(), At++, Index < Desc.NumOperands ? Described + Index : nullptr);
-  At = putImplicit(Out, Desc, At);
-  for (const MO &Operand : Rest)
-    put(Out, Operand, At++, nullptr);
-  InstrWriter::countOperands(MI);
-  InstrWriter::insert(*Out.MF, MI, *Out.Root);
-  settle(Out, MI);
 }
 
 void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadImplicitDefs) {
-  Output::close(*this, Output::open(*this, Opc, Flags, Operands.size(), DeadImplicitDefs),
-                Operands);
+  MachineInstr &MI = open(Opc, Flags, Operands.size(), 0);
+  MO *At = InstrWriter::getOperands(MI);
+  VRegInfo *Regs = InstrWriter::getInfos(*MF);
+  const auto Put = [&](const table::Operand &Wanted) __attribute__((always_inline)) {
+    MO &Operand = *At++ = Operands.consume_front();
+    if (!Operand.isVirtualReg())
+      return;
+    if (Operand.Flags & RegState::Define) {
+      Regs[Operand.Id].Def = &MI;
+      Operand.Flags |= Wanted.IsEarlyClobber ? RegState::EarlyClobber : 0;
+    } else {
+      ++Regs[Operand.Id].NumUses;
+      Output::noteUse(*this, &Operand);
+      // Folding may have moved a use past the one that was last.
+      Operand.Flags &= ~RegState::Kill;
+    }
+    if (Wanted.Class && !Operand.getSubReg())
+      Output::constrain(*this, Regs[Operand.Id], Output::getNarrowing(*this, Wanted.Class));
+  };
+  // The implicit operands of the description go between the explicit ones and any others.
+  ArrayRef<table::Operand> Described = Target->getOperands(Instrs[Opc]);
+  while (!Operands.empty() && !Operands.front().isImplicit())
+    Put(Described.empty() ? table::Operand() : Described.consume_front());
+  At = Output::putImplicit(*Target, Instrs[Opc], DeadImplicitDefs, At);
+  while (!Operands.empty())
+    Put({});
+  InstrWriter::countOperands(MI);
+  Output::close(*this, MI);
+}
+
+void Rewriter::emitCopy(VReg To, VReg From, SubRegId Part, unsigned Flags) {
+  MachineInstr &MI = open(TargetOpcode::COPY, Flags, 2, 1);
+  MO *Operands = InstrWriter::getOperands(MI);
+  Operands[0] = MO::def(To);
+  Operands[1] = MO::use(From, Part);
+  InstrWriter::getInfos(*MF)[indexOf(To)].Def = &MI;
+  ++InstrWriter::getInfos(*MF)[indexOf(From)].NumUses;
+  Output::noteUse(*this, &Operands[1]);
+  InstrWriter::insert(*MF, MI, *Root);
+  // A copy of a part is never redundant.
+  if (!Part)
+    Copies.push_back(&MI);
 }
 
 void Rewriter::finishAs(Opcode Opc) {
-  if (!Output::canOverwrite(*this, Root->getNumOperands(), Root->getNumDefs())) {
+  const InstrWriter::Counts Operands = InstrWriter::getCounts(*Root);
+  if (Operands.Implicit != 0 || !Output::canReplace(*this, Operands)) {
     emit(Opc, Root->operands(), bytecode::TakesExtras);
     return finish();
   }
-  InstrWriter::setOpcodeAndFlags(*Root, Opc, 0);
-  Root->Memory = {};
-  for (MO &Operand : MutableArrayRef(InstrWriter::getOperands(*Root), Root->getNumOperands())) {
-    if (Operand.isVirtualUse()) {
-      Operand.Flags &= ~RegState::Kill;
-      Output::noteUse(*this, &Operand);
-    }
-  }
+  InstrWriter::setHeader(*Root, {.Operands = Operands, .Opc = Opc});
+  if (noteUses(*Root))
+    for (MO &Operand : MutableArrayRef(InstrWriter::getOperands(*Root), Operands.Total))
+      if (Operand.isVirtualUse())
+        Operand.Flags &= ~RegState::Kill;
   note(*Root, Instrs[Opc]);
 }
 

@@ -16,7 +16,7 @@ static bool copiesKeepValues(const MachineFunction &MF, const MachineInstr &MI) 
   uint32_t Forbidden = 0;
   for (const MO &Def : MI.defs())
     Forbidden |= MF.getTarget().Banks[MF.getInfo(Def.getReg()).Bank].CannotCopyFrom;
-  return none_of(MI.explicitUses(), [&](const MO &Use) {
+  return !Forbidden || none_of(MI.explicitUses(), [&](const MO &Use) {
     return Use.isVirtualReg() && Forbidden >> MF.getInfo(Use.getReg()).Bank & 1;
   });
 }
@@ -58,7 +58,7 @@ static bool selectSplit(const MachineInstr &MI, unsigned Offset, Rewriter &Out) 
   const VReg Whole = MI.getReg(MI.getNumDefs());
   for (const auto &[Part, Index] : zip(MI.defs(), Indices)) {
     Out.constrainToSubReg(Whole, Index);
-    Out.emit(COPY, {MO::def(Part.getReg()), MO::use(Whole, Index)});
+    Out.emitCopy(Part.getReg(), Whole, Index);
   }
   return true;
 }
@@ -84,11 +84,11 @@ static bool selectCopy(const MachineInstr &MI, Rewriter &Out) {
   if (Result.Class && !MF.getInfo(MI.getReg(1)).Class &&
       Result.Bank == MF.getInfo(MI.getReg(1)).Bank)
     Out.tryConstrain(MI.getReg(1), Result.Class);
-  Out.emit(COPY, {MO::def(MI.getReg(0)), MO::use(MI.getReg(1))}, bytecode::TakesExtras);
+  Out.emitCopy(MI.getReg(0), MI.getReg(1), 0, bytecode::TakesExtras);
   return true;
 }
 
-static bool emitCopies(const MachineInstr &MI, Rewriter &Out) {
+[[gnu::noinline]] static bool emitCopies(const MachineInstr &MI, Rewriter &Out) {
   switch (MI.getOpcode()) {
   case G_FREEZE:
   case G_ASSERT_SEXT:

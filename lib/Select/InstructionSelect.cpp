@@ -45,7 +45,6 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
   FunctionStats = {};
   if (!KeepsKnownBits)
     KB.startFunction(Function);
-  Out.startFunction(Function);
   Executor.startFunction(Function);
   Unmatched = nullptr;
   DebugInstrs.clear();
@@ -62,8 +61,10 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
     return Fault;
   removeRedundantCopies();
   updateDebugUses();
+  for (const VReg Reg : Removed)
+    Replacements[indexOf(Reg)] = Reg;
   MF->IsSelected = true;
-  FunctionStats.ByHooks = std::min(Executor.getNumHookSelections(), FunctionStats.ByRules);
+  FunctionStats.ByHooks = Executor.getNumHookSelections();
   FunctionStats.ByRules -= FunctionStats.ByHooks;
   Stats += FunctionStats;
   return Error::success();
@@ -77,36 +78,41 @@ Error InstructionSelect::cannotSelect(const MachineInstr &MI, const Twine &Reaso
   return makeError(MF->getLocation(MI), Message);
 }
 
-/// Its first result is known to be a virtual register without uses.
-[[gnu::always_inline]] inline bool InstructionSelect::isDead(const MachineInstr &MI,
-                                                             const table::Instr &Desc) const {
-  for (const MachineOperand &Operand : MI.operands().drop_front())
-    if (Operand.isDef() && (!Operand.isVirtualReg() || MF->getInfo(Operand.getReg()).NumUses))
-      return false;
-  constexpr unsigned Effects =
-      table::MayStore | table::HasSideEffects | table::IsCall | table::IsTerminator;
-  if (!Desc.is(Effects | table::MayLoad | table::MayRaiseFPException) ||
-      MI.getFlag(MachineInstr::Folded))
-    return true;
-  if (Desc.is(Effects) ||
-      (Desc.is(table::MayRaiseFPException) && !MI.getFlag(MachineInstr::NoFPExcept)))
+/// Its first operand is known to be a virtual register without uses.
+[[gnu::always_inline]] static inline bool isPlainlyDead(const MachineInstr &MI,
+                                                        const table::Instr &Desc) {
+  constexpr unsigned Effects = table::MayLoad | table::MayStore | table::HasSideEffects |
+                               table::MayRaiseFPException | table::IsCall | table::IsTerminator;
+  // A generic instruction has its definitions in front.
+  return MI.getNumDefs() == 1 && MI.getNumExplicitOperands() == MI.getNumOperands() &&
+         (Desc.Flags & (Effects | table::IsGeneric)) == table::IsGeneric;
+}
+
+bool InstructionSelect::eraseIfDead(MachineInstr &MI) {
+  if (!isTriviallyDead(*MF, MI))
     return false;
-  const ArrayRef<MachineMemOperand> Accesses = MF->getMemOperands(MI);
-  return !Desc.is(table::MayLoad) ||
-         (!Accesses.empty() && all_of(Accesses, std::mem_fn(&MachineMemOperand::isUnordered)));
+  if (Listener)
+    Listener->erasing(MI);
+  FunctionStats.Erased += MF->getDesc(MI).is(table::IsGeneric);
+  MF->destroy(MI);
+  return true;
 }
 
 /// An instruction that came already selected may still have generic registers.
-void InstructionSelect::keepRegister(MachineInstr &MI, unsigned Index) {
-  MachineOperand Reg = MI.getOperand(Index);
+void InstructionSelect::keepRegisters(MachineInstr &MI) {
   const ArrayRef<table::Operand> Wanted = Description.getOperands(MF->getDesc(MI));
-  if (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode && Index < Wanted.size() &&
-      Wanted[Index].Class && !Reg.getSubReg() && !MF->getInfo(Reg.getReg()).Class)
-    Out.tryConstrain(Reg.getReg(), Wanted[Index].Class);
-  // Folding may move a use past the one that was last.
-  if (Reg.Flags & RegState::Kill) {
-    Reg.Flags &= ~RegState::Kill;
-    MF->setOperand(MI, Index, Reg);
+  for (unsigned Index = 0; Index != MI.getNumOperands(); ++Index) {
+    MachineOperand Reg = MI.getOperand(Index);
+    if (!Reg.isVirtualReg())
+      continue;
+    if (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode && Index < Wanted.size() &&
+        Wanted[Index].Class && !Reg.getSubReg() && !MF->getInfo(Reg.getReg()).Class)
+      Out.tryConstrain(Reg.getReg(), Wanted[Index].Class);
+    // Folding may move a use past the one that was last.
+    if (Reg.Flags & RegState::Kill) {
+      Reg.Flags &= ~RegState::Kill;
+      MF->setOperand(MI, Index, Reg);
+    }
   }
 }
 
@@ -115,15 +121,11 @@ void InstructionSelect::keepRegister(MachineInstr &MI, unsigned Index) {
   if (Desc.is(table::IsDebug))
     return DebugInstrs.push_back(&MI);
   Out.note(MI, Desc);
-  const bool HasClasses = MI.getOpcode() >= TargetOpcode::FirstTargetOpcode;
-  for (const MachineOperand &Operand : MI.operands()) {
-    if (!Operand.isVirtualReg())
-      continue;
-    if (!(Operand.Flags & RegState::Define))
-      Out.noteUse(Operand);
-    if (HasClasses || Operand.Flags & RegState::Kill) [[unlikely]]
-      keepRegister(MI, &Operand - MI.operands().data());
-  }
+  const size_t NumUses = Out.getUses().size();
+  const bool HasKill = Out.noteUses(MI);
+  if (HasKill || (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode &&
+                  (MI.getNumDefs() != 0 || Out.getUses().size() != NumUses))) [[unlikely]]
+    keepRegisters(MI);
   // An undescribed call shows itself by its register mask.
   if (MI.getOpcode() == TargetOpcode::Undescribed && !MF->HasCalls)
     MF->HasCalls = any_of(MI.operands(), [](const MachineOperand &Each) {
@@ -139,7 +141,7 @@ bool InstructionSelect::selectWatched(MachineInstr &MI) {
   return static_cast<bool>(Matched);
 }
 
-bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
+[[gnu::always_inline]] inline bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
   ++FunctionStats.BuiltIn;
   Out.begin(MI);
   if (!selectBuiltIn(MI, Out)) {
@@ -152,16 +154,25 @@ bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
 template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(BlockId Block) {
   // What replaces an instruction goes between it and the one before, and is not visited.
   const table::Instr *Descs = Description.Instrs.data();
-  for (MachineInstr *Next = MF->getBlock(Block).Last; Next;) {
+  MachineFunction &Function = *MF;
+  for (MachineInstr *Next = Function.getBlock(Block).Last; Next;) {
     MachineInstr &MI = *std::exchange(Next, Next->getPrev());
+    // Instructions mostly lie in their order, and a large function has left the cache.
+    constexpr uintptr_t FewInstrs = 1024;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(&MI) - FewInstrs));
     const table::Instr &Desc = Descs[MI.getOpcode()];
     const VRegInfo *First = Executor.findFirstInfo(MI);
-    if (First && First->NumUses == 0 && MI.getNumDefs() != 0 && isDead(MI, Desc)) {
-      if (IsWatched)
-        Listener->erasing(MI);
-      FunctionStats.Erased += Desc.is(table::IsGeneric);
-      MF->destroy(MI);
-    } else if (IsWatched ? selectWatched(MI) : Executor.select(MI, First)) {
+    if (First && First->NumUses == 0) {
+      if (!IsWatched && isPlainlyDead(MI, Desc) && !InstrWriter::isWatched(Function)) [[likely]] {
+        ++FunctionStats.Erased;
+        InstrWriter::destroyUnwatched(Function, MI);
+        continue;
+      }
+      if (eraseIfDead(MI))
+        continue;
+    }
+    if (IsWatched ? selectWatched(MI) : Executor.select(MI, First)) {
       FunctionStats.ByRules += Desc.is(table::IsGeneric);
       if (Out.hasRefused())
         return &MI;
@@ -176,13 +187,12 @@ template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(Blo
 
 /// Copies, phis and the like put no class on their registers. Types are dropped on the way.
 Error InstructionSelect::assignDefaultClasses() {
-  Replacements.resize_for_overwrite(MF->getNumVRegs());
-  VReg *Replacement = Replacements.data();
   VRegInfo *Infos = InstrWriter::getInfos(*MF);
-  for (uint32_t Index = 0, Count = MF->getNumVRegs(); Index != Count; ++Index) {
-    const VReg Reg = Replacement[Index] = VReg{Index};
-    VRegInfo &Info = Infos[Index];
-    if (!Info.Class && (Info.Def || Info.NumUses)) [[unlikely]] {
+  for (VRegInfo &Info : MutableArrayRef(Infos, MF->getNumVRegs())) {
+    // One test, since which registers are gone cannot be predicted.
+    if ((Info.Class == 0) & ((reinterpret_cast<uintptr_t>(Info.Def) | Info.NumUses) != 0))
+        [[unlikely]] {
+      const auto Reg = static_cast<VReg>(&Info - Infos);
       Info.Class = Out.getClassOrDefault(Reg);
       if (!Info.Class)
         return cannotSelect(Info.Def ? *Info.Def : *MF->uses(Reg).begin()->User,
@@ -213,6 +223,11 @@ static bool hasOwnExtras(const MachineFunction &MF, const MachineInstr &MI) {
 }
 
 void InstructionSelect::removeRedundantCopies() {
+  if (const uint32_t Named = Replacements.size(); Named < MF->getNumVRegs()) {
+    Replacements.resize_for_overwrite(MF->getNumVRegs());
+    for (uint32_t Index = Named; Index != Replacements.size(); ++Index)
+      Replacements[Index] = VReg{Index};
+  }
   Removed.clear();
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);
@@ -232,7 +247,7 @@ void InstructionSelect::removeRedundantCopies() {
   for (const VReg Reg : Removed)
     Replacements[indexOf(Reg)] = resolve(Replacements, Reg);
   if (!Removed.empty())
-    MF->renameUses(Replacements, Out.getUses());
+    MF->renameUses(Replacements, Removed, Out.getUses());
 }
 
 /// Follows removed copies, and drops the debug uses of erased values.

@@ -49,11 +49,8 @@ static Reading getFixedReading(StringRef Name, unsigned Index) {
       .Default({});
 }
 
-static Reading getReading(HookCall &Call, const MachineInstr &MI, unsigned Index) {
-  auto &ByOpcode = Call.Out.getHookState<std::vector<Readings>>();
+static Reading getReading(HookCall &Call, Readings &Known, const MachineInstr &MI, unsigned Index) {
   const TargetDescription &Target = Call.MF.getTarget();
-  ByOpcode.resize(Target.Instrs.size());
-  Readings &Known = ByOpcode[MI.getOpcode()];
   if (Known.Kind == Readings::NotYetKnown) {
     const StringRef Name = Target.getName(table::NameKind::Instr, MI.getOpcode());
     Known = {Name == "ANDI"   ? Readings::Masks
@@ -75,13 +72,18 @@ static Reading getReading(HookCall &Call, const MachineInstr &MI, unsigned Index
 bool usersReadOnlyLowBits(HookCall &Call, unsigned Count) {
   constexpr unsigned MaxDistance = 24;
   const MachineFunction &MF = Call.MF;
+  auto &ByOpcode = Call.Out.getHookState<std::vector<Readings>>();
+  ByOpcode.resize(MF.getTarget().Instrs.size());
   // The registers whose high bits would change, and how many of their uses are still to be found.
   SmallVector<VReg, 8> Changed;
   unsigned Pending = 0;
+  // Their numbers modulo 64, which rules most operands out at once.
+  uint64_t Filter = 0;
   const auto MarkResult = [&](const MachineInstr &MI) {
     if (!MI.getOperand(0).isVirtualReg())
       return false;
     Changed.push_back(MI.getReg(0));
+    Filter |= uint64_t{1} << indexOf(MI.getReg(0)) % 64;
     Pending += MF.getInfo(MI.getReg(0)).NumUses;
     return true;
   };
@@ -96,11 +98,13 @@ bool usersReadOnlyLowBits(HookCall &Call, unsigned Count) {
     if (++Distance + Pending > MaxDistance)
       return false;
     bool ResultChanges = false;
-    for (const auto &[Index, Operand] : enumerate(MI->operands())) {
-      if (!Operand.isVirtualUse() || !is_contained(Changed, Operand.getReg()))
+    for (const MachineOperand &Operand : MI->operands().drop_front(MI->getNumDefs())) {
+      if (!(Filter >> Operand.Id % 64 & 1) || !Operand.isVirtualUse() ||
+          !is_contained(Changed, Operand.getReg()))
         continue;
       --Pending;
-      const Reading Read = getReading(Call, *MI, Index);
+      const Reading Read =
+          getReading(Call, ByOpcode[MI->getOpcode()], *MI, &Operand - MI->operands().data());
       if (Read.LowBits > Count && !Read.CarriesOnlyUpward)
         return false;
       ResultChanges |= Read.LowBits > Count;

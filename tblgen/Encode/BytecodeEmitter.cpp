@@ -9,19 +9,17 @@ namespace tessel::tblgen {
 
 using namespace bytecode;
 
-static constexpr unsigned MaxFrameSize = 256;
-
 Label BytecodeEmitter::addPredicate(const Expr *Condition) {
   InstrEncoder Made(Slots);
   // In front of the expression, so that it is not shared with an instruction of the same bytes.
-  Made.put(Code::Reject);
+  Made.putByte(Code::Reject);
   Made.putExpr(Condition);
-  return Layout.add(std::move(Made)) - 1;
+  return Layout.add(Made) - 1;
 }
 
 Label BytecodeEmitter::addRoot(const Decisions &Tree) {
   NextSlot = FrameSize = FirstFreeSlot;
-  const Label Start = emitDecisions(Tree, Layout.getReject());
+  const Label Start = emitDecisions(Tree, CodeLayout::Reject);
   NumSlots = std::max(NumSlots, FrameSize);
   return Start;
 }
@@ -30,10 +28,10 @@ void BytecodeEmitter::addMatcher(const Decisions &Tree) {
   const SaveAndRestore Mode(InMatcher, true);
   Piece Head;
   Head.Next = addRoot(Tree);
-  Head.put(Code::Matcher);
-  Head.put(static_cast<uint8_t>(FrameSize - 1));
-  Head.put(static_cast<uint8_t>(Rules.Matchers[Matchers.size()].Results.size()));
-  Matchers.push_back({Layout.add(std::move(Head)), FrameSize});
+  Head.putByte(Code::Matcher);
+  Head.putNumber(FrameSize - 1);
+  Head.putNumber(Rules.Matchers[Matchers.size()].Results.size());
+  Matchers.push_back({Layout.add(Head), FrameSize});
 }
 
 Label BytecodeEmitter::emitDecisions(const Decisions &List, Label Fail) {
@@ -72,44 +70,43 @@ Label BytecodeEmitter::emitBinding(const Decision &Step, const Expr *Slot, Label
               : Slot->K == Expr::MatcherHook ? FirstFreeSlot
                                              : 1;
   FrameSize = std::max(FrameSize, NextSlot);
-  if (FrameSize > MaxFrameSize)
-    fail("a rule needs more than " + Twine(MaxFrameSize) +
-         " slots for its instructions and matchers");
+  if (FrameSize > MaxSlots)
+    fail("a rule needs more than " + Twine(MaxSlots) + " slots for its instructions and matchers");
   const scope_exit Unbind([&, Outer = Slots.lookup(Slot)] { Slots[Slot] = Outer; });
   Slots[Slot] = Filled;
 
   const bool TestsOpcode = Slot != Step.Subject;
   const bool Follows = Slot->K == Expr::DefThroughCopies;
-  const std::vector<Case> Cases = TestsOpcode ? emitBranches(Step, Fail) : std::vector<Case>();
-  const bool Switches = TestsOpcode && Cases.size() <= CodeLayout::MaxJumps;
-  const Code Kind = Switches  ? (Follows ? Code::SwitchDefThroughCopies : Code::SwitchDef)
-                    : Follows ? Code::GetDefThroughCopies
+  const Code Kind = TestsOpcode ? (Follows ? Code::SwitchDefThroughCopies : Code::SwitchDef)
+                    : Follows   ? Code::GetDefThroughCopies
                     : Slot->K == Expr::Def      ? Code::GetDef
                     : Slot->K == Expr::Constant ? Code::GetConstant
                     : Slot->K == Expr::Source   ? Code::GetSource
                     : Slot->K == Expr::Matcher  ? Code::CallMatcher
                                                 : Code::CallMatcherHook;
   InstrEncoder Made(Slots);
-  Made.put(Kind);
+  Made.putByte(Kind);
   if (Kind != Code::GetSource)
-    Made.putNear(Fail);
+    Made.putJump(Fail);
   Made.putSlot(Slot);
   Made.putOperand(Slot->Args.front());
   if (Kind == Code::CallMatcher)
-    Made.putFar(Matchers[Slot->Value].Start);
+    Made.putJump(Matchers[Slot->Value].Start);
   else if (Kind == Code::CallMatcherHook)
-    Made.put(static_cast<uint16_t>(Slot->Value));
-  if (Switches) {
-    Made.put(static_cast<uint16_t>(Cases.size()));
-    for (const Case &Each : Cases) {
-      Made.put(static_cast<Opcode>(Each.Value));
-      Made.putNear(Each.To);
-    }
-  } else {
-    Made.Next = TestsOpcode ? emitSwitch(Step.Subject, Cases, Fail)
-                            : emitDecisions(Step.Branches.front().Next, Fail);
+    Made.putNumber(Slot->Value);
+  if (TestsOpcode)
+    putCases(Made, emitBranches(Step, Fail));
+  else
+    Made.Next = emitDecisions(Step.Branches.front().Next, Fail);
+  return Layout.add(Made);
+}
+
+void BytecodeEmitter::putCases(Piece &Made, ArrayRef<Case> Cases) {
+  Made.putNumber(Cases.size());
+  for (const Case &Each : Cases) {
+    Made.putSigned(Each.Value);
+    Made.putJump(Each.To);
   }
-  return Layout.add(std::move(Made));
 }
 
 /// The one byte that a decision on a shape or a bank accepts, if it does nothing with others.
@@ -134,61 +131,34 @@ Label BytecodeEmitter::emitTypeCheck(const Decision &Step, Label Fail) {
     return 0;
   InstrEncoder Made = startTest(Code::CheckType, Fail);
   Made.putOperand(Step.Subject->Args.front());
-  Made.put(Step.Subject->isAsk(Query::Shape) ? std::array{*First, *Second}
-                                             : std::array{*Second, *First});
+  const bool IsShapeFirst = Step.Subject->isAsk(Query::Shape);
+  Made.putNumber(IsShapeFirst ? *First : *Second);
+  Made.putNumber(IsShapeFirst ? *Second : *First);
   Made.Next = emitDecisions(After.Branches.front().Next, Fail);
-  return Layout.add(std::move(Made));
+  return Layout.add(Made);
 }
 
-static bool isIntWithin(const Expr *Value, int64_t Least, int64_t Most) {
-  return Value->K == Expr::Int && Value->Value >= Least && Value->Value <= Most;
-}
-
-Label BytecodeEmitter::emitQueryCheck(Code Family, const Expr *Asked, int64_t Value, Label IfTrue,
-                                      Label IfFalse) {
-  InstrEncoder Made = startTest(encode(Family, static_cast<Query>(Asked->Value)), IfFalse);
-  Made.putOperand(Asked->Args.front());
-  Made.put(static_cast<int32_t>(Value));
-  Made.Next = IfTrue;
-  return Layout.add(std::move(Made));
-}
-
-/// Zero unless the operator takes a query and a constant, and has an instruction for that.
-Label BytecodeEmitter::emitComparison(const Expr *Subject, Label IfTrue, Label IfFalse) {
-  constexpr int64_t Largest = std::numeric_limits<int32_t>::max() - 1;
-  const Expr *Left = Subject->Args.front();
-  const Expr *Right = Subject->Args.back();
-  const bool OrEqual = Subject->isOperator(ExprOp::SLe);
-  const bool Orders = OrEqual || Subject->isOperator(ExprOp::SLt);
-  if (Orders && Right->K == Expr::Ask && isIntWithin(Left, -Largest, Largest))
-    return emitQueryCheck(Code::IsBelow, Right, Left->Value + !OrEqual, IfFalse, IfTrue);
-  if (Left->K != Expr::Ask || !isIntWithin(Right, -Largest, Largest))
-    return 0;
-  if (Orders)
-    return emitQueryCheck(Code::IsBelow, Left, Right->Value + OrEqual, IfTrue, IfFalse);
-  if (Subject->isOperator(ExprOp::And))
-    return emitQueryCheck(Code::HasAnyOf, Left, Right->Value, IfTrue, IfFalse);
-  if (Subject->isOperator(ExprOp::ZeroExtend) && isIntWithin(Right, 1, 31))
-    return emitQueryCheck(Code::HasAnyOf, Left, maskTrailingOnes<uint32_t>(Right->Value), IfTrue,
-                          IfFalse);
+/// Zero unless Subject asks whether an immediate fits a width.
+Label BytecodeEmitter::emitRangeCheck(const Expr *Subject, Label IfTrue, Label IfFalse) {
   const bool IsSigned = Subject->isOperator(ExprOp::FitsSigned);
-  if (!(IsSigned || Subject->isOperator(ExprOp::FitsUnsigned)) || !Left->isAsk(Query::Value) ||
-      !isIntWithin(Right, 1, 63))
+  if (!IsSigned && !Subject->isOperator(ExprOp::FitsUnsigned))
+    return 0;
+  const Expr *Width = Subject->Args.back();
+  if (!Subject->Args.front()->isAsk(Query::Value) || Width->K != Expr::Int || Width->Value < 1 ||
+      Width->Value > 63)
     return 0;
   InstrEncoder Made = startTest(IsSigned ? Code::CheckSigned : Code::CheckUnsigned, IfFalse);
-  Made.putOperand(Left->Args.front());
-  Made.put(static_cast<uint8_t>(Right->Value));
+  Made.putOperand(Subject->Args.front()->Args.front());
+  Made.putNumber(Width->Value);
   Made.Next = IfTrue;
-  return Layout.add(std::move(Made));
+  return Layout.add(Made);
 }
 
-/// Logic becomes jumps, and what it joins the cheapest instruction that can test it.
+/// Logic becomes jumps, and what it joins the shortest instruction that can test it.
 Label BytecodeEmitter::emitCheck(const Expr *Subject, Label IfTrue, Label IfFalse) {
   const ArrayRef<const Expr *> Args = Subject->Args;
   if (Subject->K == Expr::Int)
     return Subject->Value ? IfTrue : IfFalse;
-  if (Subject->K == Expr::Ask)
-    return emitQuerySwitch(Subject, Case{0, IfFalse}, IfTrue);
   if (Subject->isOperator(ExprOp::AndThen))
     return emitCheck(Args[0], emitCheck(Args[1], IfTrue, IfFalse), IfFalse);
   if (Subject->isOperator(ExprOp::OrElse))
@@ -201,59 +171,31 @@ Label BytecodeEmitter::emitCheck(const Expr *Subject, Label IfTrue, Label IfFals
       (IsEq || Subject->isOperator(ExprOp::Ne)) && Args[1]->K == Expr::Int)
     return emitSwitch(Args[0], Case{Args[1]->Value, IsEq ? IfTrue : IfFalse},
                       IsEq ? IfFalse : IfTrue);
-  if (Subject->K == Expr::Operator)
-    if (const Label Start = emitComparison(Subject, IfTrue, IfFalse))
-      return Start;
-  const Code Kind = Subject->K == Expr::Predicate ? Code::CheckPredicate
-                    : Subject->K == Expr::Feature ? Code::CheckFeature
-                                                  : Code::Check;
-  InstrEncoder Made = startTest(Kind, IfFalse);
-  Kind == Code::Check ? Made.putExpr(Subject) : Made.put(static_cast<uint16_t>(Subject->Value));
+  if (const Label Start = emitRangeCheck(Subject, IfTrue, IfFalse))
+    return Start;
+  const bool IsPredicate = Subject->K == Expr::Predicate;
+  InstrEncoder Made = startTest(IsPredicate ? Code::CheckPredicate : Code::Check, IfFalse);
+  IsPredicate ? Made.putNumber(Subject->Value) : Made.putExpr(Subject);
   Made.Next = IfTrue;
-  return Layout.add(std::move(Made));
+  return Layout.add(Made);
 }
 
 Label BytecodeEmitter::emitSwitch(const Expr *Subject, ArrayRef<Case> Cases, Label Otherwise) {
-  for (; Cases.size() > CodeLayout::MaxJumps; Cases = Cases.drop_back(CodeLayout::MaxJumps))
-    Otherwise = emitSwitch(Subject, Cases.take_back(CodeLayout::MaxJumps), Otherwise);
-  if (Subject->K == Expr::Ask && isInt<32>(Cases.front().Value) && isInt<32>(Cases.back().Value))
-    return emitQuerySwitch(Subject, Cases, Otherwise);
-  if (Cases.size() == 1 && Cases.front().Value == 0)
+  const bool Asks = Subject->K == Expr::Ask;
+  if (!Asks && Cases.size() == 1 && Cases.front().Value == 0)
     return emitCheck(Subject, Otherwise, Cases.front().To);
-  InstrEncoder Made = startTest(Code::Switch, Otherwise);
-  Made.putExpr(Subject);
-  Made.put(static_cast<uint16_t>(Cases.size()));
-  for (const Case &Each : Cases) {
-    Made.put(Each.Value);
-    Made.putNear(Each.To);
-  }
-  return Layout.add(std::move(Made));
-}
-
-Label BytecodeEmitter::emitQuerySwitch(const Expr *Asked, ArrayRef<Case> Cases, Label Otherwise) {
-  const int64_t Low = Cases.front().Value;
-  const size_t Range = Cases.back().Value - Low + 1;
-  const bool IsDense =
-      isInt<16>(Low) && Range <= std::min(4 * Cases.size() + 4, CodeLayout::MaxJumps);
-  const Code Family = !IsDense ? Code::Find : Range == 1 ? Code::Is : Code::Index;
-  InstrEncoder Made = startTest(encode(Family, static_cast<Query>(Asked->Value)), Otherwise);
-  Made.putOperand(Asked->Args.front());
-  if (IsDense)
-    Made.put(static_cast<int16_t>(Low));
-  if (Family == Code::Is) {
+  const Code Family = Cases.size() == 1 ? Code::Is : Code::Find;
+  InstrEncoder Made = startTest(Asks ? encode(Family, static_cast<Query>(Subject->Value))
+                                     : to_underlying(Code::Switch),
+                                Otherwise);
+  Asks ? Made.putOperand(Subject->Args.front()) : Made.putExpr(Subject);
+  if (Asks && Family == Code::Is) {
+    Made.putSigned(Cases.front().Value);
     Made.Next = Cases.front().To;
-    return Layout.add(std::move(Made));
+  } else {
+    putCases(Made, Cases);
   }
-  Made.put(static_cast<uint16_t>(IsDense ? Range : Cases.size()));
-  int64_t Next = Low;
-  for (const Case &Each : Cases) {
-    if (!IsDense)
-      Made.put(static_cast<int32_t>(Each.Value));
-    while (IsDense && Next++ != Each.Value)
-      Made.putNear(Otherwise);
-    Made.putNear(Each.To);
-  }
-  return Layout.add(std::move(Made));
+  return Layout.add(Made);
 }
 
 /// Only the actions that fill locals are encoded. The combiner must try the others out before it
@@ -264,30 +206,32 @@ Label BytecodeEmitter::emitOffer(const Rule &Matched, Label Fail) {
   });
   NumLocals = std::max<unsigned>(NumLocals, Inputs.size());
   InstrEncoder Offered = startTest(Code::Offer, Fail);
-  Offered.put24(&Matched - Rules.Rules.data());
-  Offered.put(static_cast<uint8_t>(Inputs.size()));
+  Offered.putNumber(&Matched - Rules.Rules.data());
+  Offered.putNumber(Inputs.size());
   InstrEncoder Made(Slots);
   Made.putActions(Inputs, Instrs);
-  Made.Next = Layout.add(std::move(Offered));
-  return Inputs.empty() ? Made.Next : Layout.add(std::move(Made));
+  Made.Next = Layout.add(Offered);
+  return Inputs.empty() ? Made.Next : Layout.add(Made);
 }
 
 Label BytecodeEmitter::emitMatch(const Rule &Matched) {
   NumLocals = std::max(NumLocals, Matched.NumLocals);
   InstrEncoder Made(Slots);
   if (!InMatcher) {
-    Made.put(Code::Commit);
-    Made.put24(&Matched - Rules.Rules.data());
-    Made.putRewrite(Matched, Instrs);
-    return Layout.add(std::move(Made));
+    Piece Commit;
+    Commit.putByte(Code::Commit);
+    Commit.putNumber(&Matched - Rules.Rules.data());
+    Commit.putNumber(Made.putRewrite(Matched.Actions, Instrs));
+    Commit.putJump(Layout.add(Made));
+    return Layout.add(Commit);
   }
   Made.putActions(Matched.Actions, Instrs);
-  Made.put(Matched.Deferred.empty() ? Code::Accept : Code::AcceptAndDefer);
+  Made.putByte(Matched.Deferred.empty() ? Code::Accept : Code::AcceptAndDefer);
   if (!Matched.Deferred.empty()) {
     Made.putActions(Matched.Deferred, Instrs);
-    Made.put(Code::Return);
+    Made.putByte(Code::Return);
   }
-  return Layout.add(std::move(Made));
+  return Layout.add(Made);
 }
 
 } // namespace tessel::tblgen

@@ -31,10 +31,12 @@ private:
 
   template <typename First> InstrEncoder startTest(First Kind, Label Fail) const {
     InstrEncoder Made(Slots);
-    Made.put(Kind);
-    Made.putNear(Fail);
+    Made.putByte(Kind);
+    Made.putJump(Fail);
     return Made;
   }
+
+  static void putCases(Piece &Made, llvm::ArrayRef<Case> Cases);
 
   // Each gives the start of its code, which goes on at Fail if it finds no rule.
   Label emitDecisions(const Decisions &List, Label Fail);
@@ -43,11 +45,8 @@ private:
   Label emitTypeCheck(const Decision &Step, Label Fail);
   std::vector<Case> emitBranches(const Decision &Step, Label Fail);
   Label emitCheck(const Expr *Subject, Label IfTrue, Label IfFalse);
-  Label emitComparison(const Expr *Subject, Label IfTrue, Label IfFalse);
-  Label emitQueryCheck(bytecode::Code Family, const Expr *Asked, int64_t Value, Label IfTrue,
-                       Label IfFalse);
+  Label emitRangeCheck(const Expr *Subject, Label IfTrue, Label IfFalse);
   Label emitSwitch(const Expr *Subject, llvm::ArrayRef<Case> Cases, Label Otherwise);
-  Label emitQuerySwitch(const Expr *Asked, llvm::ArrayRef<Case> Cases, Label Otherwise);
   Label emitMatch(const Rule &Matched);
   Label emitOffer(const Rule &Matched, Label Fail);
 

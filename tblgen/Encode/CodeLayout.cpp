@@ -2,73 +2,58 @@
 
 #include "Diagnostics.h"
 
+#include "llvm/Support/LEB128.h"
+
 using namespace llvm;
 
 namespace tessel::tblgen {
 
-using bytecode::AddressSize;
 using bytecode::Code;
 
-static constexpr size_t MaxCodeSize = size_t{1} << (8 * AddressSize);
-static constexpr size_t JumpSize = 1 + AddressSize;
-/// What is this close stays within 16 bits, whatever one piece and its relays put in between.
-static constexpr size_t NearEnough =
-    0xffff - CodeLayout::MaxPieceSize - (CodeLayout::MaxJumps + 2) * JumpSize;
+static constexpr size_t MaxCodeSize = size_t{16} << 20;
 
-static Piece start(Code First) {
-  Piece Made;
-  Made.put(First);
-  return Made;
+void Piece::putNumber(uint64_t Value) {
+  raw_string_ostream OS(Bytes);
+  encodeULEB128(Value, OS);
 }
 
-CodeLayout::CodeLayout() : Reversed(bytecode::Padding) { Reject = place(start(Code::Reject)); }
+void Piece::putSigned(int64_t Value) {
+  raw_string_ostream OS(Bytes);
+  encodeSLEB128(Value, OS);
+}
 
-Label CodeLayout::place(Piece Placed) {
-  const size_t Start = here() + Placed.Bytes.size();
-  if (Start >= MaxCodeSize)
+Label CodeLayout::place(const Piece &Placed) {
+  Piece Whole;
+  size_t Done = 0;
+  for (const auto &[Place, To] : Placed.Jumps) {
+    Whole.Bytes.append(Placed.Bytes, Done, Place - Done);
+    Whole.putNumber(To == Reject ? 0 : here() - To + 1);
+    Done = Place;
+  }
+  Whole.Bytes.append(Placed.Bytes, Done);
+  Reversed.insert(Reversed.end(), Whole.Bytes.rbegin(), Whole.Bytes.rend());
+  if (here() >= MaxCodeSize)
     fail("the rules need more than 16 MiB of bytecode");
-  const auto Fill = [&](const Piece::Jump &Jump, size_t Size) {
-    const uint32_t Distance = Start - Jump.To;
-    std::memcpy(&Placed.Bytes[Jump.Place], &Distance, Size);
-  };
-  for (const Piece::Jump &Jump : Placed.Near)
-    Fill(Jump, sizeof(uint16_t));
-  if (Placed.Far.To)
-    Fill(Placed.Far, AddressSize);
-  Reversed.insert(Reversed.end(), Placed.Bytes.rbegin(), Placed.Bytes.rend());
   return here();
 }
 
-Label CodeLayout::placeJump(Label To) {
-  Piece Jump = start(To == Reject ? Code::Reject : Code::Jump);
-  if (To != Reject)
-    Jump.putFar(To);
-  return Relays[To] = place(std::move(Jump));
-}
-
-Label CodeLayout::bringNear(Label To) {
-  for (const Label Way : {To, Relays.lookup(To)})
-    if (Way && here() - Way <= NearEnough)
-      return Way;
-  return placeJump(To);
-}
-
-Label CodeLayout::add(Piece Added) {
-  if (!Added.Near.empty() && Added.Bytes.size() > MaxPieceSize)
-    fail("a guard needs more than " + Twine(MaxPieceSize) + " bytes of bytecode");
+Label CodeLayout::add(const Piece &Added) {
   Piece Key;
-  Key.put(static_cast<uint32_t>(Added.Near.size()));
-  for (const Piece::Jump &Jump : Added.Near)
-    Key.put(Jump.To);
-  Key.put(std::array{Added.Far.To, Added.Next});
+  Key.putNumber(Added.Jumps.size());
+  for (const Piece::Jump &Jump : Added.Jumps)
+    Key.putNumber(Jump.To);
+  Key.putNumber(Added.Next);
   Label &Start = Known[Key.Bytes + Added.Bytes];
   if (Start)
     return Start;
-  for (Piece::Jump &Jump : Added.Near)
-    Jump.To = bringNear(Jump.To);
-  if (Added.Next && Added.Next != here())
-    placeJump(Added.Next);
-  return Start = place(std::move(Added));
+  if (Added.Next && Added.Next != here()) {
+    Piece Onward;
+    Onward.putByte(Added.Next == Reject ? Code::Reject : Code::Jump);
+    if (Added.Next != Reject)
+      Onward.putJump(Added.Next);
+    place(Onward);
+  }
+  return Start = place(Added);
 }
 
 std::vector<uint8_t> CodeLayout::getCode() const {

@@ -18,18 +18,16 @@ public:
   /// An operand, or for a query about an instruction its slot.
   void putOperand(const Expr *Operand);
   void putExpr(const Expr *Value);
-  void putInt(int64_t Value);
   void putActions(llvm::ArrayRef<Action> Actions, const InstrModel &Instrs);
-  /// A rule's actions, and their end.
-  void putRewrite(const Rule &Matched, const InstrModel &Instrs);
+  /// A rule's actions, and their end. Returns the opcode that they leave to Commit, or zero.
+  Opcode putRewrite(llvm::ArrayRef<Action> Actions, const InstrModel &Instrs);
 
 private:
-  uint8_t getSlot(const Expr *Slot) const;
+  unsigned getSlot(const Expr *Slot) const;
   void putSkippable(const Expr *Value);
   void putFields(llvm::StringRef Letters, llvm::ArrayRef<Field> Fields);
   void putAction(bytecode::Code Kind, llvm::ArrayRef<Field> Fields);
-  void putSetImm(const Field &Local, const Expr *Value);
-  void putBuild(bytecode::Code Kind, const Action &Build, const Instruction &Instr);
+  void putBuild(bytecode::Code Kind, const Action &Build, const InstrModel &Instrs);
 
   const SlotMap &Slots;
 };

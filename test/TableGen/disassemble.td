@@ -11,16 +11,15 @@ include "Toy.td"
 // CHECK-NEXT: G_MUL -> @[[MUL:[0-9]+]]
 // CHECK-NEXT: G_AND -> @[[AND:[0-9]+]]
 // CHECK-NEXT: [[MUL]] CheckPredicate HasMul
-// CHECK-NEXT: Commit 1 ; {{.*}}disassemble.td:[[@LINE+3]] G_SUB -> MAD
-// CHECK-NEXT: Build MAD 11 0, ResultIn, UseIn s2.1, UseIn s2.2, UseIn s0.2
-// CHECK-NEXT: Done
+// CHECK-NEXT: Commit MAD 1 ; {{.*}}disassemble.td:[[@LINE+2]] G_SUB -> MAD
+// CHECK-NEXT: Replace 11 0, Def s0.0, Use s2.1, Use s2.2, Use s0.2
 def : Pat<(i32 (sub (mul $a, $b), $c)), (MAD $a, $b, $c)>, Requires<[HasMul]>;
 
 // CHECK-NEXT: [[AND]] GetConstant s3 s0.2
 // CHECK-NEXT: CheckUnsigned s3.1 5
-// CHECK-NEXT: Commit 0 ; {{.*}}disassemble.td:[[@LINE+3]] G_SUB -> ALT, SUBI
+// CHECK-NEXT: Commit SUBI 0 ; {{.*}}disassemble.td:[[@LINE+3]] G_SUB -> ALT, SUBI
 // CHECK: SetImm s1.1 (Mul (Query Value s3.1) 1000)
-// CHECK-NEXT: Replace SUBI 9 1, ResultIn, UseIn s1.0, Use s1.1
+// CHECK-NEXT: Replace 9 0, Def s0.0, Use s1.0, Use s1.1
 def : Pat<(i32 (sub (and $a, $b), imm:$k)), (SUBI (ALT $a, $b), "$k * 1000")>,
       GuardedBy<"isUInt<5>($k)">;
 

@@ -82,7 +82,6 @@ int main(int Argc, char **Argv) {
       benchmark::DoNotOptimize(KB.getFacts(VReg{Index}));
   };
   const auto MatchAll = [&](MachineFunction &MF) {
-    Out.startFunction(MF);
     Executor.startFunction(MF);
     for (const MachineBasicBlock &MBB : MF.blocks())
       for (MachineInstr &MI : MBB)

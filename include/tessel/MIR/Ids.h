@@ -26,6 +26,8 @@ constexpr uint32_t indexOf(VReg Reg) { return static_cast<uint32_t>(Reg); }
 /// The opcodes that all targets share, numbered as the installed LLVM numbers them.
 namespace TargetOpcode {
 enum : Opcode {
+#undef HANDLE_TARGET_OPCODE // LLVM's code generator leaves these two defined.
+#undef HANDLE_TARGET_OPCODE_MARKER
 #define HANDLE_TARGET_OPCODE(Name) Name,
 #define HANDLE_TARGET_OPCODE_MARKER(Name, Value)
 #include "llvm/Support/TargetOpcodes.def"

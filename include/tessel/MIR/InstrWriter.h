@@ -9,47 +9,88 @@ namespace tessel {
 /// keeps the definitions and use counts of the registers up. It is not for debug instructions.
 class InstrWriter {
 public:
+  struct Counts {
+    bool operator==(const Counts &Other) const {
+      return std::bit_cast<uint64_t>(*this) == std::bit_cast<uint64_t>(Other);
+    }
+
+    uint32_t Total;
+    uint16_t Defs;
+    uint16_t Implicit;
+  };
+  /// How an instruction differs from the one that it is made from.
+  struct Header {
+    Counts Operands;
+    uint32_t KeptFlags;
+    uint32_t AddedFlags;
+    /// All ones or zero.
+    uint32_t KeptMemory;
+    Opcode Opc;
+  };
+
   static VRegInfo *getInfos(MachineFunction &MF) { return MF.VRegs.data(); }
   static MachineOperand *getOperands(MachineInstr &MI) { return MI.mutableOperands().data(); }
+  static Counts getCounts(const MachineInstr &MI) {
+    return {MI.NumOperands, MI.NumDefs, MI.NumImplicit};
+  }
+  static void countOperands(MachineInstr &MI) { MI.countOperands(); }
+  /// Whether there is a use index or an observer, of which only `insert` takes care.
+  static bool isWatched(const MachineFunction &MF) { return MF.IsWatched; }
 
-  /// An instruction with the extras of Model and its place in the text, and no definition so far.
-  [[gnu::always_inline]] static MachineInstr &create(MachineFunction &MF, const MachineInstr &Model,
-                                                     size_t NumOperands, unsigned NumImplicit) {
-    auto &MI = *new (MF.allocateInstr(NumOperands)) MachineInstr(Model);
-    MI.NumOperands = NumOperands;
-    MI.NumDefs = 0;
-    MI.NumImplicit = NumImplicit;
+  static bool hasRoomFor(const MachineInstr &MI, size_t NumOperands) {
+    return MachineFunction::getSizeClass(NumOperands) <=
+           MachineFunction::getSizeClass(MI.NumOperands);
+  }
+  [[gnu::always_inline]] static void setHeader(MachineInstr &MI, const Header &New) {
+    MI.NumOperands = New.Operands.Total;
+    MI.NumDefs = New.Operands.Defs;
+    MI.NumImplicit = New.Operands.Implicit;
+    MI.Flags = (MI.Flags & New.KeptFlags) | New.AddedFlags;
+    MI.Memory =
+        std::bit_cast<MachineInstr::MemRefs>(std::bit_cast<uint32_t>(MI.Memory) & New.KeptMemory);
+    MI.Opc = New.Opc;
+  }
+
+  static void makeRoom(MachineFunction &MF, size_t NumOperands) {
+    MF.Storage.makeRoom(MachineFunction::getInstrSize(NumOperands));
+  }
+  /// An instruction with the extras of Model and its place in the text. Null until room is made.
+  [[gnu::always_inline]] static MachineInstr *
+  tryCreate(MachineFunction &MF, const MachineInstr &Model, const Header &New) {
+    void *Bytes = MF.takeSpare(New.Operands.Total);
+    if (!Bytes) {
+      const size_t Size = MachineFunction::getInstrSize(New.Operands.Total);
+      if (!MF.Storage.hasRoom(Size))
+        return nullptr;
+      Bytes = MF.Storage.allocate(Size);
+    }
+    auto *MI = new (Bytes) MachineInstr(Model);
+    setHeader(*MI, New);
     return MI;
   }
-  static void setOpcodeAndFlags(MachineInstr &MI, Opcode Opc, uint32_t Flags) {
-    MI.Opc = Opc;
-    MI.Flags = Flags;
-  }
-  static void countDef(MachineInstr &MI) { ++MI.NumDefs; }
-  static void countOperands(MachineInstr &MI) { MI.countOperands(); }
   [[gnu::always_inline]] static void insert(MachineFunction &MF, MachineInstr &MI,
                                             MachineInstr &Before) {
     MF.place(MI, Before.Block, &Before);
   }
-
-  /// Whether MI has room for that many operands, only that many definitions, and nobody to tell.
-  static bool canOverwrite(const MachineFunction &MF, const MachineInstr &MI, size_t NumOperands,
-                           unsigned NumDefs) {
-    return !MF.IsWatched && MI.NumDefs == NumDefs && MI.NumImplicit == 0 &&
-           NumOperands <= (MI.NumOperands | 1);
+  /// Puts a new instruction in the place of its model, which is then in no block.
+  [[gnu::always_inline]] static void splice(MachineFunction &MF, MachineInstr &MI) {
+    MF.join(MI.Block, MI.Prev, &MI, MI.Next, &MI);
   }
-  /// Drops the uses beyond NumOperands. A new operand is an immediate.
-  [[gnu::always_inline]] static void resize(MachineInstr &MI, size_t NumOperands, VRegInfo *Regs) {
-    MachineOperand *Operands = getOperands(MI);
-    size_t Old = std::exchange(MI.NumOperands, NumOperands);
-    if (Old < NumOperands)
-      Operands[Old].Kind = OperandKind::Imm;
-    while (Old > NumOperands)
-      dropUse(Operands[--Old], Regs);
+  /// Destroys a generic instruction whose one definition is its first operand and is virtual.
+  [[gnu::always_inline]] static void destroyUnwatched(MachineFunction &MF, MachineInstr &MI) {
+    VRegInfo *Regs = getInfos(MF);
+    Regs[MI.getOperand(0).Id].Def = nullptr;
+#pragma GCC unroll 1
+    for (const MachineOperand &Operand : MI.operands().drop_front())
+      if (Operand.isVirtualReg())
+        --Regs[Operand.Id].NumUses;
+    MF.join(MI.Block, MI.Prev, MI.Next, MI.Next, MI.Prev);
+    recycle(MF, MI);
   }
-  static void dropUse(const MachineOperand &Old, VRegInfo *Regs) {
-    if (Old.isVirtualReg())
-      --Regs[Old.Id].NumUses;
+  /// Frees an instruction that is in no block.
+  [[gnu::always_inline]] static void recycle(MachineFunction &MF, MachineInstr &MI) {
+    MI.Block = MachineInstr::NoBlock;
+    MF.addSpare(MI);
   }
 };
 

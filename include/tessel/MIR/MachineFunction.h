@@ -1,6 +1,7 @@
 // A function's blocks, instructions and registers. Every edit goes through this class.
 #pragma once
 
+#include "tessel/MIR/Arena.h"
 #include "tessel/MIR/GISelChangeObserver.h"
 #include "tessel/MIR/MachineInstr.h"
 #include "tessel/MIR/MachineMemOperand.h"
@@ -10,8 +11,6 @@
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
-
-#include <memory>
 
 namespace tessel {
 
@@ -116,6 +115,12 @@ public:
     return VReg{static_cast<uint32_t>(VRegs.size() - 1)};
   }
   VReg createGenericVReg(LLT Type, BankId Bank = 0);
+  /// With the type and the bank of Model.
+  VReg createVRegLike(VReg Model) {
+    const VRegInfo Old = getInfo(Model);
+    VRegs.push_back({.Type = Old.Type, .Shape = Old.Shape, .Bank = Old.Bank});
+    return VReg{static_cast<uint32_t>(VRegs.size() - 1)};
+  }
   unsigned getNumVRegs() const { return VRegs.size(); }
   const VRegInfo &getInfo(VReg Reg) const { return VRegs[indexOf(Reg)]; }
   llvm::ArrayRef<VRegInfo> getInfos() const { return VRegs; }
@@ -123,10 +128,6 @@ public:
   LLT getType(VReg Reg) const { return Types[getInfo(Reg).Type].Type; }
   /// False if the function has too many distinct types.
   bool setType(VReg Reg, LLT Type);
-  void clearTypes() {
-    for (VRegInfo &Info : VRegs)
-      Info.Type = Info.Shape = 0;
-  }
   void setRegClass(VReg Reg, RegClassId Class) { VRegs[indexOf(Reg)].Class = Class; }
   void setRegBank(VReg Reg, BankId Bank) { VRegs[indexOf(Reg)].Bank = Bank; }
   const VRegDetails &getDetails(VReg Reg) const { return Details[getInfo(Reg).Details]; }
@@ -153,9 +154,11 @@ public:
   /// Debug uses too.
   void replaceAllUses(VReg From, VReg To);
 
-  /// Makes each use of a register R read NewNames[R], but for debug uses. AllUses must list them
-  /// all, which spares a search, and no new name may have a new name in turn.
-  void renameUses(llvm::ArrayRef<VReg> NewNames, llvm::ArrayRef<const MachineOperand *> AllUses);
+  /// Makes each use of a register R read NewNames[R], but for debug uses. Renamed must list the
+  /// registers whose names change and AllUses all uses, which spares a search. No new name may have
+  /// a new name in turn.
+  void renameUses(llvm::ArrayRef<VReg> NewNames, llvm::ArrayRef<VReg> Renamed,
+                  llvm::ArrayRef<const MachineOperand *> AllUses);
 
   void addObserver(GISelChangeObserver &Observer);
   void removeObserver(GISelChangeObserver &Observer);
@@ -208,20 +211,19 @@ private:
     LLT Type;
     ShapeId Shape = 0;
   };
-  struct Slab {
-    std::unique_ptr<std::byte[]> Bytes; // NOLINT(modernize-avoid-c-arrays)
-    size_t Size;
-  };
 
-  void *allocate(size_t Size) {
-    if (Size > static_cast<size_t>(SlabEnd - SlabNext))
-      startSlab(Size);
-    return std::exchange(SlabNext, SlabNext + Size);
-  }
-  void startSlab(size_t AtLeast);
   /// Sizes go in steps of two operands, so that storage suits more instructions.
   static size_t getSizeClass(size_t NumOperands) { return NumOperands / 2; }
-  void *allocateInstr(size_t NumOperands);
+  static size_t getInstrSize(size_t NumOperands) {
+    return sizeof(MachineInstr) + (NumOperands | 1) * sizeof(MachineOperand);
+  }
+  /// Null if no destroyed instruction has the size.
+  void *takeSpare(size_t NumOperands);
+  void addSpare(MachineInstr &MI);
+  /// Makes AfterPrev follow Prev, and BeforeNext come ahead of Next. Null is an end of the block.
+  void join(BlockId Block, MachineInstr *Prev, MachineInstr *AfterPrev, MachineInstr *Next,
+            MachineInstr *BeforeNext);
+  void replaceUses(VReg From, VReg To, bool AreDebug);
   void place(MachineInstr &MI, BlockId Block, MachineInstr *Before);
   UseIndex &getUseIndex();
   void link(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
@@ -238,10 +240,8 @@ private:
   std::vector<VRegInfo> VRegs;
   std::vector<MachineBasicBlock> Blocks;
 
-  std::vector<Slab> Slabs;
-  size_t NextSlab = 0;
-  std::byte *SlabNext = nullptr;
-  std::byte *SlabEnd = nullptr;
+  /// Its slabs are below the size at which malloc maps pages.
+  Arena Storage{size_t{120} << 10};
 
   /// By size class: destroyed instructions, chained by Next.
   std::array<MachineInstr *, 8> Spare = {};
@@ -291,11 +291,27 @@ inline void MachineFunction::unlink(MachineInstr &MI, const MachineOperand &Oper
     Info.Def = nullptr;
 }
 
-inline void *MachineFunction::allocateInstr(size_t NumOperands) {
+inline void *MachineFunction::takeSpare(size_t NumOperands) {
   const size_t Class = getSizeClass(NumOperands);
-  if (Class < Spare.size() && Spare[Class])
-    return std::exchange(Spare[Class], Spare[Class]->Next);
-  return allocate(sizeof(MachineInstr) + (2 * Class + 1) * sizeof(MachineOperand));
+  return Class < Spare.size() && Spare[Class] ? std::exchange(Spare[Class], Spare[Class]->Next)
+                                              : nullptr;
+}
+
+inline void MachineFunction::addSpare(MachineInstr &MI) {
+  if (const size_t Class = getSizeClass(MI.NumOperands); Class < Spare.size())
+    MI.Next = std::exchange(Spare[Class], &MI);
+}
+
+inline void MachineFunction::join(BlockId Block, MachineInstr *Prev, MachineInstr *AfterPrev,
+                                  MachineInstr *Next, MachineInstr *BeforeNext) {
+  if (Prev) [[likely]]
+    Prev->Next = AfterPrev;
+  else
+    Blocks[Block].First = AfterPrev;
+  if (Next) [[likely]]
+    Next->Prev = BeforeNext;
+  else
+    Blocks[Block].Last = BeforeNext;
 }
 
 inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
@@ -312,7 +328,9 @@ inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr
 
 inline MachineInstr &
 MachineFunction::createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, uint32_t Flags) {
-  MachineInstr &MI = *new (allocateInstr(Operands.size())) MachineInstr;
+  void *Bytes = takeSpare(Operands.size());
+  MachineInstr &MI =
+      *new (Bytes ? Bytes : Storage.allocate(getInstrSize(Operands.size()))) MachineInstr;
   MI.Opc = Opc;
   MI.Flags = Flags;
   MI.NumOperands = Operands.size();
@@ -334,21 +352,13 @@ inline void MachineFunction::insert(MachineInstr &MI, BlockId Block, MachineInst
   const bool IsDebug = isDebug(MI);
   for (const MachineOperand &Operand : MI.operands())
     unlink(MI, Operand, IsDebug);
-  if (MI.Prev) [[likely]]
-    MI.Prev->Next = MI.Next;
-  else
-    Blocks[MI.Block].First = MI.Next;
-  if (MI.Next) [[likely]]
-    MI.Next->Prev = MI.Prev;
-  else
-    Blocks[MI.Block].Last = MI.Prev;
+  join(MI.Block, MI.Prev, MI.Next, MI.Next, MI.Prev);
   MI.Block = MachineInstr::NoBlock;
 }
 
 [[gnu::always_inline]] inline void MachineFunction::destroy(MachineInstr &MI) {
   erase(MI);
-  if (const size_t Class = getSizeClass(MI.NumOperands); Class < Spare.size())
-    MI.Next = std::exchange(Spare[Class], &MI);
+  addSpare(MI);
 }
 
 } // namespace tessel

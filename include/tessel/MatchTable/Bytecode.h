@@ -3,7 +3,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 namespace tessel::bytecode {
 
@@ -50,10 +49,9 @@ enum class Item : uint8_t {
 };
 
 /// X(name, fields). Expressions are trees in prefix order. The letters are those of Encoding.h, and
-///   q query    F feature    z an expression that may be skipped, after its size in 16 bits
-///   *          a count of 8 bits, then that many operands
+///   q query    F feature    z an expression that may be skipped, after its size
+///   *          a count, then that many operands
 #define TESSEL_EXPR_OPS(X)                                                                         \
-  X(SmallInt, "i")                                                                                 \
   X(Int, "k")                                                                                      \
   X(Query, "qo")                                                                                   \
   X(Feature, "F")                                                                                  \
@@ -133,6 +131,10 @@ enum class Query : uint8_t { TESSEL_QUERIES(TESSEL_ENUMERATOR) };
 
 constexpr bool isAboutInstr(Query Q) { return Q <= Query::CanFold; }
 constexpr bool asksKnownBits(Query Q) { return Q >= Query::KnownZeros; }
+constexpr bool isYesOrNo(Query Q) {
+  return Q == Query::CanFold || Q == Query::IsImm || Q == Query::IsInRootBlock ||
+         Q == Query::SignBitIsZero || Q == Query::IsNeverNaN || Q == Query::IsNeverZero;
+}
 constexpr bool isUnary(ExprOp Operator) {
   return Operator >= ExprOp::CountTrailingZeros && Operator <= ExprOp::CountOnes;
 }
@@ -150,16 +152,8 @@ inline constexpr unsigned SubjectSlot = 0;
 inline constexpr unsigned LocalsSlot = 1;
 inline constexpr unsigned FirstFreeSlot = 2;
 inline constexpr unsigned MaxExpressionDepth = 1024;
-inline constexpr unsigned AddressSize = 3;
-/// Zero bytes at the end of the code, so that an address can be read as four bytes.
-inline constexpr unsigned Padding = 1;
-
-template <typename T> T read(const uint8_t *At) {
-  T Value;
-  std::memcpy(&Value, At, sizeof(Value));
-  return Value;
-}
-inline uint32_t readAddress(const uint8_t *At) { return read<uint32_t>(At) & 0xffffff; }
+/// Of a rule with its matchers.
+inline constexpr unsigned MaxSlots = 256;
 
 /// Every operator is total: dividing by zero gives zero, and shifts saturate.
 [[gnu::always_inline]] constexpr int64_t applyOperator(ExprOp Operator, int64_t A, int64_t B) {

@@ -1,28 +1,46 @@
 // Runs a match table over generic instructions.
 #pragma once
 
+#include "tessel/MIR/InstrWriter.h"
 #include "tessel/MatchTable/Hook.h"
+#include "tessel/MatchTable/Queries.h"
 
 namespace tessel {
+namespace trace {
 
-/// Holds the state of one match, so each thread needs its own. It allocates only when it is made.
+class Tracer;
+
+/// One step of a way through the bytecode; see docs/bytecode.md. Its fields follow it, and then the
+/// next step. Running it runs all that follow, and gives null if they reject.
+struct Step {
+  /// Written holds the operands of the instruction that is being built.
+  using Handler = Step *(*)(Rewriter & Out, Step *Self, VRegInfo *Regs, MachineOperand *Written);
+
+  Handler Run;
+};
+
+/// Where steps leave what they have found for later ones.
+struct Cell {
+  int64_t Number = 0;
+  const MachineOperand *Operands = nullptr;
+};
+
+} // namespace trace
+
+/// Holds the state of one match, so each thread needs its own. It allocates only when an
+/// instruction takes a way through the table that none has taken before.
 class GIMatchTableExecutor {
 public:
   /// A rule that has matched whole. It is good until the next match or edit.
   struct Match {
-    const uint8_t *Commit = nullptr;
+    trace::Step *Stop = nullptr;
 
-    explicit operator bool() const { return Commit != nullptr; }
-    unsigned getRule() const { return bytecode::readAddress(Commit + 1); }
+    explicit operator bool() const { return Stop != nullptr; }
+    unsigned getRule() const;
   };
 
   /// A combine rule that has matched whole, and that its caller may still decline.
-  struct Offer {
-    const uint8_t *At = nullptr;
-
-    explicit operator bool() const { return At != nullptr; }
-    unsigned getRule() const { return bytecode::readAddress(At + 3); }
-  };
+  using Offer = Match;
 
   enum class Rules : uint8_t { Selection, Combining };
 
@@ -31,100 +49,90 @@ public:
                        GISelKnownBits &KB, Rewriter &Out, Rules Tried = Rules::Selection);
   GIMatchTableExecutor(const GIMatchTableExecutor &) = delete;
   GIMatchTableExecutor &operator=(const GIMatchTableExecutor &) = delete;
+  ~GIMatchTableExecutor();
 
+  /// Starts the rewriter too.
   void startFunction(MachineFunction &Function);
   bool holds(unsigned Predicate) const { return Predicates[Predicate] != 0; }
   llvm::ArrayRef<uint8_t> getPredicates() const { return Predicates; }
 
-  /// Replaces MI by the first rule that matches, and destroys it; false if none does. If the
-  /// rewriter refuses, MI stays.
-  bool select(MachineInstr &MI) { return select(MI, findFirstInfo(MI)); }
-  /// For a caller that has findFirstInfo(MI) at hand.
+  /// Replaces MI by the output of the first rule that matches; false if none does. MI is then
+  /// destroyed, or has become the last of the output. If the rewriter refuses, MI can still be
+  /// printed. First is findFirstInfo(MI), which the caller has at hand.
   [[gnu::always_inline]] bool select(MachineInstr &MI, const VRegInfo *First) {
-    return start(MI, First) != nullptr;
+    return start(MI, First, Mode::Select) != nullptr;
   }
   /// Of MI's first operand, if that is a whole virtual register.
   const VRegInfo *findFirstInfo(const MachineInstr &MI) const {
-    const MachineOperand *First = MI.operands().data();
-    return MI.getNumOperands() != 0 && First->isVirtualReg() && !First->getSubReg()
-               ? &MF->getInfo(First->getReg())
+    return MI.getNumOperands() != 0 && isWholeReg(*MI.operands().data())
+               ? &MF->getInfo(MI.operands().data()->getReg())
                : nullptr;
   }
 
   // The same in two steps, of which the first changes nothing.
-  Match match(MachineInstr &MI);
-  void apply(Match Matched) { run(Matched.Commit); }
+  Match match(MachineInstr &MI) { return {start(MI, findFirstInfo(MI), Mode::Match)}; }
+  void apply(Match Matched);
 
   // With Rules::Combining, these stand in for the calls above. They change nothing.
-  Offer findOffer(MachineInstr &MI, const VRegInfo *First) { return {start(MI, First)}; }
+  Offer findOffer(MachineInstr &MI, const VRegInfo *First) {
+    return {start(MI, First, Mode::Select)};
+  }
   /// All that the declined rule matched must be as it was, though there may be more registers.
-  Offer findNextOffer(Offer Declined) {
-    return {run(Declined.At + bytecode::read<uint16_t>(Declined.At + 1))};
-  }
+  Offer findNextOffer(Offer Declined);
   /// The rule's first locals, which hold all that its output takes from the match.
-  llvm::ArrayRef<MachineOperand> getInputs(Offer Found) const {
-    return {Locals.data(), size_t{Found.At[3 + bytecode::AddressSize]}};
-  }
+  static llvm::ArrayRef<MachineOperand> getInputs(Offer Found);
 
-  /// How many rules of this function have left their output to C++.
+  /// How many generic instructions of this function were left to C++ by their rules.
   uint64_t getNumHookSelections() const { return NumHookSelections; }
 
 private:
-  struct Slot {
-    const MachineOperand *Operands = nullptr;
-    MachineInstr *MI = nullptr;
-    /// Of a frame that starts here: where its locals are, and the code that builds its results.
-    MachineOperand *Locals = nullptr;
-    const uint8_t *Deferred = nullptr;
-  };
-  /// The code for each instruction of the bytecode; see Handlers.h.
-  struct Handlers;
-  /// Runs the instruction at PC and those after it. Gives null if the code rejects.
-  using Handler = const uint8_t *(*)(GIMatchTableExecutor &, const uint8_t *PC, Slot *Frame,
-                                     const VRegInfo *Regs);
-  /// Where matching starts for an opcode whose first operand has a shape and a bank.
-  struct CachedStart {
-    uint32_t Key = ~0U;
-    uint32_t Address = 0;
-  };
+  friend class trace::Tracer;
 
-  const uint8_t *run(const uint8_t *PC) {
-    return Dispatch[*PC](*this, PC, Slots.data(), MF->getInfos().data());
-  }
-  /// Zero if no rule can match.
-  uint32_t findStart(Opcode Opc, unsigned Kind) const;
-  [[gnu::always_inline]] const uint8_t *start(MachineInstr &MI, const VRegInfo *First) {
-    const unsigned Kind = First ? Subtarget::getKind(First->Shape, First->Bank) : 0;
-    const uint32_t Key = Kind << 16 | MI.getOpcode();
+  enum class Mode : uint8_t { Select, Match };
+  /// The first step for a mode, an opcode, and the shape and bank of the first operand.
+  struct Start {
+    static constexpr uint32_t Unused = ~0U;
+    uint32_t Key = Unused;
+    /// Null if no rule can match.
+    trace::Step *First = nullptr;
+  };
+  static constexpr unsigned StartBits = 10;
+
+  static size_t getHome(uint32_t Key) {
     constexpr uint32_t GoldenRatio = 0x9e3779b1;
-    CachedStart &Cached = Starts[Key * GoldenRatio >> (32 - StartBits)];
-    if (Cached.Key != Key) [[unlikely]]
-      Cached = {Key, findStart(MI.getOpcode(), Kind)};
-    if (!Cached.Address)
+    return Key * GoldenRatio >> (32 - StartBits);
+  }
+  [[gnu::always_inline]] trace::Step *start(MachineInstr &MI, const VRegInfo *First, Mode How) {
+    const unsigned Kind = First ? Subtarget::getKind(First->Shape, First->Bank) : 0;
+    const uint32_t Key = static_cast<uint32_t>(How) << 30 | Kind << 16 | MI.getOpcode();
+    const Start &Home = Starts[getHome(Key)];
+    trace::Step *Next = Home.First;
+    if (Home.Key != Key) [[unlikely]]
+      Next = findStart(MI, Key);
+    if (!Next)
       return nullptr;
     Out.begin(MI);
-    Slot &Subject = Slots[bytecode::SubjectSlot];
-    Subject.MI = &MI;
-    Subject.Operands = MI.operands().data();
-    return run(Bytes + Cached.Address);
+    Root.Operands = MI.operands().data();
+    return Next->Run(Out, Next, InstrWriter::getInfos(*MF), nullptr);
   }
+  trace::Step *findStart(MachineInstr &MI, uint32_t Key);
+  void forgetStarts();
 
-  std::array<Handler, 256> Dispatch;
   const TargetDescription &Target;
-  const uint8_t *Bytes;
-  const uint32_t *Roots;
+  llvm::ArrayRef<uint32_t> Roots;
   llvm::ArrayRef<HookFunction> Hooks;
   GISelKnownBits &KB;
   Rewriter &Out;
   MachineFunction *MF = nullptr;
+  trace::Cell Root;
   uint64_t NumHookSelections = 0;
-  std::vector<Slot> Slots;
-  std::vector<MachineOperand> Locals;
-  std::vector<uint8_t> Predicates, LastPredicates;
-  static constexpr unsigned StartBits = 10;
-  std::array<CachedStart, 1U << StartBits> Starts;
-  /// Stands where a slot must hold an instruction and has none.
-  MachineInstr Nothing;
+  /// What the steps so far were recorded for.
+  std::vector<uint8_t> Features;
+  std::vector<uint8_t> Predicates;
+  std::vector<uint16_t> PerFunctionPredicates;
+  std::unique_ptr<trace::Tracer> Recorder;
+  unsigned NumStarts = 0;
+  std::array<Start, 1U << StartBits> Starts;
 };
 
 } // namespace tessel

@@ -40,6 +40,7 @@ struct CopiedValue {
   // The bound keeps selection linear, and ends a cycle of copies in unreachable code.
   constexpr unsigned MaxCopies = 8;
   CopiedValue Found = {&Operand, getDef(Regs, Operand)};
+#pragma GCC unroll 1
   for (unsigned Left = MaxCopies; Found.Def && Found.Def->getOpcode() == TargetOpcode::COPY;) {
     const MachineOperand &Source = Found.Def->getOperand(1);
     // A copy with an implicit operand depends on where it stands.

@@ -35,6 +35,8 @@ public:
   void emit(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, unsigned Flags = 0,
             unsigned DeadImplicitDefs = 0);
 
+  void emitCopy(VReg To, VReg From, SubRegId Part = 0, unsigned Flags = 0);
+
   /// Emits the root's own operands under an opcode that has no classes or implicit operands, and
   /// finishes.
   void finishAs(Opcode Opc);
@@ -80,9 +82,21 @@ public:
     else if (Desc.is(table::IsCall)) [[unlikely]]
       MF->HasCalls |= !Desc.is(table::IsReturn);
   }
-  void noteUse(const MachineOperand &Use) {
-    reserveUses(1);
-    *NextUse++ = &Use;
+  /// Notes the uses among MI's operands, and says whether any is killed.
+  [[gnu::always_inline]] bool noteUses(const MachineInstr &MI) {
+    reserveUses(MI.getNumOperands());
+    const MachineOperand **Next = NextUse;
+    unsigned Flags = 0;
+    // Without a branch, since the kinds of operands cannot be predicted.
+#pragma GCC unroll 1
+    for (const MachineOperand &Operand : MI.operands()) {
+      const bool IsVirtual = Operand.isVirtualReg();
+      *Next = &Operand;
+      Next += IsVirtual & ~Operand.Flags & RegState::Define;
+      Flags |= Operand.Flags & -static_cast<unsigned>(IsVirtual);
+    }
+    NextUse = Next;
+    return Flags & RegState::Kill;
   }
   llvm::ArrayRef<MachineInstr *> getCopies() const { return Copies; }
   /// The operands that read virtual registers.
@@ -90,13 +104,20 @@ public:
 
 private:
   RegClassId getClassByShape(const VRegInfo &Info) const {
-    return Info.Class ? Info.Class : DefaultClasses[Subtarget::getKind(Info.Shape, Info.Bank)];
+    // Which it is cannot be predicted. A read that must happen keeps the compiler from branching.
+    const volatile RegClassId *Defaults = DefaultClasses;
+    const RegClassId Default = Defaults[Subtarget::getKind(Info.Shape, Info.Bank)];
+    return Info.Class ? Info.Class : Default;
   }
-  uint32_t getInstrFlags(const table::Instr &Desc, unsigned Flags) const;
+  bool hasRoomForUses(size_t Count) const {
+    return reinterpret_cast<uintptr_t>(NextUse) + Count * sizeof(void *) <=
+           reinterpret_cast<uintptr_t>(UsesEnd);
+  }
   void reserveUses(size_t Count) {
-    if (NextUse + Count > UsesEnd) [[unlikely]]
+    if (!hasRoomForUses(Count)) [[unlikely]]
       growUses(Count);
   }
+  MachineInstr &open(Opcode Opc, unsigned Flags, size_t NumOperands, unsigned NumDefs);
   void growUses(size_t Count);
   /// Constrains the operands of MI that the fast way could not, with copies where need be.
   void fitOperands(MachineInstr &MI);
@@ -106,17 +127,12 @@ private:
   const TargetDescription *Target = nullptr;
   // Of the target and the subtarget, one load nearer.
   const table::Instr *Instrs = nullptr;
-  const table::Operand *DescribedOperands = nullptr;
-  const RegClassId *CommonSubClasses = nullptr;
   const RegClassId *ResolvedClasses = nullptr;
   const RegClassId *DefaultClasses = nullptr;
   size_t NumClasses = 0;
 
   MachineInstr *Root = nullptr;
-  // Of the instruction that is being written.
-  MachineInstr *Made = nullptr;
-  const MachineOperand *End = nullptr;
-  unsigned DeadDefs = 0;
+  /// An operand of the instruction that is being written is not in its class yet.
   bool HasMisfit = false;
 
   std::string Refusal;
@@ -129,18 +145,5 @@ private:
   std::array<std::array<uint32_t, 16>, 16> SubRegIndices = {};
   std::any HookState;
 };
-
-inline uint32_t Rewriter::getInstrFlags(const table::Instr &Desc, unsigned Flags) const {
-  using MI = MachineInstr;
-  const uint32_t Own = Flags & bytecode::TakesExtras ? 0U : MI::SharesExtras;
-  if (Root->getFlags() == 0 && !Desc.is(table::MayRaiseFPException)) [[likely]]
-    return Own;
-  const uint32_t Taken = !(Flags & bytecode::TakesFlags)      ? 0
-                         : Flags & bytecode::TakesPoisonFlags ? MI::SpelledFlags
-                                                              : MI::SpelledFlags & ~MI::PoisonFlags;
-  const bool IsQuiet = Desc.is(table::MayRaiseFPException) &&
-                       !Instrs[Root->getOpcode()].is(table::MayRaiseFPException);
-  return Own | (Root->getFlags() & Taken) | (IsQuiet ? MI::NoFPExcept : 0U);
-}
 
 } // namespace tessel

@@ -45,9 +45,9 @@ private:
   template <bool IsWatched> const MachineInstr *selectBlock(BlockId Block);
   bool selectWatched(MachineInstr &MI);
   bool selectWithoutRule(MachineInstr &MI);
-  bool isDead(const MachineInstr &MI, const table::Instr &Desc) const;
+  [[gnu::noinline]] bool eraseIfDead(MachineInstr &MI);
   void keep(MachineInstr &MI, const table::Instr &Desc);
-  [[gnu::noinline]] void keepRegister(MachineInstr &MI, unsigned Index);
+  [[gnu::noinline]] void keepRegisters(MachineInstr &MI);
   llvm::Error cannotSelect(const MachineInstr &MI, const llvm::Twine &Reason) const;
   llvm::Error assignDefaultClasses();
   void removeRedundantCopies();
@@ -61,11 +61,11 @@ private:
   SelectionListener *Listener = nullptr;
   const MachineInstr *Unmatched = nullptr;
   SelectionStats Stats, FunctionStats;
-  /// By register: the one that takes its place, which is mostly itself.
+  /// By register: the one that takes its place. Between functions, that is itself.
   llvm::SmallVector<VReg, 0> Replacements;
   /// The results of the copies that were removed.
   std::vector<VReg> Removed;
-  std::vector<MachineInstr *> DebugInstrs;
+  llvm::SmallVector<MachineInstr *, 0> DebugInstrs;
 };
 
 } // namespace tessel

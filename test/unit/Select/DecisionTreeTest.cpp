@@ -147,8 +147,8 @@ TEST(DecisionTree, ChoosesAsTheNaiveMatcherDoes) {
   for (unsigned Seed = 0; Seed != 150; ++Seed) {
     SCOPED_TRACE(Seed);
     Generator Choices(Seed);
-    // From a handful of rules to all, whose jumps need more than 16 bits; and in every third set in
-    // an order of no sense.
+    // From a handful of rules to all, whose jumps need three bytes; and in every third set in an
+    // order of no sense.
     tblgen::RuleSet Rules = {{}, Description.Rules.Matchers};
     const unsigned OneIn = Seed == 1 ? 1 : 3 + Choices.below(80);
     copy_if(Description.Rules.Rules, std::back_inserter(Rules.Rules),

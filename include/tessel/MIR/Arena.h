@@ -1,0 +1,48 @@
+// Storage that is handed out in order, and taken back all at once.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace tessel {
+
+/// Unlike LLVM's bump allocator it keeps all its slabs for reuse, and has them mapped in one go.
+class Arena {
+public:
+  explicit Arena(size_t SlabSize) : SlabSize(SlabSize) {}
+
+  /// Size must keep what follows aligned.
+  void *allocate(size_t Size) {
+    makeRoom(Size);
+    return std::exchange(Next, Next + Size);
+  }
+  bool hasRoom(size_t Size) const { return Size <= static_cast<size_t>(End - Next); }
+  void makeRoom(size_t Size) {
+    if (!hasRoom(Size)) [[unlikely]]
+      startSlab(Size);
+  }
+  void reset() {
+    NumInUse = 0;
+    Next = End = nullptr;
+  }
+  /// Roughly how much is in use.
+  size_t getSize() const { return NumInUse * SlabSize; }
+
+private:
+  struct Slab {
+    std::unique_ptr<std::byte[]> Bytes; // NOLINT(modernize-avoid-c-arrays)
+    size_t Size;
+  };
+
+  void startSlab(size_t AtLeast);
+
+  std::byte *Next = nullptr;
+  std::byte *End = nullptr;
+  size_t SlabSize;
+  size_t NumInUse = 0;
+  std::vector<Slab> Slabs;
+};
+
+} // namespace tessel
