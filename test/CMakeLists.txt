@@ -12,6 +12,8 @@ foreach(name sum-array acme-llc TesselAcme)
   tessel_set_cold(${name})
   tessel_set_warnings(${name})
 endforeach()
+tessel_precompile_headers(sum-array)
+tessel_precompile_headers(acme-llc)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${TESSEL_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})

@@ -6,6 +6,7 @@ BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools lib
 TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz)
 SANITIZER_PACKAGES=(libclang-rt-22-dev)
 BENCHMARK_PACKAGES=(libbenchmark-dev time)
+PACKAGING_PACKAGES=(dpkg-dev file g++ git)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 flake8 mypy git)
 
 is_debian_12() {
@@ -36,6 +37,7 @@ has_package() {
     libclang-rt-22-dev) [[ -d $(clang-22 --print-resource-dir)/lib ]] ;;
     libz3-dev) has_header z3.h ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
+    dpkg-dev) command -v dpkg-shlibdeps ;;
     time) type -P time ;;
     graphviz) command -v dot ;;
     lld-22) command -v ld.lld-22 ;;
@@ -71,11 +73,13 @@ require_packages() {
   apt_get install --yes --no-install-recommends "${missing[@]}"
 }
 
-# Builds the targets given, or everything, in build/.
-build_release() {
-  cmake --preset release --log-level=WARNING >/dev/null
-  cmake --build --preset release --parallel "$(nproc)" ${1:+--target "$@"}
+# Builds the targets given after a preset's name, or all that it has.
+build_preset() {
+  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --build --preset "$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
 }
+
+build_release() { build_preset release "$@"; }
 
 # Runs one of the scripts that take real code through tessel-llc, once TOOLS are built.
 run_on_kernels() {

@@ -1,4 +1,6 @@
 // A machine with semantics but no rules.
+// LLVM's intrinsics would take nine tenths of the time to compile it.
+#define TEST_INTRINSICS_SUPPRESS_DEFS
 include "llvm/Target/Target.td"
 
 def SmallInstrInfo : InstrInfo;

@@ -1,4 +1,6 @@
 // A small invented 32-bit target with no rules, for tests to add their own.
+// LLVM's intrinsics would take nine tenths of the time to compile it.
+#define TEST_INTRINSICS_SUPPRESS_DEFS
 include "llvm/Target/Target.td"
 
 def ToyInstrInfo : InstrInfo;

@@ -1,6 +1,7 @@
 // Checks the known-bits analysis on random functions.
 #include "ConcreteEvaluator.h"
 #include "RandomFunction.h"
+#include "Seeds.h"
 #include "TestFunction.h"
 
 #include "tessel/Analysis/GISelKnownBits.h"
@@ -22,7 +23,7 @@ namespace tessel::test {
 static auto getSeeds(unsigned Count) {
   const unsigned Round =
       GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
-  return seq(Round * Count, (Round + 1) * Count);
+  return seq(Round * Count, Round * Count + test::scaleCount(Count));
 }
 
 static bool describes(const ValueFacts &Facts, const ConcreteEvaluator::Element &Lane) {

@@ -1,5 +1,6 @@
 #include "AMDGPUTarget.h"
 #include "RISCVTarget.h"
+#include "Seeds.h"
 
 #include "tessel/Embed/Embed.h"
 
@@ -268,7 +269,7 @@ TEST(Embed, SelectsOrRefusesAnyInstruction) {
     const RegType Word = IsGPU ? RegType{LLT::scalar(32), "vgpr"} : X;
     const RegType Pointer = {CPU.getPointerType(), Word.BankOrClass};
     Function F(CPU, "f");
-    for (unsigned Round = 0; Round != 20000; ++Round) {
+    for (unsigned Round = 0; Round != test::scaleCount(20000); ++Round) {
       F.reset("f");
       const Operand Value = F.constant(Word, 1),
                     Result = F.createReg(Random() % 4 ? Word : Pointer);
@@ -299,7 +300,7 @@ TEST(Embed, SelectsOrRefusesAnyInstruction) {
         ASSERT_FALSE(Instr.is(table::IsGeneric)) << Instr.str();
     }
   }
-  EXPECT_GT(NumSelected, 200U);
+  EXPECT_GT(NumSelected, test::scaleCount(200));
 }
 
 } // namespace

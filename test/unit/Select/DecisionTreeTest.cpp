@@ -1,4 +1,5 @@
 // The optimized table must choose the rule that trying them one by one would.
+#include "Seeds.h"
 #include "TestFunction.h"
 #include "TestTarget.h"
 
@@ -144,7 +145,7 @@ TEST(DecisionTree, ChoosesAsTheNaiveMatcherDoes) {
     Text += Source.makeRule();
   ToyDescription Description(Text);
   DenseSet<const Record *> Winners;
-  for (unsigned Seed = 0; Seed != 150; ++Seed) {
+  for (unsigned Seed = 0; Seed != scaleCount(150); ++Seed) {
     SCOPED_TRACE(Seed);
     Generator Choices(Seed);
     // From a handful of rules to all, whose jumps need three bytes; and in every third set in an
@@ -162,7 +163,7 @@ TEST(DecisionTree, ChoosesAsTheNaiveMatcherDoes) {
     }
   }
   // Otherwise the inputs would hardly reach the rules.
-  EXPECT_GT(Winners.size(), 200U);
+  EXPECT_GT(Winners.size(), scaleCount(200));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // Runs each RISC-V instruction under QEMU, on edge and random values, and compares the outcome with
 // its semantics. Pseudo-instructions run as llc expands them.
 #include "RISCVTarget.h"
+#include "Seeds.h"
 
 #include "tessel/MatchTable/CreateSubtarget.h"
 #include "tessel/Semantics/Evaluator.h"
@@ -240,7 +241,7 @@ TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
     if (!Target.Instrs[Opc].is(table::IsGeneric) &&
         !Target.str(Target.Instrs[Opc].Name).starts_with("CZERO"))
       addSubjects(Opc);
-  constexpr size_t TrialsEach = 100;
+  constexpr size_t TrialsEach = test::scaleCount(100);
   std::vector<Trial> Trials;
   for (const auto &[Number, Tried] : enumerate(Subjects))
     while (Trials.size() != (Number + 1) * TrialsEach) {
