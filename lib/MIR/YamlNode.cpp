@@ -21,7 +21,9 @@ struct Converter {
   /// Null for a place outside the copy.
   const char *locate(SMLoc Place) const {
     const char *At = Place.getPointer();
-    return At >= Copy.begin() && At <= Copy.end() ? Original.data() + (At - Copy.data()) : nullptr;
+    return At >= Copy.begin() && At <= Copy.end()
+               ? Original.data() + std::min<size_t>(At - Copy.data(), Original.size())
+               : nullptr;
   }
   void checkSyntax() const {
     if (Fault)
@@ -85,7 +87,8 @@ YamlNode YamlNode::parse(const FunctionDocument::Entry &Entry) {
       },
       &Fault);
   // The parser reads past the end of what it is given, so it gets a copy that ends in a null byte.
-  const std::string Copy = Entry.Text.str();
+  // Without a last line break it would overlook a quote that is never closed.
+  const std::string Copy = (Entry.Text + (Entry.Text.ends_with('\n') ? "" : "\n")).str();
   yaml::Stream Stream(Copy, Sources);
   YamlNode Root;
   const Converter Tree = {Copy, Entry.Text, Fault};
