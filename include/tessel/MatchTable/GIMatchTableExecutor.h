@@ -105,9 +105,11 @@ private:
   [[gnu::always_inline]] trace::Step *start(MachineInstr &MI, const VRegInfo *First, Mode How) {
     const unsigned Kind = First ? Subtarget::getKind(First->Shape, First->Bank) : 0;
     const uint32_t Key = static_cast<uint32_t>(How) << 30 | Kind << 16 | MI.getOpcode();
-    const Start &Home = Starts[getHome(Key)];
-    trace::Step *Next = Home.First;
-    if (Home.Key != Key) [[unlikely]]
+    // Two common keys may share a home, so the next entry is tried too, without a branch.
+    const Start *Found = &Starts[getHome(Key)];
+    Found += Found->Key != Key;
+    trace::Step *Next = Found->First;
+    if (Found->Key != Key) [[unlikely]]
       Next = findStart(MI, Key);
     if (!Next)
       return nullptr;
@@ -132,7 +134,7 @@ private:
   std::vector<uint16_t> PerFunctionPredicates;
   std::unique_ptr<trace::Tracer> Recorder;
   unsigned NumStarts = 0;
-  std::array<Start, 1U << StartBits> Starts;
+  std::array<Start, (1U << StartBits) + 1> Starts;
 };
 
 } // namespace tessel

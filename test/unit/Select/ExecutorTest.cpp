@@ -10,6 +10,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 using namespace llvm;
 using namespace tessel;
 using namespace tessel::test;
@@ -83,6 +85,27 @@ TEST_F(Executor, FindsEachCaseOfALargeSwitch) {
     EXPECT_THAT(Shift(70 * Case), HasSubstr("ADDI %a, " + std::to_string(Case) + "\n"));
     EXPECT_THAT(Shift(70 * Case + 1), HasSubstr("cannot select"));
   }
+}
+
+TEST_F(Executor, TakesNoEarlierTraceForAnotherCase) {
+  std::mt19937 Random(1);
+  InstructionSelect Selector(*Compiled.Loaded);
+  for (unsigned Round = 0; Round != 600; ++Round) {
+    const int Amount = 70 * (static_cast<int>(Random() % 1200) - 50) + (Random() % 3 == 0 ? 64 : 0);
+    TestFunction Function(
+        wrap("%k:int(s32) = G_CONSTANT i32 " + Twine(Amount) + "\n%r:int(s32) = G_SHL %a, %k"), "",
+        Compiled.STI);
+    const bool IsCase = Amount % 70 == 0 && Amount >= 0 && Amount < 70 * 1100;
+    ASSERT_EQ(errorToBool(Selector.run(Function.MF)), !IsCase) << Amount;
+    if (IsCase)
+      EXPECT_THAT(Function.printBody(),
+                  HasSubstr("ADDI %a, " + std::to_string(Amount / 70) + "\n"));
+  }
+}
+
+TEST_F(Executor, RetracesForARootWithOtherOperands) {
+  EXPECT_EQ(select("%s:int(s32) = G_ADD %a, %a, implicit %b\n%r:int(s32) = G_ADD %s, %a"),
+            "%a:gpr = COPY $r0\n%s:gpr = ADD %a, %a\n%r:gpr = ADD %s, %a\nRET implicit %r\n");
 }
 
 TEST_F(Executor, KeepsTheUseIndexUp) {
