@@ -58,9 +58,11 @@ Expected<Environment> Environment::read(StringRef Triple) {
     return Fault;
   if (!Read.TheTarget.Contents)
     return Read;
-  if (Error Fault = joinErrors(readSwitch("TESSEL_STRICT", Read.IsStrict),
-                               readSwitch("TESSEL_STATS", Read.PrintsStats)))
-    return Fault;
+  for (const auto &[Name, IsOn] : {std::pair("TESSEL_COMBINE", &Read.Combines),
+                                   {"TESSEL_STATS", &Read.PrintsStats},
+                                   {"TESSEL_STRICT", &Read.IsStrict}})
+    if (Error Fault = readSwitch(Name, *IsOn))
+      return Fault;
   return Read;
 }
 

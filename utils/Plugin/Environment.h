@@ -11,6 +11,7 @@ struct Environment {
 
   /// Has no contents if Tessel leaves the triple alone.
   LoadedTarget TheTarget;
+  bool Combines = false;
   bool IsStrict = false;
   bool PrintsStats = false;
 };

@@ -13,27 +13,50 @@ using table::NameKind;
 
 Error Exporter::run(llvm::MachineFunction &Destination) {
   Theirs = &Destination;
+  TargetFlags = {};
   if (Error Fault = check())
     return Fault;
   exportRegisters();
   IsReused.assign(From.Instrs.size(), false);
   for (BlockId Block = 0; Block != MF.blocks().size(); ++Block)
     exportBlock(Block);
-  for (const auto [Old, IsKept] : drop_begin(zip(From.Instrs, IsReused))) {
-    if (IsKept)
-      continue;
-    if (Old->getDesc().isCall())
-      Destination.eraseAdditionalCallInfo(Old);
-    Old->eraseFromParent();
-  }
+  eraseUnused();
   return Error::success();
 }
 
-static Error lacks(StringRef What, StringRef Name) {
+/// A large function does not fit the cache, but the order in which it is visited is known.
+inline void Exporter::prefetchBeyond(size_t Origin) const {
+  constexpr size_t Lead = 6;
+  if (Origin + 2 * Lead >= From.Instrs.size())
+    return;
+  __builtin_prefetch(From.Instrs[Origin + 2 * Lead]);
+  const llvm::MachineOperand *Operands = From.Instrs[Origin + Lead]->operands_begin();
+  __builtin_prefetch(Operands);
+  __builtin_prefetch(Operands + 2);
+}
+
+void Exporter::eraseUnused() {
+  for (size_t Origin = 1; Origin != From.Instrs.size(); ++Origin) {
+    if (IsReused[Origin])
+      continue;
+    prefetchBeyond(Origin);
+    llvm::MachineInstr *Old = From.Instrs[Origin];
+    if (Old->getDesc().isCall())
+      Theirs->eraseAdditionalCallInfo(Old);
+    Old->eraseFromParent();
+  }
+}
+
+unsigned Exporter::exportTargetFlags(uint8_t Tag) {
+  uint16_t &Known = TargetFlags[Tag];
+  return Known ? Known : Known = Names.parseTargetFlags(MF.getTargetFlags(Tag));
+}
+
+[[gnu::cold]] static Error lacks(StringRef What, StringRef Name) {
   return createStringError("LLVM has no " + What + " " + Name);
 }
 
-inline Error Exporter::checkOperand(const MachineOperand &Operand) {
+[[gnu::always_inline]] inline Error Exporter::checkOperand(const MachineOperand &Operand) {
   const TargetDescription &Target = MF.getTarget();
   if (Operand.isVirtualReg() || Operand.Kind == OperandKind::SubRegIndex) {
     if (const SubRegId Index = Operand.getSubReg(); Index && !Names.exportSubReg(Index))
@@ -41,7 +64,7 @@ inline Error Exporter::checkOperand(const MachineOperand &Operand) {
   } else if (Operand.isPhysicalReg()) {
     if (Operand.Id && !Names.exportRegister(Operand.getPhysReg()))
       return lacks("register", Target.getName(NameKind::Register, Operand.Id));
-  } else if (Operand.Tag && !Names.parseTargetFlags(MF.getTargetFlags(Operand.Tag))) {
+  } else if (Operand.Tag && !exportTargetFlags(Operand.Tag)) {
     return lacks("target flags", MF.getTargetFlags(Operand.Tag));
   } else if ((Operand.Kind >= OperandKind::FrameIndex || Operand.Kind == OperandKind::Intrinsic) &&
              !From.Operands.contains(Operand.Id)) {
@@ -94,6 +117,7 @@ void Exporter::exportBlock(BlockId Block) {
       MBB.insert(Next, &create(MI, Old));
       continue;
     }
+    prefetchBeyond(MI.SourceOffset);
     if (isCarried(MI.getOpcode()))
       renameRegisters(MI, *Old);
     else
@@ -125,38 +149,64 @@ void Exporter::renameRegisters(const MachineInstr &MI, llvm::MachineInstr &Old) 
       updateRegister(Ours, Operand);
 }
 
-void Exporter::overwrite(const MachineInstr &MI, llvm::MachineInstr &Old) {
+/// False if the operand has to be removed and added instead, which is slower.
+[[gnu::always_inline]] inline bool Exporter::changeOperand(const MachineOperand &Operand,
+                                                           llvm::MachineOperand &Old) {
+  if (Operand.isReg() && !Operand.getSubReg() &&
+      (Operand.Flags == 0 ? isPlainRegister(Old, /*IsDef=*/false)
+                          : Operand.Flags == RegState::Define && isPlainRegister(Old, true)))
+      [[likely]] {
+    if (const Register Reg = exportRegister(Operand); Reg != Old.getReg())
+      Old.setReg(Reg);
+    return true;
+  }
+  if (Old.isReg() && Old.isTied())
+    return false;
+  if (Operand.isReg()) {
+    if (!Old.isReg() && !Operand.Flags)
+      Old.ChangeToRegister(exportRegister(Operand), /*isDef=*/false);
+    if (!Old.isReg() || Old.isDef() != Operand.isDef() || Old.isImplicit() != Operand.isImplicit())
+      return false;
+    updateRegister(Operand, Old);
+    return true;
+  }
+  if (Operand.isImm() && !Operand.Tag) {
+    Old.ChangeToImmediate(Operand.Value);
+    return true;
+  }
+  return !Old.isReg() && exportOperand(Operand).isIdenticalTo(Old);
+}
+
+[[gnu::always_inline]] inline void Exporter::overwrite(const MachineInstr &MI,
+                                                       llvm::MachineInstr &Old) {
   const MCInstrDesc &Desc = *Names.exportOpcode(MI.getOpcode());
+  const ArrayRef<MachineOperand> Ours = MI.operands().take_front(Old.getNumOperands());
+  llvm::MachineOperand *const Operands = Old.operands_begin();
+  const ArrayRef<MCOperandInfo> Described = Desc.operands();
   unsigned Kept = 0;
-  for (const unsigned Most = std::min(MI.getNumOperands(), Old.getNumOperands()); Kept != Most;
-       ++Kept) {
-    const MachineOperand &Ours = MI.getOperand(Kept);
-    llvm::MachineOperand &Operand = Old.getOperand(Kept);
-    if (!Ours.isReg()) {
-      if (Operand.isReg() || !exportOperand(Ours).isIdenticalTo(Operand))
-        break;
-      continue;
-    }
-    // Adding an operand is what ties it, and removing one what unties it.
-    if (!Operand.isReg() || Operand.isDef() != Ours.isDef() ||
-        Operand.isImplicit() != Ours.isImplicit() || Operand.isTied() ||
-        Desc.getOperandConstraint(Kept, MCOI::TIED_TO) != -1)
+  for (; Kept != Ours.size(); ++Kept) {
+    // Adding an operand is what ties it.
+    const bool IsTied = Kept < Described.size() && Described[Kept].Constraints & 1 << MCOI::TIED_TO;
+    if (IsTied || !changeOperand(Ours[Kept], Operands[Kept]))
       break;
-    updateRegister(Ours, Operand);
   }
   while (Old.getNumOperands() != Kept)
     Old.removeOperand(Old.getNumOperands() - 1);
-  Old.setDesc(Desc);
+  if (&Old.getDesc() != &Desc)
+    Old.setDesc(Desc);
   fill(MI, Old);
 }
 
 /// Gives New the operands that it still lacks, and all else but its extras.
-void Exporter::fill(const MachineInstr &MI, llvm::MachineInstr &New) {
+[[gnu::always_inline]] inline void Exporter::fill(const MachineInstr &MI, llvm::MachineInstr &New) {
   for (const MachineOperand &Operand : MI.operands().drop_front(New.getNumOperands()))
     New.addOperand(*Theirs, exportOperand(Operand));
   New.setFlags(exportFlags(MI.getFlags()));
-  if (MI.Memory.Count == 0 && New.memoperands_empty())
-    return;
+  if (MI.Memory.Count != 0 || !New.memoperands_empty())
+    fillMemory(MI, New);
+}
+
+void Exporter::fillMemory(const MachineInstr &MI, llvm::MachineInstr &New) const {
   SmallVector<llvm::MachineMemOperand *, 2> Accesses;
   for (const MachineMemOperand &Access : MF.getMemOperands(MI))
     Accesses.push_back(exportMemory(Access));
@@ -164,12 +214,13 @@ void Exporter::fill(const MachineInstr &MI, llvm::MachineInstr &New) {
     New.setMemRefs(*Theirs, Accesses);
 }
 
-inline Register Exporter::exportRegister(const MachineOperand &Operand) {
+[[gnu::always_inline]] inline Register Exporter::exportRegister(const MachineOperand &Operand) {
   return Operand.isVirtualReg() ? Register::index2VirtReg(Operand.Id)
                                 : Register(Names.exportRegister(Operand.getPhysReg()));
 }
 
-inline void Exporter::updateRegister(const MachineOperand &Operand, llvm::MachineOperand &Old) {
+[[gnu::always_inline]] inline void Exporter::updateRegister(const MachineOperand &Operand,
+                                                            llvm::MachineOperand &Old) {
   if (const Register Reg = exportRegister(Operand); Reg != Old.getReg())
     Old.setReg(Reg);
   Old.setSubReg(Names.exportSubReg(Operand.getSubReg()));
@@ -190,7 +241,7 @@ inline llvm::MachineOperand Exporter::exportOperand(const MachineOperand &Operan
   }
   llvm::MachineOperand Made =
       Operand.isImm() ? llvm::MachineOperand::CreateImm(Operand.Value) : exportValue(Operand);
-  Made.setTargetFlags(Operand.Tag ? Names.parseTargetFlags(MF.getTargetFlags(Operand.Tag)) : 0);
+  Made.setTargetFlags(Operand.Tag ? exportTargetFlags(Operand.Tag) : 0);
   return Made;
 }
 

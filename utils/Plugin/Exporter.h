@@ -23,12 +23,17 @@ private:
   llvm::Error checkOperand(const MachineOperand &Operand);
   void exportRegisters();
   void exportBlock(BlockId Block);
+  void eraseUnused();
+  void prefetchBeyond(size_t Origin) const;
   llvm::MachineInstr &create(const MachineInstr &MI, const llvm::MachineInstr *Model);
   void overwrite(const MachineInstr &MI, llvm::MachineInstr &Old);
   void renameRegisters(const MachineInstr &MI, llvm::MachineInstr &Old);
   void fill(const MachineInstr &MI, llvm::MachineInstr &New);
+  void fillMemory(const MachineInstr &MI, llvm::MachineInstr &New) const;
+  bool changeOperand(const MachineOperand &Operand, llvm::MachineOperand &Old);
   void updateRegister(const MachineOperand &Operand, llvm::MachineOperand &Old);
   llvm::Register exportRegister(const MachineOperand &Operand);
+  unsigned exportTargetFlags(uint8_t Tag);
   llvm::MachineOperand exportOperand(const MachineOperand &Operand);
   llvm::MachineOperand exportValue(const MachineOperand &Operand) const;
   llvm::MachineMemOperand *exportMemory(const MachineMemOperand &Access) const;
@@ -37,6 +42,8 @@ private:
   const MachineFunction &MF;
   const Origins &From;
   llvm::MachineFunction *Theirs = nullptr;
+  /// By tag: LLVM's flags, once known.
+  std::array<uint16_t, 256> TargetFlags = {};
   /// By origin.
   std::vector<uint8_t> IsReused;
 };

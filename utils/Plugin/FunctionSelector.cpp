@@ -16,8 +16,12 @@ using namespace llvm;
 
 namespace tessel::plugin {
 
-FunctionSelector::FunctionSelector(const Target &TheTarget, const TargetSubtargetInfo &STI)
-    : Description(TheTarget.getDescription()), Names(Description, STI), Selector(TheTarget) {}
+FunctionSelector::FunctionSelector(const Environment &Asked, const TargetSubtargetInfo &STI)
+    : Description(Asked.TheTarget.Contents->getDescription()), IsBuiltIn(!Asked.TheTarget.Table),
+      Names(Description, STI), Selector(*Asked.TheTarget.Contents) {
+  if (Asked.Combines)
+    Combine.emplace(*Asked.TheTarget.Contents, Selector.getKnownBits());
+}
 
 Expected<const Subtarget &> FunctionSelector::getSubtarget(const llvm::MachineFunction &Function) {
   if (const auto Found = Subtargets.find(&Function.getSubtarget()); Found != Subtargets.end())
@@ -63,9 +67,12 @@ Error FunctionSelector::run(llvm::MachineFunction &Function) {
     return Fault;
   if (Error Fault = Work->In.run(Function))
     return Fault;
-  if (Error Fault = verifyGenericInstrs(Work->MF))
+  // LLVM's function is well formed, but an author may describe a generic opcode otherwise.
+  if (Error Fault = IsBuiltIn ? Error::success() : verifyGenericInstrs(Work->MF))
     return Fault;
-  if (Error Fault = Selector.run(Work->MF)) {
+  if (Error Fault = Combine ? Combine->run(Work->MF) : Error::success())
+    return Fault;
+  if (Error Fault = Selector.run(Work->MF, /*KeepsKnownBits=*/Combine.has_value())) {
     if (const MachineInstr *Unmatched = Selector.getUnmatched())
       if (const llvm::MachineInstr *Origin = Work->From.Instrs[Unmatched->SourceOffset])
         FaultLocation = Origin->getDebugLoc();

@@ -1,9 +1,11 @@
 // Selects one of LLVM's functions with Tessel: there, through the table, and back.
 #pragma once
 
+#include "Environment.h"
 #include "Exporter.h"
 #include "Importer.h"
 
+#include "tessel/Combine/Combiner.h"
 #include "tessel/Select/InstructionSelect.h"
 
 namespace tessel::plugin {
@@ -11,7 +13,7 @@ namespace tessel::plugin {
 /// Serves the functions of one target machine on one thread, and reuses its storage.
 class FunctionSelector {
 public:
-  FunctionSelector(const Target &TheTarget, const llvm::TargetSubtargetInfo &STI);
+  FunctionSelector(const Environment &Asked, const llvm::TargetSubtargetInfo &STI);
 
   /// After an error, which says why, the function is as it came.
   llvm::Error run(llvm::MachineFunction &Function);
@@ -34,8 +36,10 @@ private:
   llvm::Expected<const Subtarget &> getSubtarget(const llvm::MachineFunction &Function);
 
   const TargetDescription &Description;
+  bool IsBuiltIn;
   NameMap Names;
   InstructionSelect Selector;
+  std::optional<Combiner> Combine;
   std::map<const llvm::TargetSubtargetInfo *, Subtarget> Subtargets;
   std::optional<Workspace> Work;
   llvm::DebugLoc FaultLocation;

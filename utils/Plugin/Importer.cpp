@@ -1,6 +1,8 @@
 #include "Importer.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "tessel/MIR/ConstantOperands.h"
+#include "tessel/MIR/InstrWriter.h"
+
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Constants.h"
@@ -17,8 +19,10 @@ Error Importer::run(llvm::MachineFunction &Source) {
   Theirs = &Source;
   Refusal.clear();
   Symbolic.clear();
+  Tags.clear();
   Ranges.Reset();
   From.Instrs.assign(1, nullptr);
+  From.Instrs.reserve(size_t{4} * Source.getRegInfo().getNumVirtRegs());
   From.Operands.clear();
   MF.Name = Source.getName();
   const MachineFrameInfo &Frame = Source.getFrameInfo();
@@ -26,9 +30,8 @@ Error Importer::run(llvm::MachineFunction &Source) {
     MF.StackObjects.push_back({Frame.getObjectSize(Index), Frame.getObjectAlign(Index).value()});
   importBlocks();
   importRegisters();
-  for (const auto [Block, MBB] : enumerate(From.Blocks))
-    for (llvm::MachineInstr &MI : MBB->instrs())
-      importInstr(MI, Block);
+  for (BlockId Block = 0; Block != From.Blocks.size(); ++Block)
+    importInstrs(Block);
   return Refusal.empty() ? Error::success() : createStringError(Refusal);
 }
 
@@ -63,38 +66,58 @@ inline LLT Importer::importType(llvm::LLT Type) {
              : Element;
 }
 
+void Importer::importClass(const TargetRegisterClass &Class, VReg Reg) {
+  const RegClassId Ours = Names.importClass(Class);
+  if (!Ours)
+    refuse("the table has no register class " + Twine(Names.TRI.getRegClassName(&Class)));
+  MF.setRegClass(Reg, Ours);
+  MF.setRegBank(Reg, MF.getTarget().getBankOfClass(Ours, MF.getType(Reg).getSizeInBits()));
+}
+
 void Importer::importRegisters() {
   const MachineRegisterInfo &MRI = Theirs->getRegInfo();
+  // A function has few types, so a register can mostly copy the ids of an earlier one.
+  struct Converted {
+    llvm::LLT Type;
+    TypeId Id = 0;
+    ShapeId Shape = 0;
+  };
+  constexpr unsigned HashBits = 6;
+  std::array<Converted, 1 << HashBits> Recent;
   for (unsigned Index = 0, Count = MRI.getNumVirtRegs(); Index != Count; ++Index) {
     const VReg Reg = MF.createVReg();
     const Register Old = Register::index2VirtReg(Index);
     if (MRI.reg_empty(Old))
       continue;
-    const LLT Type = importType(MRI.getType(Old));
-    if (Type.isValid() && !MF.setType(Reg, Type))
-      refuse("the function has too many distinct types");
+    VRegInfo &Info = InstrWriter::getInfos(MF)[Index];
+    const llvm::LLT Type = MRI.getType(Old);
+    Converted &Known = Recent[Type.getUniqueRAWLLTData() * 0x9e3779b97f4a7c15 >> (64 - HashBits)];
+    if (Known.Type != Type) [[unlikely]] {
+      if (Type.isValid() && !MF.setType(Reg, importType(Type)))
+        refuse("the function has too many distinct types");
+      Known = {Type, Info.Type, Info.Shape};
+    }
+    Info.Type = Known.Id;
+    Info.Shape = Known.Shape;
     if (const RegisterBank *Bank = MRI.getRegBankOrNull(Old)) {
-      MF.setRegBank(Reg, Names.importBank(*Bank));
-      if (!MF.getInfo(Reg).Bank)
+      Info.Bank = Names.importBank(*Bank);
+      if (!Info.Bank)
         refuse("the table has no register bank " + Twine(Bank->getName()));
     } else if (const TargetRegisterClass *Class = MRI.getRegClassOrNull(Old)) {
-      const RegClassId Ours = Names.importClass(*Class);
-      if (!Ours)
-        refuse("the table has no register class " + Twine(Names.TRI.getRegClassName(Class)));
-      MF.setRegClass(Reg, Ours);
-      MF.setRegBank(Reg, MF.getTarget().getBankOfClass(Ours, Type.getSizeInBits()));
+      importClass(*Class, Reg);
     }
   }
 }
 
 SubRegId Importer::importSubReg(unsigned Index) {
   const SubRegId Ours = Names.importSubReg(Index);
-  if (Index && !Ours)
+  if (!Ours)
     refuse("the table has no subregister index " + Twine(Names.TRI.getSubRegIndexName(Index)));
   return Ours;
 }
 
-inline MO Importer::importRegister(const llvm::MachineOperand &Operand, bool IsCarried) {
+[[gnu::always_inline]] inline MO Importer::importRegister(const llvm::MachineOperand &Operand,
+                                                          bool IsCarried) {
   const unsigned Flags =
       Operand.isDef() * RegState::Define | Operand.isImplicit() * RegState::Implicit |
       Operand.isDead() * RegState::Dead | Operand.isKill() * RegState::Kill |
@@ -121,42 +144,27 @@ static uint16_t getTraits(const GlobalValue &Global) {
          Global.isDeclaration() * GlobalTrait::Declaration | LogAlign << GlobalTrait::LogAlignShift;
 }
 
-/// Empty for a float that our IR does not look into.
-static StringRef getShortFloatName(const Type &Float) {
-  return Float.isHalfTy()     ? "half"
-         : Float.isBFloatTy() ? "bfloat"
-         : Float.isFloatTy()  ? "float"
-         : Float.isDoubleTy() ? "double"
-                              : "";
-}
-
 /// The text is only as much as selection reads, or as a message needs.
 MO Importer::describeSymbolic(const llvm::MachineOperand &Operand) {
   const auto Make = [&](OperandKind Kind, StringRef Text, int64_t Value = 0, unsigned Flags = 0) {
     return MO::make(Kind, MF.addText(Text), Value, Flags);
   };
   switch (Operand.getType()) {
-  case llvm::MachineOperand::MO_CImmediate: {
-    const APInt &Value = Operand.getCImm()->getValue();
-    const std::string Text = "i" + utostr(Value.getBitWidth()) + " " + toString(Value, 10, true);
-    return Make(OperandKind::WideImm, MF.saveText(Text), Value.getBitWidth());
-  }
+  case llvm::MachineOperand::MO_CImmediate:
+    return makeIntOperand(MF, Operand.getCImm()->getValue());
   case llvm::MachineOperand::MO_FPImmediate: {
-    const APInt Bits = Operand.getFPImm()->getValueAPF().bitcastToAPInt();
-    const StringRef Name = getShortFloatName(*Operand.getFPImm()->getType());
-    return Name.empty() ? Make(OperandKind::WideImm, "<wide float>", Bits.getBitWidth())
-                        : Make(OperandKind::FPImm, Name, static_cast<int64_t>(Bits.getZExtValue()));
+    const APFloat &Value = Operand.getFPImm()->getValueAPF();
+    if (const std::optional<MO> Short = makeFloatOperand(MF, Value))
+      return *Short;
+    return Make(OperandKind::WideImm, "<wide float>", APFloat::getSizeInBits(Value.getSemantics()));
   }
   case llvm::MachineOperand::MO_IntrinsicID: {
     const StringRef Name = Intrinsic::getBaseName(Operand.getIntrinsicID());
     return Make(OperandKind::Intrinsic, Name,
                 MF.getTarget().find(table::NameKind::Intrinsic, Name).value_or(0));
   }
-  case llvm::MachineOperand::MO_ShuffleMask: {
-    const auto Spell = [](int Lane) { return Lane < 0 ? "undef" : itostr(Lane); };
-    const std::string Lanes = join(map_range(Operand.getShuffleMask(), Spell), ", ");
-    return Make(OperandKind::Opaque, MF.saveText("shufflemask(" + Lanes + ")"));
-  }
+  case llvm::MachineOperand::MO_ShuffleMask:
+    return makeShuffleMask(MF, Operand.getShuffleMask());
   case llvm::MachineOperand::MO_GlobalAddress: {
     const GlobalValue &Global = *Operand.getGlobal();
     if (Global.isThreadLocal() && Theirs->getTarget().useEmulatedTLS())
@@ -220,9 +228,10 @@ MO Importer::importSymbolic(const llvm::MachineOperand &Operand) {
   return Ours;
 }
 
-inline MO Importer::importOperand(const llvm::MachineOperand &Operand) {
+[[gnu::always_inline]] inline MO Importer::importValue(const llvm::MachineOperand &Operand) {
   if (Operand.isImm())
-    return Operand.getParent()->isOperandSubregIdx(Operand.getOperandNo())
+    return Operand.getParent()->getOpcode() <= TargetOpcode::REG_SEQUENCE &&
+                   Operand.getParent()->isOperandSubregIdx(Operand.getOperandNo())
                ? MO::subRegIndex(importSubReg(Operand.getImm()))
                : MO::imm(Operand.getImm());
   if (Operand.isCImm() && Operand.getCImm()->getValue().isSignedIntN(64))
@@ -235,11 +244,27 @@ inline MO Importer::importOperand(const llvm::MachineOperand &Operand) {
 }
 
 uint8_t Importer::importTargetFlags(unsigned Flags) {
+  uint8_t &Tag = Tags[Flags];
+  if (Tag)
+    return Tag;
   const StringRef Spelling = Names.spellTargetFlags(Flags);
-  const std::optional<uint8_t> Tag = MF.internTargetFlags(Spelling);
-  if (Spelling.empty() || !Tag)
+  if (!Spelling.empty())
+    Tag = MF.internTargetFlags(Spelling).value_or(0);
+  if (!Tag)
     refuse("the target flags " + Twine(Flags) + " cannot be named");
-  return Tag.value_or(0);
+  return Tag;
+}
+
+[[gnu::always_inline]] inline MO Importer::importOperand(const llvm::MachineOperand &Operand,
+                                                         bool IsCarried) {
+  if (Operand.isReg())
+    return importRegister(Operand, IsCarried);
+  if (IsCarried)
+    return Operand.isImm() ? MO::imm(Operand.getImm()) : MO::make(OperandKind::Opaque, 0);
+  MO Ours = importValue(Operand);
+  if (const unsigned Flags = Operand.getTargetFlags())
+    Ours.Tag = importTargetFlags(Flags);
+  return Ours;
 }
 
 ArrayRef<ValueRange> Importer::importRanges(const MDNode &Node) {
@@ -274,30 +299,50 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
   New.Memory = MF.addMemOperands(Accesses);
 }
 
-void Importer::importInstr(llvm::MachineInstr &MI, BlockId Block) {
-  const Opcode Opc = Names.importOpcode(MI.getOpcode());
-  const bool IsCarried = isCarried(Opc);
-  if (MI.isBundled())
-    refuse("bundles are not supported");
-  if (MI.getNumOperands() > std::numeric_limits<uint16_t>::max())
-    return refuse("an instruction may have at most 65535 operands");
-  Operands.resize_for_overwrite(MI.getNumOperands());
-  MO *Next = Operands.data();
-  for (const llvm::MachineOperand &Operand : MI.operands()) {
-    MO &Ours = *Next++;
-    if (Operand.isReg()) {
-      Ours = importRegister(Operand, IsCarried);
-    } else if (IsCarried) {
-      Ours = Operand.isImm() ? MO::imm(Operand.getImm()) : MO::make(OperandKind::Opaque, 0);
-    } else {
-      Ours = importOperand(Operand);
-      if (const unsigned Flags = Operand.getTargetFlags())
-        Ours.Tag = importTargetFlags(Flags);
-    }
+/// Also keeps the definitions and the use counts of the registers.
+[[gnu::always_inline]] inline void Importer::importOperands(const llvm::MachineInstr &Old,
+                                                            MachineInstr &New) {
+  VRegInfo *Infos = InstrWriter::getInfos(MF);
+  MO *Next = InstrWriter::getOperands(New);
+  const llvm::MachineOperand *At = Old.operands_begin();
+  const llvm::MachineOperand *const End = Old.operands_end();
+  for (; At != End && isPlainRegister(*At, /*IsDef=*/true) && At->getReg().isVirtual(); ++At) {
+    *Next = MO::def(VReg{At->getReg().virtRegIndex()});
+    Infos[Next++->Id].Def = &New;
   }
-  MachineInstr &New = MF.createInstr(Opc, Operands, importFlags(MI.getFlags()));
+  InstrWriter::Header Counted = {InstrWriter::getCounts(New), ~0U, 0, 0, New.getOpcode()};
+  Counted.Operands.Defs = At - Old.operands_begin();
+  InstrWriter::setHeader(New, Counted);
+  // LLVM marks the operands of debug instructions, so they are not plain.
+  for (; At != End && isPlainRegister(*At, /*IsDef=*/false) && At->getReg().isVirtual(); ++At) {
+    *Next = MO::use(VReg{At->getReg().virtRegIndex()});
+    ++Infos[Next++->Id].NumUses;
+  }
+  if (At == End)
+    return;
+  for (const bool IsCarried = isCarried(New.getOpcode()); At != End; ++At) {
+    const MO &Ours = *Next++ = importOperand(*At, IsCarried);
+    if (Ours.isVirtualReg() && Ours.isDef())
+      Infos[Ours.Id].Def = &New;
+    else if (Ours.isVirtualReg())
+      Infos[Ours.Id].NumUses += !At->isDebug();
+  }
+  InstrWriter::countOperands(New);
+}
+
+[[gnu::always_inline]] inline void Importer::importInstr(llvm::MachineInstr &MI,
+                                                         MachineInstr &Before) {
+  if (MI.isBundled() || MI.getNumOperands() > std::numeric_limits<uint16_t>::max()) [[unlikely]]
+    return refuse(MI.isBundled() ? "bundles are not supported"
+                                 : "an instruction may have at most 65535 operands");
+  const Opcode Opc = Names.importOpcode(MI.getOpcode());
+  InstrWriter::makeRoom(MF, MI.getNumOperands());
+  MachineInstr &New = *InstrWriter::tryCreate(
+      MF, Before,
+      {.Operands = {MI.getNumOperands()}, .AddedFlags = importFlags(MI.getFlags()), .Opc = Opc});
   New.SourceOffset = From.Instrs.size();
   From.Instrs.push_back(&MI);
+  importOperands(MI, New);
   if (!MI.memoperands_empty())
     importMemory(MI, New);
   if (Opc == TargetOpcode::Undescribed || Opc == TargetOpcode::UndescribedGeneric)
@@ -306,7 +351,25 @@ void Importer::importInstr(llvm::MachineInstr &MI, BlockId Block) {
   else if (Opc == TargetOpcode::COPY &&
            (MI.getPreInstrSymbol() || MI.getPostInstrSymbol() || MI.peekDebugInstrNum()))
     MF.editExtras(New).Values.front() = MF.addText("<symbol>");
-  MF.insert(New, Block, nullptr);
+  InstrWriter::insert(MF, New, Before);
+}
+
+void Importer::importInstrs(BlockId Block) {
+  // The fast way to insert is ahead of another instruction.
+  MachineInstr &End = MF.createInstr(TargetOpcode::KILL, {});
+  MF.insert(End, Block, nullptr);
+  llvm::MachineBasicBlock &MBB = *From.Blocks[Block];
+  for (auto At = MBB.instr_begin(); At != MBB.instr_end();) {
+    llvm::MachineInstr &MI = *At++;
+    // Earlier passes leave instructions and their operands all over the heap.
+    if (At != MBB.instr_end()) {
+      __builtin_prefetch(At->operands_begin());
+      __builtin_prefetch(At->operands_begin() + 2);
+      __builtin_prefetch(std::next(At).getNodePtr());
+    }
+    importInstr(MI, End);
+  }
+  MF.destroy(End);
 }
 
 } // namespace tessel::plugin

@@ -18,13 +18,17 @@ public:
 private:
   void importBlocks();
   void importRegisters();
-  void importInstr(llvm::MachineInstr &MI, BlockId Block);
+  void importClass(const llvm::TargetRegisterClass &Class, VReg Reg);
+  void importInstrs(BlockId Block);
+  void importInstr(llvm::MachineInstr &MI, MachineInstr &Before);
+  void importOperands(const llvm::MachineInstr &Old, MachineInstr &New);
   void importMemory(const llvm::MachineInstr &Old, MachineInstr &New);
   llvm::ArrayRef<ValueRange> importRanges(const llvm::MDNode &Node);
   LLT importType(llvm::LLT Type);
   SubRegId importSubReg(unsigned Index);
   MachineOperand importRegister(const llvm::MachineOperand &Operand, bool IsCarried);
-  MachineOperand importOperand(const llvm::MachineOperand &Operand);
+  MachineOperand importValue(const llvm::MachineOperand &Operand);
+  MachineOperand importOperand(const llvm::MachineOperand &Operand, bool IsCarried);
   MachineOperand importSymbolic(const llvm::MachineOperand &Operand);
   MachineOperand describeSymbolic(const llvm::MachineOperand &Operand);
   uint8_t importTargetFlags(unsigned Flags);
@@ -38,9 +42,10 @@ private:
   std::string Refusal;
 
   std::vector<BlockId> BlocksByNumber;
-  llvm::SmallVector<MachineOperand, 32> Operands;
   /// By LLVM's kind and what it names, so that equal operands get one id.
   llvm::DenseMap<std::pair<unsigned, uintptr_t>, MachineOperand> Symbolic;
+  /// By LLVM's target flags.
+  llvm::SmallDenseMap<unsigned, uint8_t, 8> Tags;
   llvm::BumpPtrAllocator Ranges;
 };
 

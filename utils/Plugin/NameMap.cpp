@@ -13,20 +13,9 @@ using table::NameKind;
 
 NameMap::NameMap(const TargetDescription &Target, const TargetSubtargetInfo &STI)
     : TII(*STI.getInstrInfo()), TRI(*STI.getRegisterInfo()), Target(Target),
-      OurSubRegs(TRI.getNumSubRegIndices()), TheirInstrs(Target.Instrs.size()),
+      OurClasses(TRI.getNumRegClasses()), TheirInstrs(Target.Instrs.size()),
       TheirRegisters(Target.Registers.size()), TheirClasses(Target.Classes.size()),
       TheirSubRegs(Target.SubRegIndices.size()) {
-  for (const TargetRegisterClass *Class : TRI.regclasses()) {
-    OurClasses.push_back(findInLowerCase(NameKind::Class, TRI.getRegClassName(Class)));
-    if (OurClasses.back())
-      TheirClasses[OurClasses.back()] = Class;
-  }
-  for (unsigned Index = 1; Index != OurSubRegs.size(); ++Index) {
-    OurSubRegs[Index] =
-        Target.find(NameKind::SubRegIndex, TRI.getSubRegIndexName(Index)).value_or(0);
-    if (OurSubRegs[Index])
-      TheirSubRegs[OurSubRegs[Index]] = Index;
-  }
   const RegisterBankInfo &Banks = *STI.getRegBankInfo();
   for (unsigned Bank = 0; Bank != Banks.getNumRegBanks(); ++Bank)
     OurBanks.push_back(findInLowerCase(NameKind::Bank, Banks.getRegBank(Bank).getName()));
@@ -47,14 +36,16 @@ Opcode NameMap::importTargetOpcode(unsigned Opc) {
   return Known;
 }
 
-PhysReg NameMap::importRegister(MCRegister Reg) {
-  const auto [Known, IsNew] = OurRegisters.try_emplace(Reg.id());
-  if (IsNew && Reg) {
-    Known->second = findInLowerCase(NameKind::Register, TRI.getName(Reg));
-    if (Known->second)
-      TheirRegisters[Known->second] = Reg;
-  }
-  return Known->second;
+PhysReg NameMap::pairRegister(MCRegister Reg) {
+  const PhysReg Ours = findInLowerCase(NameKind::Register, TRI.getName(Reg));
+  OurRegisters.resize(std::max<size_t>(OurRegisters.size(), Reg + 1));
+  if (Ours)
+    TheirRegisters[Ours] = Reg;
+  return OurRegisters[Reg] = Ours;
+}
+
+SubRegId NameMap::importSubReg(unsigned Index) {
+  return Target.find(NameKind::SubRegIndex, TRI.getSubRegIndexName(Index)).value_or(0);
 }
 
 StringRef NameMap::spellTargetFlags(unsigned Flags) {
@@ -131,12 +122,37 @@ std::string NameMap::describeMismatch(Opcode Opc) {
   return Message;
 }
 
+/// Stops at the first difference, where a StringRef would first measure Spelled.
+static bool isSpelled(StringRef Name, const char *Spelled) {
+  for (const char Letter : Name)
+    if (!*Spelled || toLower(Letter) != toLower(*Spelled++))
+      return false;
+  return *Spelled == '\0';
+}
+
 MCRegister NameMap::findRegister(PhysReg Reg) const {
   const StringRef Name = Target.getName(NameKind::Register, Reg);
   for (unsigned Each = 1; Each != TRI.getNumRegs(); ++Each)
-    if (Name.equals_insensitive(TRI.getName(Each)))
+    if (isSpelled(Name, TRI.getName(Each)))
       return Each;
   return {};
+}
+
+const TargetRegisterClass *NameMap::findClass(RegClassId Class) const {
+  const StringRef Name = Target.getName(NameKind::Class, Class);
+  const MCRegisterInfo &Compact = TRI;
+  for (const MCRegisterClass &Each : Compact.regclasses())
+    if (isSpelled(Name, Compact.getRegClassName(&Each)))
+      return TRI.getRegClass(Each.getID());
+  return nullptr;
+}
+
+unsigned NameMap::findSubReg(SubRegId Index) const {
+  const StringRef Name = Target.getName(NameKind::SubRegIndex, Index);
+  for (unsigned Each = 1; Each != TRI.getNumSubRegIndices(); ++Each)
+    if (isSpelled(Name, TRI.getSubRegIndexName(Each)))
+      return Each;
+  return 0;
 }
 
 } // namespace tessel::plugin

@@ -12,8 +12,8 @@
 
 namespace tessel::plugin {
 
-/// Opcodes and registers are paired on first use: LLVM has tens of thousands of them for a GPU, and
-/// pairing all would take longer than selecting a kernel. What the other side lacks maps to zero.
+/// Each name is paired on first use: LLVM has tens of thousands for a GPU, and pairing all would
+/// take longer than selecting a kernel. What the other side lacks maps to zero.
 class NameMap {
 public:
   NameMap(const TargetDescription &Target, const llvm::TargetSubtargetInfo &STI);
@@ -24,12 +24,16 @@ public:
   Opcode importOpcode(unsigned Opc) {
     return Opc < TargetOpcode::Undescribed ? Opc : importTargetOpcode(Opc);
   }
-  PhysReg importRegister(llvm::MCRegister Reg);
-  RegClassId importClass(const llvm::TargetRegisterClass &Class) const {
-    return OurClasses[Class.getID()];
+  PhysReg importRegister(llvm::MCRegister Reg) {
+    return Reg < OurRegisters.size() && OurRegisters[Reg] ? OurRegisters[Reg] : pairRegister(Reg);
+  }
+  RegClassId importClass(const llvm::TargetRegisterClass &Class) {
+    RegClassId &Known = OurClasses[Class.getID()];
+    return Known ? Known
+                 : Known = findInLowerCase(table::NameKind::Class, TRI.getRegClassName(&Class));
   }
   BankId importBank(const llvm::RegisterBank &Bank) const { return OurBanks[Bank.getID()]; }
-  SubRegId importSubReg(unsigned Index) const { return OurSubRegs[Index]; }
+  SubRegId importSubReg(unsigned Index);
   /// As MIR spells them. The text lasts as long as the map.
   llvm::StringRef spellTargetFlags(unsigned Flags);
 
@@ -44,10 +48,16 @@ public:
     llvm::MCRegister &Known = TheirRegisters[Reg];
     return Known || !Reg ? Known : Known = findRegister(Reg);
   }
-  const llvm::TargetRegisterClass *exportClass(RegClassId Class) const {
-    return TheirClasses[Class];
+  const llvm::TargetRegisterClass *exportClass(RegClassId Class) {
+    const llvm::TargetRegisterClass *&Known = TheirClasses[Class];
+    return Known ? Known : Known = findClass(Class);
   }
-  unsigned exportSubReg(SubRegId Index) const { return TheirSubRegs[Index]; }
+  unsigned exportSubReg(SubRegId Index) {
+    if (!Index)
+      return 0;
+    unsigned &Known = TheirSubRegs[Index];
+    return Known ? Known : Known = findSubReg(Index);
+  }
   unsigned parseTargetFlags(llvm::StringRef Spelling) const;
 
   /// Why exportOpcode gives null.
@@ -58,18 +68,20 @@ public:
 
 private:
   Opcode importTargetOpcode(unsigned Opc);
+  [[gnu::noinline]] PhysReg pairRegister(llvm::MCRegister Reg);
   const llvm::MCInstrDesc *findInstr(llvm::StringRef Name) const;
-  const llvm::MCInstrDesc *findAgreeingInstr(Opcode Opc);
-  llvm::MCRegister findRegister(PhysReg Reg) const;
+  [[gnu::noinline]] const llvm::MCInstrDesc *findAgreeingInstr(Opcode Opc);
+  [[gnu::noinline]] llvm::MCRegister findRegister(PhysReg Reg) const;
+  [[gnu::noinline]] const llvm::TargetRegisterClass *findClass(RegClassId Class) const;
+  [[gnu::noinline]] unsigned findSubReg(SubRegId Index) const;
   /// MIR spells registers, classes and banks in lower case.
   unsigned findInLowerCase(table::NameKind Kind, llvm::StringRef Name) const;
 
   const TargetDescription &Target;
   llvm::DenseMap<unsigned, Opcode> OurOpcodes;
-  llvm::DenseMap<unsigned, PhysReg> OurRegisters;
+  std::vector<PhysReg> OurRegisters;
   std::vector<RegClassId> OurClasses;
   std::vector<BankId> OurBanks;
-  std::vector<SubRegId> OurSubRegs;
   std::map<unsigned, std::string> FlagSpellings;
   std::vector<const llvm::MCInstrDesc *> TheirInstrs;
   std::vector<llvm::MCRegister> TheirRegisters;

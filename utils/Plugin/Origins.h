@@ -5,6 +5,8 @@
 
 #include "llvm/CodeGen/MachineInstr.h"
 
+#include <cstring>
+
 namespace tessel::plugin {
 
 /// Virtual registers need no record: they keep their numbers.
@@ -32,6 +34,15 @@ constexpr bool isCarried(Opcode Opc) {
   using namespace TargetOpcode;
   return Opc == Undescribed || Opc == UndescribedGeneric || Opc == INLINEASM ||
          Opc == INLINEASM_BR || (Opc >= DBG_VALUE && Opc <= DBG_LABEL);
+}
+
+/// Whether the operand says no more than which register it reads, or writes. Nearly all are such,
+/// and LLVM keeps the kind, the subregister and all flags in one word, so one comparison tells.
+[[gnu::always_inline]] inline bool isPlainRegister(const llvm::MachineOperand &Operand,
+                                                   bool IsDef) {
+  const llvm::MachineOperand Plain = llvm::MachineOperand::CreateReg({}, IsDef);
+  return std::memcmp(static_cast<const void *>(&Operand), static_cast<const void *>(&Plain),
+                     sizeof(uint32_t)) == 0;
 }
 
 constexpr bool hasOffset(OperandKind Kind) {

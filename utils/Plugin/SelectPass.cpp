@@ -54,9 +54,7 @@ static Environment readEnvironment(Module &M) {
   Expected<Environment> Read = Environment::read(M.getTargetTriple().str());
   if (Read)
     return std::move(*Read);
-  handleAllErrors(Read.takeError(), [&](const ErrorInfoBase &Fault) {
-    M.getContext().emitError("tessel: " + Fault.message());
-  });
+  M.getContext().emitError("tessel: " + toString(Read.takeError()));
   return {};
 }
 
@@ -74,11 +72,13 @@ void SelectPass::reportFallback(const Function &F, const DebugLoc &Fault,
     return F.getContext().diagnose(DiagnosticInfoUnsupported(
         F, "tessel: TESSEL_STRICT forbids leaving '" + F.getName() + "' to LLVM: " + Reason,
         Location));
-  // The one kind of remark that both hosts show unasked.
-  OptimizationRemarkAnalysis Remark(OptimizationRemarkAnalysis::AlwaysPrint, "TesselFallback",
-                                    Location, &F.getEntryBlock());
+  OptimizationRemarkMissed Remark("tessel", "LeftToLLVM", Location, &F.getEntryBlock());
   Remark << "tessel: '" << F.getName() << "' is left to LLVM: " << Reason;
   F.getContext().diagnose(Remark);
+  // Hosts show only the remarks that they were asked for, but no fallback should be silent.
+  if (!Remark.isEnabled())
+    errs() << (Location.isValid() ? Remark.getLocationStr() + ": " : "") +
+                  "remark: " + Remark.getMsg() + "\n";
 }
 
 bool SelectPass::runOnMachineFunction(llvm::MachineFunction &MF) {
@@ -89,7 +89,7 @@ bool SelectPass::runOnMachineFunction(llvm::MachineFunction &MF) {
     return false;
   }
   if (!Selector)
-    Selector = std::make_unique<FunctionSelector>(*Asked.TheTarget.Contents, MF.getSubtarget());
+    Selector = std::make_unique<FunctionSelector>(Asked, MF.getSubtarget());
   if (Error Fault = Selector->run(MF)) {
     ++Counts.LeftToLLVM;
     reportFallback(MF.getFunction(), Selector->getFaultLocation(), toString(std::move(Fault)));

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# run-both.sh PLUGIN SOURCE SCRATCH MARCH FLAG...
+# Runs a freestanding program of which Tessel selected every function, fails unless it prints what
+# Clang's own build prints, and passes that text on.
+set -euo pipefail
+plugin=$1 source=$2 scratch=$3 march=$4
+bits=${march:2:2}
+shared=$(dirname "$0")/../../RISCV/Inputs
+clang=(clang "--target=riscv$bits-linux-gnu" "-march=$march" -ffreestanding -nostdlibinc
+       -fno-math-errno -I "$shared" -c)
+
+"${clang[@]}" -O2 "$shared/runtime.c" -o "$scratch.runtime.o"
+"${clang[@]}" -O0 "$source" -o "$scratch.clang.o"
+TESSEL_STRICT=1 "${clang[@]}" "${@:5}" -fglobal-isel -Wno-global-isel "-fpass-plugin=$plugin" \
+  -mllvm -global-isel-abort=1 -mllvm -verify-machineinstrs "$source" -o "$scratch.tessel.o"
+for name in clang tessel; do
+  ld.lld-22 "$scratch.$name.o" "$scratch.runtime.o" -o "$scratch.$name"
+  "qemu-riscv$bits" -cpu "rv$bits,zba=true,zbb=true,zbs=true" "$scratch.$name" >"$scratch.$name.txt"
+done
+diff "$scratch.clang.txt" "$scratch.tessel.txt" >&2
+cat "$scratch.tessel.txt"

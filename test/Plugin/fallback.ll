@@ -1,0 +1,54 @@
+; A function that Tessel cannot select goes to LLVM's selector as it came.
+
+; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+m,+d,+zfh -global-isel-abort=2 %s
+; RUN: env TESSEL_STATS=1 %llc %{flags} -o %t.s 2>&1 | FileCheck %s --implicit-check-not=tessel:
+; RUN: llc -global-isel %{flags} -o - | diff - %t.s
+; CHECK: remark: {{.*}}tessel: 'halves' is left to LLVM: cannot select: {{.*}}half-precision floats (Zfh) are not supported
+; CHECK: tessel: 2 selected, 1 left to LLVM
+; CHECK-NEXT: tessel: 1 did not reach selection
+
+; RUN: %clang --target=riscv64 -march=rv64gc_zfh -Wno-override-module -c %s -o %t.o 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=CLANG --implicit-check-not=tessel:
+; RUN: %clang --target=riscv64 -march=rv64gc_zfh -Wno-override-module -c %s -o %t.o \
+; RUN:   -Rpass-missed=tessel 2>&1 | FileCheck %s --check-prefix=CLANG --implicit-check-not=tessel:
+; CLANG: remark: {{.*}}tessel: 'halves' is left to LLVM: cannot select
+
+; RUN: env TESSEL_STRICT=1 not %llc %{flags} -o %t.s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=STRICT --implicit-check-not=error:
+; RUN: env TESSEL_STRICT=1 not %clang --target=riscv64 -march=rv64gc_zfh -c %s -o %t.o 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=STRICT
+; RUN: not ls %t.o
+; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'halves' to LLVM: cannot select
+
+; RUN: env TESSEL_STRICT=0 %llc %{flags} -o %t.s
+; RUN: env TESSEL_STRICT=yes not %llc %{flags} -o %t.s 2>&1 | FileCheck %s --check-prefix=SWITCH
+; SWITCH: error: tessel: TESSEL_STRICT must be 0 or 1, not 'yes'
+
+; RUN: %llc %{flags} -code-model=large -o %t.s 2>&1 | FileCheck %s --check-prefix=MODEL
+; MODEL: 'before' is left to LLVM: {{.*}}only the small and medium code models are supported
+; RUN: %llc %{flags} -mcpu=xiangshan-nanhu -o %t.s 2>&1 | FileCheck %s --check-prefix=CPU
+; CPU: 'before' is left to LLVM: processor 'xiangshan-nanhu' is not supported
+
+define i64 @before(i64 %a, i64 %b) {
+  %product = mul i64 %a, %b
+  ret i64 %product
+}
+
+; Tessel has selected the store by the time it meets a half.
+define void @halves(ptr %p, ptr %q, half %x) {
+  %sum = fadd half %x, %x
+  store half %sum, ptr %p
+  %next = getelementptr i8, ptr %q, i64 8
+  store i64 5, ptr %next
+  ret void
+}
+
+define void @not_legalized(ptr %p) {
+  call void @llvm.prefetch(ptr %p, i32 0, i32 3, i32 1)
+  ret void
+}
+
+define i64 @after(i64 %a) {
+  %sum = add i64 %a, 7
+  ret i64 %sum
+}
