@@ -1,5 +1,7 @@
 #include "RegisterModel.h"
 
+#include "tessel/MIR/GenericOperands.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -237,6 +239,9 @@ void RegisterModel::readBank(const Record &Def) {
     if (getDef(*Declared, "Result") == &Def)
       for (const Record *Source : getDefList(*Declared, "Sources"))
         Added.OperandBanks |= 1U << idOf(*Source);
+  for (const Record *Declared : getDefs(Def.getRecords(), "SharedByLanes"))
+    if (is_contained(getDefList(*Declared, "Banks"), &Def))
+      Added.OperandBanks |= SharedByLanes;
   if (Added.DefaultClasses.empty())
     copy_if(Covered.set_bits(), std::back_inserter(Added.DefaultClasses),
             [&](unsigned Id) { return Classes[Id].IsAllocatable; });

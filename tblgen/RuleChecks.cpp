@@ -184,7 +184,8 @@ void HiddenRuleFinder::check(ArrayRef<Rule> Rules,
     if (!Live.contains(Each.Source)) {
       SmallVector<Test, 16> Holds = Demands;
       append_range(Holds, Each.Presumed);
-      if (const Rule *Winner = findWinner(Earlier, Holds))
+      if (const Rule *Winner = findWinner(Earlier, Holds);
+          Winner && !(Each.Combines && Each.Source->isSubClassOf("IfDeclined")))
         Hidden.try_emplace(Each.Source, &Each, Winner);
       else
         Live.insert(Each.Source);

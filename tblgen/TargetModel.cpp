@@ -133,6 +133,12 @@ unsigned TargetModel::getFeature(const Record &Def) const {
   return find(Features, &Def) - Features.begin();
 }
 
+std::string getHookName(StringRef Kind, const Record &Def) {
+  const auto Hash = static_cast<uint32_t>(xxh3_64bits(getText(Def, "GISelPredicateCode")));
+  return Kind.str() + "_" +
+         (Def.isAnonymous() ? utohexstr(Hash, /*LowerCase=*/true, 8) : Def.getName().str());
+}
+
 unsigned TargetModel::addHook(const Hook &Added) {
   // A table with edited code must not find the old code under the same name.
   if (Added.HookKind != Hook::Declared) {

@@ -30,10 +30,9 @@ struct Hook {
   bool operator<(const Hook &Other) const { return Name < Other.Name; }
 };
 
-/// For a hook made from the code in Def. An anonymous record's number would change with any edit.
-inline std::string getHookName(llvm::StringRef Kind, const Record &Def) {
-  return Def.isAnonymous() ? Kind.str() : (Kind + "_" + Def.getName()).str();
-}
+/// For a hook made from the code in Def. An anonymous record goes by its GISelPredicateCode, which
+/// its contract is about, since its number would change with any edit.
+std::string getHookName(llvm::StringRef Kind, const Record &Def);
 
 struct PredicateInfo {
   std::string Name;

@@ -3,6 +3,7 @@ tessel_add_library(TesselCombine
     Combiner.cpp
     FactKeeper.cpp
     Legality.cpp
+    LoopExits.cpp
     Replacement.cpp
     RuleTraits.cpp
     Surroundings.cpp

@@ -258,9 +258,9 @@ Error Combiner::Driver::run(MachineFunction &Function) {
   Facts.startFunction(Function);
   Unused.startFunction(Function);
   Executor.startFunction(Function);
-  Output.startFunction(Function);
   Users.startFunction(Function);
   const std::vector<BlockId> PostOrder = getPostOrder(Function);
+  Output.startFunction(Function, PostOrder);
   Changes.startFunction(Function, PostOrder);
   Fresh.clear();
   NumRewrites = NumInBurst = 0;

@@ -8,8 +8,8 @@ void FactKeeper::startFunction(MachineFunction &Function) {
   MF = &Function;
   KB.startFunction(Function);
   Improved.clear();
-  NumForgotten = 0;
-  Budget = 10'000 + size_t{4} * Function.getNumVRegs();
+  Work = 0;
+  Budget = 10'000 + size_t{8} * Function.getNumVRegs();
   IsReliable = true;
 }
 
@@ -26,11 +26,12 @@ static bool impliesFacts(const ValueFacts &New, const ValueFacts &Old) {
 }
 
 void FactKeeper::forgetDerived(VReg Reg, bool Touches) {
-  for (Pending.push_back(Reg); !Pending.empty(); ++NumForgotten) {
+  for (Pending.push_back(Reg); !Pending.empty();) {
     const VReg Changed = Pending.pop_back_val();
     if (Touches)
       Changes.touch(Changed);
     Users.forEach(Changed, [&](const MachineInstr &User, unsigned) {
+      ++Work;
       for (const MachineOperand &Result : User.defs())
         if (Result.isVirtualReg() && KB.forget(Result.getReg()))
           Pending.push_back(Result.getReg());
@@ -53,7 +54,7 @@ void FactKeeper::update(VReg Old, VReg New) {
       return;
     }
   }
-  IsReliable = NumForgotten < Budget;
+  IsReliable = Work < Budget;
   if (!IsReliable)
     return;
   forgetDerived(Old, /*Touches=*/true);
@@ -63,14 +64,14 @@ void FactKeeper::update(VReg Old, VReg New) {
 void FactKeeper::restore(VReg Reg) {
   if (!KB.forget(Reg) || !IsReliable)
     return;
-  IsReliable = NumForgotten < Budget;
+  IsReliable = Work < Budget;
   if (IsReliable)
     forgetDerived(Reg, /*Touches=*/false);
 }
 
 void FactKeeper::finishRound() {
   // Facts that could be better are still true, so these leave half the budget alone.
-  while (!Improved.empty() && NumForgotten < Budget / 2)
+  while (!Improved.empty() && Work < Budget / 2)
     forgetDerived(Improved.pop_back_val(), /*Touches=*/true);
 }
 

@@ -39,8 +39,8 @@ private:
   Surroundings &Changes;
   MachineFunction *MF = nullptr;
   llvm::SmallVector<VReg, 0> Improved, Pending;
-  /// Registers forgotten so far, and how many keep the pass linear.
-  size_t NumForgotten = 0;
+  /// Users visited to forget their facts, and how many keep the pass linear.
+  size_t Work = 0;
   size_t Budget = 0;
   bool IsReliable = true;
 };

@@ -12,7 +12,8 @@ using MO = MachineOperand;
 
 static const char *needsRegister() { return "it needs a virtual register that has a type"; }
 
-void Replacement::startFunction(MachineFunction &Function) {
+void Replacement::startFunction(MachineFunction &Function, ArrayRef<BlockId> PostOrder) {
+  Loops.startFunction(Function, PostOrder);
   MF = &Function;
   Legal.startFunction(Function);
   Spare.clear();
@@ -21,6 +22,14 @@ void Replacement::startFunction(MachineFunction &Function) {
 bool Replacement::isGenericReg(const MO &Operand) const {
   return Operand.isVirtualReg() && !Operand.getSubReg() && !(Operand.Flags & RegState::Undef) &&
          MF->getInfo(Operand.getReg()).Type;
+}
+
+bool Replacement::canRead(const MO &Used) {
+  if (!isGenericReg(Used))
+    return decline(needsRegister);
+  return Loops.canRead(Used.getReg(), *Root, Block) || decline([&] {
+           return "lanes share " + describeReg(*MF, Used.getReg()) + ", which a loop may overwrite";
+         });
 }
 
 std::optional<VReg> Replacement::createReg(LLT Type, BankId Bank) {
@@ -96,7 +105,9 @@ bool Replacement::settleBanks(Opcode Opc, Operands &List) {
   const TargetDescription &Target = MF->getTarget();
   const unsigned NumDefs = count_if(List, std::mem_fn(&MO::isDef));
   const uint32_t Readable =
-      List.front().isDef() ? Target.Banks[getBank(*MF, List.front().getReg())].OperandBanks : 0;
+      List.front().isDef()
+          ? Target.Banks[getBank(*MF, List.front().getReg())].OperandBanks & ~SharedByLanes
+          : 0;
   std::array<BankId, 8> BankOfType = {};
   for (unsigned Index = 0; Index != List.size(); ++Index) {
     if (!List[Index].isVirtualReg())
@@ -131,7 +142,7 @@ bool Replacement::settleBanks(Opcode Opc, Operands &List) {
 bool Replacement::addOperand(form::Item Item, Operands &List) {
   const auto AddUse = [&](const MO &Used) {
     List.push_back(Used.isReg() ? MO::use(Used.getReg()) : Used);
-    return !Used.isReg() || isGenericReg(Used) || decline(needsRegister);
+    return !Used.isReg() || canRead(Used);
   };
   if (Item.kind() == bytecode::Item::Intrinsic) {
     List.push_back(MO::make(OperandKind::Intrinsic, 0, Item.number(0)));
@@ -179,8 +190,9 @@ bool Replacement::buildGeneric(form::Action Action) {
 }
 
 bool Replacement::replaceReg(const MO &Old, const MO &New) {
-  if (!isGenericReg(Old) || !isGenericReg(New) || MF->getVRegDef(Old.getReg()) ||
-      !MF->getVRegDef(New.getReg()))
+  if (!canRead(New))
+    return false;
+  if (!isGenericReg(Old) || MF->getVRegDef(Old.getReg()) || !MF->getVRegDef(New.getReg()))
     return decline(needsRegister);
   const VRegInfo &From = MF->getInfo(Old.getReg());
   const VRegInfo &To = MF->getInfo(New.getReg());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Legality.h"
+#include "LoopExits.h"
 
 #include "tessel/MatchTable/RuleForm.h"
 
@@ -13,7 +14,7 @@ public:
   Replacement(const Target &TheTarget, GISelKnownBits &KB, bool ChecksLegality)
       : KB(KB), Legal(TheTarget, KB), ChecksLegality(ChecksLegality) {}
 
-  void startFunction(MachineFunction &Function);
+  void startFunction(MachineFunction &Function, llvm::ArrayRef<BlockId> PostOrder);
 
   /// Erases the root and inserts the output. If that would be invalid, in the wrong banks or not
   /// selectable, it gives false, and the root is back in its place.
@@ -46,6 +47,7 @@ private:
   void undo();
 
   std::optional<VReg> createReg(LLT Type, BankId Bank);
+  bool canRead(const MachineOperand &Used);
   bool isGenericReg(const MachineOperand &Operand) const;
   const MachineOperand &getLocal(form::Expr Local) const { return Locals[Local.value()]; }
   template <typename Describer> bool decline(Describer Describe) {
@@ -56,6 +58,7 @@ private:
 
   GISelKnownBits &KB;
   Legality Legal;
+  LoopExits Loops;
   const bool ChecksLegality;
   MachineFunction *MF = nullptr;
 

@@ -260,7 +260,7 @@ void SemanticsWriter::addOthers() {
     const Source Where = {Def, getText(*Def, "Text")};
     // TableGen cannot spell the name of a fragment that has none of its own.
     if (Def->isSubClassOf("DemandsOnly"))
-      addPositional(MeaningKind::Intrinsic, ("fragment_" + Def->getName()).str(), 0, Where, "");
+      addPositional(MeaningKind::Intrinsic, getHookName("fragment", *Def), 0, Where, "");
     else
       for (const StringRef Name : Def->getValueAsListOfStrings("Names"))
         addPositional(MeaningKind::Intrinsic, Name, 0, Where, "");

@@ -2,6 +2,7 @@ add_executable(tessel-unit-tests Support/TestFunction.cpp Support/TestTarget.cpp
 add_subdirectory(MIR)
 add_subdirectory(Analysis)
 add_subdirectory(Select)
+add_subdirectory(Combine)
 add_subdirectory(Embed)
 add_subdirectory(TableGen)
 add_subdirectory(Explain)

@@ -200,10 +200,34 @@ def many_calls(out: Writer) -> None:
     out.lines += ["callSites:", *sites]
 
 
+def combines(out: Writer) -> None:
+    """For -combine: needless masks and chains of offsets, all on one cycle of known bits."""
+    argument = out.start_function()
+    first = out.constant(0)
+    mask = out.constant(0xffff)
+    address = out.address(argument, 0)
+    out.start_block()
+    value = head = out.define("G_PHI")
+    head_line = len(out.lines) - 1
+    for _ in out.steps():
+        value = out.define(f"G_AND {out.define(f'G_XOR {value}, {argument}')}, {mask}")
+        value = out.define(f"G_AND {value}, {mask}")
+        shared = out.define(f"G_PTR_ADD {address}, {out.constant(4)}", out.pointer)
+        address = out.define(f"G_PTR_ADD {shared}, {out.constant(-4)}", out.pointer)
+        # Once this has been erased as dead, the sum above it has one use.
+        out.define(f"G_PTRTOINT {shared}")
+    out.store(value, address)
+    out.lines[head_line] += f" {first}, %bb.0, {value}, %bb.1"
+    out.branch_if_equal(head, argument, 1)
+    out.start_block()
+    out.finish_function(value)
+
+
 GENERATORS: dict[str, Callable[[Writer], None]] = {
     generator.__name__.replace("_", "-"): generator
     for generator in (huge_block, long_chain, copy_chain, many_blocks, wide_phis,
-                      loads_between_stores, shared_constant, small_functions, many_calls)
+                      loads_between_stores, shared_constant, small_functions, many_calls,
+                      combines)
 }
 
 

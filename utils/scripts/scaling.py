@@ -39,6 +39,8 @@ def run_once(command: list[str], path: Path) -> Cost:
 def measure(shape: str, target: str, options: argparse.Namespace) -> list[Cost]:
     """At a tenth of the size, and at all of it. The runs alternate, so that both meet one load."""
     command = [options.tessel_llc, *DIALECTS[target].flags, "-verify-machineinstrs"]
+    if options.combine or shape == "combines":
+        command.append("-combine")
     with tempfile.TemporaryDirectory() as folder:
         paths = []
         for size in (options.size // 10, options.size):
@@ -55,6 +57,8 @@ def main() -> int:
     parser.add_argument("--target", action="append", choices=DIALECTS, help="may be repeated")
     parser.add_argument("--size", type=int, default=1_000_000,
                         help="instructions in the larger input; 1,000,000 by default")
+    parser.add_argument("--combine", action="store_true",
+                        help="combine on every shape, not only on `combines`")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--print", action="store_true", help="print the input and run nothing")
     parser.add_argument("--tessel-llc", default=str(ROOT / "build/bin/tessel-llc"))

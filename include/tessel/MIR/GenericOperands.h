@@ -5,6 +5,9 @@
 
 namespace tessel {
 
+/// In table::Bank::OperandBanks, the bit of bank 0, which is none, says that lanes share the bank.
+inline constexpr uint32_t SharedByLanes = 1;
+
 /// Of operand Index in an instruction that has NumDefs results. The description lists the operands
 /// Described, of which the first DescribedDefs are results; the parts of a merge repeat its last.
 template <typename Description>

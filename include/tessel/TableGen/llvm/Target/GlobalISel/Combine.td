@@ -12,6 +12,10 @@ class Commuted;
 // for rules that tessel-prove has proved with it.
 class KeepsPoisonFlags;
 
+// Mixed into a GICombineRule: it is meant for where an earlier rule matches too, but has an output
+// that is not legal. So it gets no warning for being hidden.
+class IfDeclined;
+
 // (with_offset $symbol, "expression") outputs the symbol with that much added to its offset.
 def with_offset;
 
@@ -20,6 +24,12 @@ def with_offset;
 class OperandBanks<RegisterBank result, list<RegisterBank> sources> {
   RegisterBank Result = result;
   list<RegisterBank> Sources = sources;
+}
+
+// The lanes of a wave share a register of these banks, so after a loop it may no longer hold what
+// an early leaver saw. No rule moves a read of one out of a loop.
+class SharedByLanes<list<RegisterBank> banks> {
+  list<RegisterBank> Banks = banks;
 }
 
 foreach flag = ["Disjoint", "NoUSWrap", "SameSign", "NoFPExcept"] in
