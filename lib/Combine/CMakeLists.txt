@@ -4,6 +4,7 @@ tessel_add_library(TesselCombine
     FactKeeper.cpp
     Legality.cpp
     LoopExits.cpp
+    Localizer.cpp
     Replacement.cpp
     RuleTraits.cpp
     Surroundings.cpp

@@ -4,6 +4,7 @@
 #include "tessel/Combine/Combiner.h"
 
 #include "FactKeeper.h"
+#include "Localizer.h"
 #include "Replacement.h"
 
 #include "tessel/MIR/ControlFlow.h"
@@ -39,6 +40,7 @@ public:
   RuleTraits Traits;
   CombineListener *Listener = nullptr;
   CombineStats Stats;
+  bool Localizes = isLocalizerListed(Description);
 
 private:
   bool visit(MachineInstr &MI);
@@ -290,6 +292,8 @@ Error Combiner::Driver::run(MachineFunction &Function) {
     }
   }
   Facts.finishFunction();
+  if (Localizes)
+    localizeConstants(Function);
   if (!Looping)
     return Error::success();
   return makeError(Function.getLocation(*Looping),
@@ -315,6 +319,8 @@ Combiner::~Combiner() = default;
 
 Error Combiner::setEnabled(StringRef Name, bool IsEnabled) {
   const TargetDescription &Target = Impl->Description;
+  if (Name == "*" || Name == LocalizerName)
+    Impl->Localizes = IsEnabled && isLocalizerListed(Target);
   if (Name == "*") {
     for (RuleTraits::OfRule &Each : Impl->Traits.Rules)
       Each.IsEnabled = IsEnabled;

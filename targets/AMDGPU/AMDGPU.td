@@ -42,3 +42,5 @@ include "Rules/FlatMemory.td"
 include "Rules/ScratchMemory.td"
 include "Rules/BufferMemory.td"
 include "Rules/ScalarMemory.td"
+
+include "Combines.td"

@@ -28,6 +28,7 @@ private:
   void startPhis(BlockId Block);
   void pairPhis(BlockId Block);
   void addPhiInputs(const MachineInstr &Wanted, const MachineInstr &Found);
+  const Event *findPoolLoad(const Event &Found) const;
   void pairEvents(BlockId Block);
   void addEvent(const Event &Wanted, const Event &Found);
   void addExit(BlockId Block);
@@ -39,6 +40,7 @@ private:
   Unknowns &Shared;
   TermPool &Terms;
   const Counterparts Originals;
+  DenseMap<uint32_t, const Event *> PoolLoads;
   std::vector<BlockId> Order;
   std::vector<bool> IsReached;
   std::vector<std::pair<const MachineInstr *, const MachineInstr *>> Phis;
@@ -198,6 +200,13 @@ void CheckLister::addEvent(const Event &Wanted, const Event &Found) {
                                Check::Requirement});
 }
 
+/// The constant pool never changes, so a load from it may have moved to any block.
+const Event *CheckLister::findPoolLoad(const Event &Found) const {
+  std::optional<VReg> Reg = isPlainLoad(Selected.MF, Found) ? getResult(*Found.MI) : std::nullopt;
+  Reg = Reg ? Originals.find(*Reg) : std::nullopt;
+  return Reg ? PoolLoads.lookup(indexOf(*Reg)) : nullptr;
+}
+
 void CheckLister::pairEvents(BlockId Block) {
   PlainLoads Loads;
   SmallVector<const Event *> Ordered;
@@ -209,6 +218,10 @@ void CheckLister::pairEvents(BlockId Block) {
   }
   size_t Epoch = 0;
   for (const Event &Each : Selected.Blocks[Block].Events) {
+    if (const Event *FromPool = findPoolLoad(Each)) {
+      addEvent(*FromPool, Each);
+      continue;
+    }
     const Event *Next = Epoch != Ordered.size() ? Ordered[Epoch] : nullptr;
     const bool MayBePlain =
         isPlainLoad(Selected.MF, Each) || (Each.Observed.isLoad() && !getAccess(Selected.MF, Each));
@@ -316,6 +329,7 @@ Checks CheckLister::run() {
   for (const BlockId Block : Order)
     startPhis(Block);
   Generic.run(Order);
+  PoolLoads = listPoolLoads(Generic);
   for (const BlockId Block : Order)
     pairPhis(Block);
   Selected.run(Order);

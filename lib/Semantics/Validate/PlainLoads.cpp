@@ -25,6 +25,20 @@ bool isUnused(const MachineFunction &MF, const MachineInstr &MI) {
   return Reg && MF.getInfo(*Reg).NumUses == 0;
 }
 
+DenseMap<uint32_t, const Event *> listPoolLoads(const Trace &Generic) {
+  DenseMap<uint32_t, const Event *> Loads;
+  if (Generic.Blocks.empty())
+    return Loads;
+  for (const Event &Each : Generic.Blocks.front().Events) {
+    if (Each.MI->getOpcode() != TargetOpcode::G_LOAD || !isPlainLoad(Generic.MF, Each))
+      continue;
+    const MachineInstr *Address = Generic.MF.getVRegDef(Each.MI->getReg(1));
+    if (Address && Address->getOpcode() == TargetOpcode::G_CONSTANT_POOL)
+      Loads[indexOf(Each.MI->getReg(0))] = &Each;
+  }
+  return Loads;
+}
+
 void PlainLoads::add(const MachineFunction &MF, const Event &Load, size_t Epoch) {
   Entry &Added = All.emplace_back(Entry{&Load, Epoch});
   if (const std::optional<VReg> Reg = getResult(*Load.MI))

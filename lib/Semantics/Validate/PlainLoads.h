@@ -14,6 +14,8 @@ bool isPlainLoad(const MachineFunction &MF, const Event &Each);
 /// The first result, if that is a virtual register.
 std::optional<VReg> getResult(const MachineInstr &MI);
 bool isUnused(const MachineFunction &MF, const MachineInstr &MI);
+/// The entry block's plain loads from the constant pool, by the index of their result.
+llvm::DenseMap<uint32_t, const Event *> listPoolLoads(const Trace &Generic);
 
 /// The loads of a generic block that selection may drop, or move among themselves.
 class PlainLoads {

@@ -13,8 +13,6 @@ def : SemanticFunctions<[{
     address
   }
 
-  // No private object is here, so nothing is asked of such an access.
-  is_wild(address) = address >= 1 << 30;
   scratch_address(vector, scalar) {
     let address = vector + scalar + signed_offset;
     require(!sign($offset) || IsGFX11 || IsGFX10 && $offset[1:0] == 0,

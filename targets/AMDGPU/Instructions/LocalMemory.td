@@ -2,21 +2,24 @@
 
 def : SemanticFunctions<[{
   // Southern Islands checks the base against M0 before it adds the offset, so the sum cannot wrap.
-  local_address(offset) {
+  // `start` is the offset of the access's first part.
+  part_of_local(start, offset) {
     let address = $addr + offset;
     require($gds == 0, "GDS is another memory");
     require(!IsSI || M0 >= 1 << 16, "on Southern Islands M0 must not bound local memory");
-    require(!IsSI || FeatureUnsafeDSOffsetFolding || address >= offset,
+    require(!IsSI || FeatureUnsafeDSOffsetFolding || address >= offset ||
+            is_wild($addr + start),
             "on Southern Islands the base of a local address must not be negative");
     address
   }
+  local_address(offset) = part_of_local(offset, offset);
   // That an access of up to a dword is aligned is the legalizer's business.
   check_local_alignment(size) =
       require(size <= 32 || HasUnalignedDS || memory_align >= (size == 64 ? 8 : 16),
               "a wide local access must be aligned to its size");
   element_of_pair(offset, size) {
     check_local_alignment(size);
-    local_address(uimm(offset, 8) * (size / 8))
+    part_of_local(uimm($offset0, 8) * (size / 8), uimm(offset, 8) * (size / 8))
   }
 }]>;
 

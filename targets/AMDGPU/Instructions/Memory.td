@@ -8,6 +8,8 @@ def : SemanticFunctions<[{
   private_memory = 5;
   buffer_memory = 8;
   named_memory = memory_space == 4 || memory_space == 6 ? global_memory : memory_space;
+  // No local or private object is here, so nothing is asked of such an access.
+  is_wild(address) = address >= 1 << 30;
 
   check_return_bit(returns) = require(optional($policy, returns)[0] == returns,
                                       "the cache policy says whether an atomic returns");

@@ -11,12 +11,13 @@ def DSAddress : OperandMatcher<2, [
             "isUInt<16>($offset) && isDSBase($base)">,
   MatchCase<(ops node:$p), (ops $p, 0)>]>;
 
-// Two adjacent elements, each with an 8-bit offset that counts elements.
+// Two adjacent elements, each with an 8-bit offset that counts elements. A base that is itself the
+// address of the first is within bounds, and so is not negative.
 class DSPairAddress<int size> : OperandMatcher<3, [
   MatchCase<(plus $base, imm:$offset), (ops $base, "$offset / " # size, "$offset / " # size # " + 1"),
             "$offset >= 0 && $offset % " # size # " == 0 && isUInt<8>($offset / " # size # " + 1)" #
             " && isDSBase($base)">,
-  MatchCase<(ops node:$p), (ops $p, 0, 1), "isDSBase($p)">], 6>;
+  MatchCase<(ops node:$p), (ops $p, 0, 1)>], 6>;
 
 // On Southern Islands M0 holds the bound, which is set to the most.
 multiclass DSPat<dag input, dag operands, string name, list<Predicate> predicates = [],

@@ -52,3 +52,33 @@ def : Pat<(V32 (or V32:$b, (not_once $a))), (V_BFI_B32_e64 $a, $b, -1)>;
 // The majority of three.
 def : Pat<(V32 (or (and $a, $c), (and $b, (or $a, $c)))),
           (V_BFI_B32_e64 (V_XOR_B32_e64 $a, $b), $c, $b)>, FitsBus;
+
+//===-- A base plus a scaled index -----------------------------------------===//
+
+def sum : PatFrags<(ops node:$a, node:$b), [(add $a, $b), (ptradd $a, $b)]>;
+// Scales up to 64 are inline constants, which leave the constant bus to the base.
+def isSmallScale : GuardFunction<["k"], "$k >= 0 && $k <= 6">;
+
+def : Pat<(V32 (ptradd $c, (OneUse<shl> i32:$a, i32:$b))), (V_LSHL_ADD_U32_e64 $a, $b, $c)>,
+      Requires<[IsGFX9Plus]>, FitsBus;
+// Southern Islands has no such instruction, but multiplies 24 bits as fast as it shifts.
+def : Pat<(V32 (sum $base, (OneUse<shl> V32:$index, (i32 imm:$k)))),
+          (V_MAD_U32_U24_e64 $index, "1 << $k", $base)>,
+      Requires<[IsSI]>, GuardedBy<"isSmallScale($k) && maskedValueIsZero($index, 0xff000000)">;
+
+// Bank selection spells out the extensions of divergent values.
+def with_zeros : PatFrag<(ops node:$x), (G_MERGE_VALUES i32:$x, 0)>;
+def with_sign : PatFrag<(ops node:$x), (G_MERGE_VALUES i32:$x, (sra $x, (i32 31)))>;
+
+// One wide multiply-add does the work of an extension, a wide shift and two adds.
+def WideBase : OperandMatcher<1, [
+  MatchCase<(through_copies S64:$base), (ops $base)>,
+  MatchCase<(ops node:$base), (ops $base)>], 0>;
+class WideIndex<PatFrag extend, string name, WideMad mad>
+    : Pat<(V64 (sum (i64 (WideBase $base)), (i64 (shl (through_copies (extend V32:$index)), (i32 imm:$k))))),
+          (Named<name # mad.Suffix>.I $index, "1 << $k", $base)>,
+      Requires<mad.Predicates>, GuardedBy<"isSmallScale($k)">;
+foreach mad = WideMads in {
+  def : WideIndex<with_zeros, "V_MAD_U64_U32", mad>;
+  def : WideIndex<with_sign, "V_MAD_I64_I32", mad>;
+}

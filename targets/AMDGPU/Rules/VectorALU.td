@@ -26,9 +26,24 @@ let Predicates = [IsGFX9Plus] in {
   def : VectorTernary<int_amdgcn_perm, V_PERM_B32_e64>;
 }
 
-// The carry takes the one scalar operand that gfx9 allows, so both inputs go to vector registers.
+// Before gfx10 the carry takes the one scalar operand, so the high halves go to vector registers.
 def InVGPR : OutPatFrag<(ops node:$x), (COPY_TO_REGCLASS $x, VGPR_32)>;
+// A later pass folds a constant's halves, but not those of a register.
+def UniformHalves : OperandMatcher<2, [
+  MatchCase<(through_copies S64:$x), (ops (Low $x), (High $x)),
+            "IsGFX10Plus && opcodeOf($x) != G_CONSTANT">,
+  MatchCase<(through_copies S64:$x), (ops (Low $x), (InVGPR (High $x))),
+            "opcodeOf($x) != G_CONSTANT">]>;
+
 multiclass VectorWide<SDPatternOperator op, Instruction low, Instruction high> {
+  def : Pattern<(V64 (op (i64 (UniformHalves $a0, $a1)), V64:$b)),
+                [(set $b0, (Low $b)), (set $b1, (High $b)), (set $sum, $carry, (low $a0, $b0)),
+                 (VectorPair $sum, (high $a1, $b1, $carry))]>;
+  // The rule above also serves an add in the other order.
+  if !ne(op, add) then
+    def : Pattern<(V64 (op V64:$a, (i64 (UniformHalves $b0, $b1)))),
+                  [(set $a0, (Low $a)), (set $a1, (High $a)), (set $sum, $carry, (low $a0, $b0)),
+                   (VectorPair $sum, (high $a1, $b1, $carry))]>;
   def : Pattern<(V64 (op V64:$a, V64:$b)),
                 [(set $a0, (Low $a)), (set $b0, (Low $b)), (set $a1, (High $a)), (set $b1, (High $b)),
                  (set $sum, $carry, (low $a0, $b0)), (VectorPair $sum, (high $a1, $b1, $carry))]>;
@@ -48,6 +63,14 @@ multiclass VectorCarry<Instruction out, Instruction inAndOut, Instruction first,
 }
 defm : VectorCarry<G_UADDO, G_UADDE, V_ADD_CO_U32_e64, V_ADDC_U32_e64>;
 defm : VectorCarry<G_USUBO, G_USUBE, V_SUB_CO_U32_e64, V_SUBB_U32_e64>;
+
+// A condition can be the carry into a sum.
+foreach step = [1, -1] in {
+  defvar inst = !if(!eq(step, 1), V_ADDC_U32_e64, V_SUBB_U32_e64);
+  def : Pat<(V32 (select Bool:$c, (OneUse<add> V32:$a, step), $a)), (inst $a, 0, $c)>;
+  def : Pat<(V32 (add V32:$a, (select Bool:$c, step, 0))), (inst $a, 0, $c)>;
+  def : Pat<(V32 (sub V32:$a, (select Bool:$c, !sub(0, step), 0))), (inst $a, 0, $c)>;
+}
 
 def : VectorBinary<mul, V_MUL_LO_U32_e64>;
 def : VectorBinary<mulhu, V_MUL_HI_U32_e64>;

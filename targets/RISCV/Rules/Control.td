@@ -36,6 +36,7 @@ def Condition : OperandMatcher<3, [
   MatchCase<(xor (Comparison $a, $b, $test), 1), (ops $a, $b, "$test ^ 1")>,
   MatchCase<(and (xor (Comparison $a, $b, $test), ValueOn<[XLenVT]>:$flip), 1),
             (ops $a, $b, "$test ^ 1"), "knownOnes($flip) & 1">,
+  MatchCase<(OneUse<and> (xor $c, 1), 1), (ops (ANDI $c, 1), X0, Equal)>,
   MatchCase<(ops node:$c), (ops $c, X0, NotEqual)>], 0>;
 
 foreach test = !range(Branches) in {

@@ -44,6 +44,11 @@ let AddedComplexity = 5 in
 def : Pat<(i64 (srl (and $a, imm:$mask), (i64 imm:$k))), (SRLIW $a, $k)>,
       GuardedBy<"$k > 0 && $k < 32 && ($mask | below($k)) == 0xffffffff">, Requires<[IsRV64]>;
 
+// Nor do those that end up above the byte that is stored.
+let AddedComplexity = 3 in
+def : Pat<(X (LowBinary<8, srl> (and $a, imm:$mask), (X imm:$k))), (SRLI $a, $k)>,
+      GuardedBy<"isShiftAmount($k) && $k <= xlen() - 8 && ($mask >> $k & 0xff) == 0xff">;
+
 let HasOneUse = true in
 def zext_once : PatFrag<(ops node:$a), (zext $a)>;
 
