@@ -7,6 +7,7 @@ def AMDGPU : Target { let InstructionSet = AMDGPUInstrInfo; }
 include "Processors.td"
 include "Registers.td"
 include "FunctionSettings.td"
+include "Lowering.td"
 
 include "Instructions/Operands.td"
 include "Instructions/Scalar.td"

@@ -75,6 +75,19 @@ void FunctionPipeline::giveUp(Error Failure, const std::string &Notes,
   printFailedFunction(OS, Document);
 }
 
+bool FunctionPipeline::liftAndLower(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                                    raw_ostream &OS) {
+  raw_string_ostream Graphs(Outcome.Graphs);
+  Error Failure = Timer.time("SelectionDAG", [&] {
+    return roundTripThroughDAG(Input.getTarget(), *MF, Lifted,
+                               Options.GraphPath ? &Graphs : nullptr);
+  });
+  if (!Failure)
+    return !Outcome.failsWith(verify());
+  giveUp(std::move(Failure), {}, Document, Outcome, OS);
+  return false;
+}
+
 bool FunctionPipeline::combine(const FunctionDocument &Document, FunctionOutcome &Outcome,
                                raw_ostream &OS) {
   Error Failure = Timer.time("Combine", [&] { return Combining->run(*MF); });
@@ -123,9 +136,11 @@ FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, cons
   const bool IsGeneric = !MF->IsSelected && !Document.isSet("failedISel");
   const bool Combines = IsGeneric && Options.Combine;
   const bool Selects = IsGeneric && is_contained(Options.Passes, Pass::InstructionSelect);
-  if ((Combines && !combine(Document, Outcome, OS)) || (Selects && !select(Document, Outcome, OS)))
+  const bool Lifts = IsGeneric && Options.ViaDAG;
+  if ((Lifts && !liftAndLower(Document, Outcome, OS)) ||
+      (Combines && !combine(Document, Outcome, OS)) || (Selects && !select(Document, Outcome, OS)))
     return Outcome;
-  if ((Combines || Selects) && Options.Validate)
+  if ((Lifts || Combines || Selects) && Options.Validate)
     Timer.time("Validate", [&] { validate(Document, Outcome); });
   if (is_contained(Options.Passes, Pass::PrintKnownBits))
     printKnownBits(OS);

@@ -6,6 +6,7 @@
 #include "PassTimer.h"
 #include "SelectionReports.h"
 
+#include "tessel/DAG/RoundTrip.h"
 #include "tessel/Semantics/Validator.h"
 
 namespace tessel {
@@ -26,6 +27,8 @@ struct FunctionOutcome {
 
   std::vector<Message> Messages;
   std::optional<Verdict> Validation;
+  /// For -view-dag.
+  std::string Graphs;
   bool HasFailed = false;
 };
 
@@ -47,11 +50,14 @@ public:
   /// Null without -combine.
   std::unique_ptr<Combiner> Combining;
   SelectionReports Reports;
+  RoundTripStats Lifted;
 
 private:
   llvm::Error verify();
   void printKnownBits(llvm::raw_ostream &OS);
-  // These two give false if the function is not to be printed as it now is.
+  // These three give false if the function is not to be printed as it now is.
+  bool liftAndLower(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                    llvm::raw_ostream &OS);
   bool combine(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
   bool select(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
   void giveUp(llvm::Error Failure, const std::string &Notes, const FunctionDocument &Document,

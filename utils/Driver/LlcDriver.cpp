@@ -42,12 +42,14 @@ private:
   std::deque<FunctionPipeline> Pipelines;
   /// To follow the fault that is yet to be reported.
   std::string Notes;
+  std::string Graphs;
   ValidationCounts Counts;
 };
 
 } // namespace
 
 Error LlcDriver::report(const FunctionOutcome &Outcome) {
+  Graphs += Outcome.Graphs;
   if (Outcome.Validation)
     Counts.add(*Outcome.Validation);
   for (const FunctionOutcome::Message &Each : Outcome.Messages) {
@@ -145,6 +147,19 @@ static void printStats(const CombineStats &Stats, const TargetDescription &Targe
   Row(Stats.Revisited, "instructions visited again");
 }
 
+static void printStats(const RoundTripStats &Stats) {
+  errs() << Stats.LiftedBlocks << " of " << Stats.Blocks << " blocks lifted into a SelectionDAG; "
+         << Stats.InstrsBefore << " instructions became " << Stats.InstrsAfter << '\n';
+}
+
+static Error writeGraphs(StringRef Path, StringRef Graphs) {
+  const auto Write = [&](raw_ostream &OS) -> Error {
+    OS << Graphs;
+    return Error::success();
+  };
+  return Path.empty() ? Write(errs()) : writeWholeOutput(Path, Write);
+}
+
 Error LlcDriver::processFile(raw_ostream &OS) {
   if (!is_contained(Options.Passes, Pass::PrintKnownBits))
     printModule(OS, Input.getContents());
@@ -167,19 +182,25 @@ int LlcDriver::run() {
   Error Fault =
       writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) { return processFile(OS); });
   Fault = joinErrors(std::move(Fault), Reports.finish());
+  if (Options.GraphPath && !Graphs.empty())
+    Fault = joinErrors(std::move(Fault), writeGraphs(*Options.GraphPath, Graphs));
   const bool HasFailed = static_cast<bool>(Fault);
   Input.report(std::move(Fault), SourceMgr::DK_Error);
   errs() << Notes;
   SelectionStats Stats;
   CombineStats Combined;
+  RoundTripStats Lifted;
   for (const FunctionPipeline &Each : Pipelines) {
     Timer.add(Each.Timer);
     Stats += Each.Selector.getStats();
+    Lifted += Each.Lifted;
     if (Each.Combining)
       Combined += Each.Combining->getStats();
   }
   if (Options.TimePasses && !HasFailed)
     Timer.print(errs());
+  if (Options.Stats && Options.ViaDAG && !HasFailed)
+    printStats(Lifted);
   if (Options.Stats && Options.Combine && !HasFailed)
     printStats(Combined, Input.getTarget().getDescription());
   if (Options.Stats && !HasFailed)

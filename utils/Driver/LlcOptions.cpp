@@ -73,6 +73,12 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   static cl::list<std::string> OnlyRules(
       "combine-only-rule", cl::desc("Leave out all combine rules but these"),
       cl::value_desc("name,..."), cl::CommaSeparated, inGroup(OptionGroup::Passes));
+  static cl::opt<bool> ViaDAG("via-dag", cl::desc("First take each block through a SelectionDAG"),
+                              inGroup(OptionGroup::Passes));
+  static cl::opt<std::string> ViewDAG(
+      "view-dag",
+      cl::desc("Like -via-dag, and draw each graph for Graphviz (default: standard error)"),
+      cl::value_desc("file"), cl::ValueOptional, inGroup(OptionGroup::Reports));
   static cl::opt<bool> GlobalISel("global-isel", cl::desc("Accepted, as for llc; it is always on"),
                                   inGroup(OptionGroup::Passes));
   static cl::opt<OnFailure> Failure(
@@ -125,6 +131,9 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   Options.Combine = Combine;
   Options.DisabledRules = DisabledRules;
   Options.OnlyRules = OnlyRules;
+  if (ViewDAG.getNumOccurrences())
+    Options.GraphPath = ViewDAG;
+  Options.ViaDAG = ViaDAG || Options.GraphPath;
   Options.Failure = Failure;
   Options.Verify = Verify;
   Options.Validate = Validate;

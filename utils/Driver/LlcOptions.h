@@ -36,6 +36,9 @@ struct LlcOptions {
   bool Combine = false;
   /// Names of combine rules and groups. If any are given to keep, the others are off.
   std::vector<std::string> DisabledRules, OnlyRules;
+  bool ViaDAG = false;
+  /// Where to draw each block's graph. Empty for standard error.
+  std::optional<std::string> GraphPath;
   OnFailure Failure = OnFailure::Abort;
   bool Verify = false;
   bool Validate = false;

@@ -1,0 +1,185 @@
+// Reads a target's banks, types and sources of divergence from its table.
+#include "tessel/DAG/TargetLowering.h"
+
+#include "NodeChecks.h"
+#include "RuleProbe.h"
+
+#include "tessel/DAG/NodeKinds.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+TargetLowering::TargetLowering(const Target &TheTarget, MachineFunction &MF)
+    : TheTarget(TheTarget), MF(MF), Probe(std::make_unique<RuleProbe>(TheTarget, MF)) {
+  readFacts();
+  findBanks();
+}
+
+TargetLowering::~TargetLowering() = default;
+
+const TargetKnownBits &TargetLowering::getKnownBits() const {
+  static const TargetKnownBits Plain;
+  return TheTarget.getKnownBits() ? *TheTarget.getKnownBits() : Plain;
+}
+
+/// The classes of Lowering.td leave their lists among the table's settings.
+void TargetLowering::readFacts() {
+  const TargetDescription &Target = MF.getTarget();
+  for (const table::Setting &Setting : Target.Settings) {
+    StringRef Key = Target.str(Setting.Key);
+    if (!Key.consume_front("lowering."))
+      continue;
+    for (const StringRef Item : split(Target.str(Setting.Text), ',')) {
+      if (Key == "uniformRead")
+        UniformRead = Item;
+      if (unsigned Space = 0; Item.getAsInteger(10, Space))
+        UniformIntrinsics.push_back(Item);
+      else if (Key == "divergentLoads")
+        DivergentAddressSpaces.push_back(Space);
+      else if (Key == "wordAligned")
+        WordAlignedAddressSpaces.push_back(Space);
+    }
+  }
+}
+
+bool TargetLowering::hasBinaryRule(Opcode Opc, unsigned Bits, BankId Bank) {
+  const EVT VT = EVT::getPlacedVT(LLT::scalar(Bits), Bank);
+  return Probe->canSelect(
+      {Opc,
+       {MachineOperand::def(VReg{0}), MachineOperand::use(VReg{1}), MachineOperand::use(VReg{2})}},
+      {VT, VT, VT});
+}
+
+void TargetLowering::findBanks() {
+  const ArrayRef<table::Bank> Banks = MF.getTarget().Banks;
+  const auto CanCopy = [&](BankId From, BankId To) {
+    return (Banks[To].CannotCopyFrom >> From & 1) == 0;
+  };
+  const auto GetWidths = [&](BankId Bank) {
+    SmallVector<unsigned, 4> Widths;
+    for (const unsigned Bits : {8, 16, 32, 64, 128})
+      if (MF.getTarget().findShape(LLT::scalar(Bits)) && hasBinaryRule(ISD::ADD, Bits, Bank))
+        Widths.push_back(Bits);
+    return Widths;
+  };
+  // Of two banks that can add, the divergent one is that which copies only go into.
+  for (size_t Bank = 1; Bank < Banks.size(); ++Bank) {
+    if (Banks[Bank].OnlySize == 1)
+      MaskBank = Bank;
+    if (Banks[Bank].OnlySize || GetWidths(Bank).empty())
+      continue;
+    if (!UniformBank)
+      UniformBank = Bank;
+    else if (!DivergentBank && CanCopy(UniformBank, Bank) != CanCopy(Bank, UniformBank))
+      DivergentBank = CanCopy(UniformBank, Bank) ? Bank : std::exchange(UniformBank, Bank);
+  }
+  if (!UniformBank)
+    return;
+  LegalWidths = GetWidths(UniformBank);
+  for (size_t Bank = 1; Bank < Banks.size() && !DivergentBank; ++Bank)
+    for (const unsigned Bits : {16, 32, 64})
+      if (!FloatBanks[Log2_32(Bits)] && hasBinaryRule(ISD::FADD, Bits, Bank))
+        FloatBanks[Log2_32(Bits)] = Bank;
+}
+
+Error TargetLowering::checkFunction() {
+  if (!LegalWidths.empty())
+    return Error::success();
+  if (Error Refusal = Probe->selectNothing())
+    return Refusal;
+  return createStringError("the target has no rule that adds two integers in a bank");
+}
+
+BankId TargetLowering::getNaturalBank(EVT VT, bool IsDivergent) const {
+  if (IsDivergent && DivergentBank)
+    return DivergentBank;
+  const BankId ForFloats = VT.isFloatingPoint() && VT.getScalarSizeInBits() <= 64
+                               ? FloatBanks[Log2_32(VT.getScalarSizeInBits())]
+                               : 0;
+  return ForFloats ? ForFloats : UniformBank;
+}
+
+/// The first class that a bank holds and that has the register, or zero.
+static RegClassId findClassOf(const MachineFunction &MF, PhysReg Reg) {
+  const TargetDescription &Target = MF.getTarget();
+  for (size_t Index = 1; Index < Target.Classes.size(); ++Index)
+    if (const RegClassId Class = MF.getSubtarget().ResolvedClasses[Index];
+        Target.Classes[Class].Banks && Target.Classes[Class].Allocatable == Class &&
+        Target.contains(Class, Reg))
+      return Class;
+  return 0;
+}
+
+unsigned TargetLowering::getSizeInBits(PhysReg Reg) const {
+  const RegClassId Class = findClassOf(MF, Reg);
+  // A class whose size depends on the mode is as wide as the pointers that it holds.
+  return Class
+             ? std::max(MF.getTarget().Classes[Class].SizeInBits,
+                        DivergentBank || getBankOf(MachineOperand::physical(Reg), 0) != UniformBank
+                            ? 0
+                            : LegalWidths.back())
+             : 0;
+}
+
+BankId TargetLowering::getBankOf(const MachineOperand &Reg, unsigned SizeInBits) const {
+  if (Reg.isVirtualReg() && MF.getInfo(Reg.getReg()).Bank)
+    return MF.getInfo(Reg.getReg()).Bank;
+  const RegClassId Class =
+      Reg.isVirtualReg() ? MF.getInfo(Reg.getReg()).Class : findClassOf(MF, Reg.getPhysReg());
+  return Class ? MF.getTarget().getBankOfClass(Class, SizeInBits) : 0;
+}
+
+VReg TargetLowering::createRegister(EVT VT, bool IsDivergent) const {
+  return MF.createGenericVReg(VT.getLLT(), getNaturalBank(VT, IsDivergent));
+}
+
+bool TargetLowering::isAligned(const MachineMemOperand &Access) const {
+  uint64_t Needed = PowerOf2Ceil(Access.MemoryType.getSizeInBits());
+  if (!Access.isAtomic() && is_contained(WordAlignedAddressSpaces, Access.AddressSpace))
+    Needed = std::min<uint64_t>(Needed, LegalWidths.front());
+  return uint64_t{8} << Access.LogAlign >= Needed;
+}
+
+bool TargetLowering::isMachineNodeDivergent(const SDNode &N) const {
+  const Placement Banks = placeMachineNode(N);
+  return any_of(ArrayRef(Banks).take_front(N.getNumValues()),
+                [&](BankId Bank) { return isDivergentBank(Bank); });
+}
+
+bool TargetLowering::isDivergent(const SDNode &N) const {
+  if (!DivergentBank || N.getNumValues() == 0 || !N.getValueType(0).isData())
+    return false;
+  const TargetDescription &Target = MF.getTarget();
+  if (N.getValueType(0).isPlaced())
+    return any_of(N.values(), [&](EVT VT) {
+      return isDivergentBank(VT.getBank() || !VT.getRegClass()
+                                 ? VT.getBank()
+                                 : Target.getBankOfClass(VT.getRegClass(), VT.getSizeInBits()));
+    });
+  const unsigned Opc = N.getOpcode();
+  if (N.isMachineOpcode())
+    return isMachineNodeDivergent(N);
+  if (Opc == ISD::CopyFromReg)
+    return N.getNumOperands() > 1 && isa<RegisterSDNode>(N.getOperand(1)) &&
+           isDivergentBank(
+               getBankOf(N.getOperand(1)->getLiteral(), N.getValueType(0).getSizeInBits()));
+  // An intrinsic may read its lane's number, so it is divergent unless the target says otherwise.
+  if (ISD::isIntrinsic(Opc))
+    return none_of(N.ops(), [&](SDValue Op) {
+      return Op->getLiteral().Kind == OperandKind::Intrinsic &&
+             is_contained(UniformIntrinsics,
+                          Target.getName(table::NameKind::Intrinsic, Op->getLiteral().Value));
+    });
+  if (hasInstrFlag(MF, Opc, table::MayStore) ||
+      any_of(N.memoperands(), [&](const MachineMemOperand &Access) {
+        return is_contained(DivergentAddressSpaces, Access.AddressSpace);
+      }))
+    return true;
+  return any_of(N.ops(),
+                [](SDValue Op) { return Op.getValueType().isData() && Op->isDivergent(); });
+}
+
+} // namespace tessel
