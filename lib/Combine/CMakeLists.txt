@@ -3,8 +3,8 @@ tessel_add_library(TesselCombine
     Combiner.cpp
     FactKeeper.cpp
     Legality.cpp
-    LoopExits.cpp
     Localizer.cpp
+    LoopExits.cpp
     Replacement.cpp
     RuleTraits.cpp
     Surroundings.cpp

@@ -258,7 +258,6 @@ static std::string nameLoopingRules(const TargetDescription &Target, ArrayRef<un
 Error Combiner::Driver::run(MachineFunction &Function) {
   MF = &Function;
   Facts.startFunction(Function);
-  Unused.startFunction(Function);
   Executor.startFunction(Function);
   Users.startFunction(Function);
   const std::vector<BlockId> PostOrder = getPostOrder(Function);

@@ -68,10 +68,8 @@ bool Legality::isBuiltIn(const MachineInstr &MI) const {
 }
 
 bool Legality::isSelectable(MachineInstr &MI) {
-  if (!std::exchange(HasStarted, true)) {
-    Unused.startFunction(*MF);
+  if (!std::exchange(HasStarted, true))
     Selector.startFunction(*MF);
-  }
   const GIMatchTableExecutor::Match Found = Selector.match(MI);
   if (!Found)
     return isBuiltIn(MI);

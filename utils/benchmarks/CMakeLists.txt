@@ -5,3 +5,7 @@ if(benchmark_FOUND)
     PRIVATE TesselDriver TesselAMDGPU TesselRISCV benchmark::benchmark)
   tessel_set_warnings(tessel-benchmark)
 endif()
+
+add_executable(tessel-dag-benchmark EXCLUDE_FROM_ALL LargeDAG.cpp)
+target_link_libraries(tessel-dag-benchmark PRIVATE TesselDAG TesselAMDGPU)
+tessel_set_warnings(tessel-dag-benchmark)
