@@ -16,7 +16,7 @@
 
 // Nothing is selected, or said, where no code is generated or the pipeline stops early.
 // RUN: %{strict} %clang %{riscv} -S -emit-llvm -o %t.ll 2>&1 | count 0
-// RUN: %{strict} %llc -stop-before=instruction-select %t.ll -o %t.mir 2>&1 | count 0
+// RUN: %{strict} %llc -mattr=+d -stop-before=instruction-select %t.ll -o %t.mir 2>&1 | count 0
 // RUN: grep -q G_MUL %t.mir
 
 // RUN: %{strict} %llc -start-before=instruction-select %t.mir -o %t.s 2>&1 | FileCheck %s

@@ -235,7 +235,8 @@ static void run(void Function(const void *, void *)) {
   putchar('\\n');
 }
 int main(void) {
-%s}
+%s  return 0;
+}
 """
 
 

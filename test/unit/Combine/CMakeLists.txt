@@ -1,2 +1,2 @@
 target_sources(tessel-unit-tests PRIVATE CombinerTest.cpp)
-target_link_libraries(tessel-unit-tests PRIVATE TesselCombine TesselValidate)
+target_link_libraries(tessel-unit-tests PRIVATE TesselCombine)
