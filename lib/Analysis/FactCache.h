@@ -32,8 +32,8 @@ public:
         HeededFlags(
             MachineInstr::FmNoNans |
             (Target.trustsWrapFlags() ? MachineInstr::NoUWrap | MachineInstr::NoSWrap : 0)) {
-    // Pages that are never touched cost nothing, and growing would touch all of them twice.
-    constexpr size_t UsualMostNodes = size_t{1} << 13;
+    // Growing to this size would copy them several times.
+    constexpr size_t UsualMostNodes = size_t{1} << 11;
     Nodes.reserve(UsualMostNodes);
   }
 

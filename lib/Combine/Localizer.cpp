@@ -45,39 +45,63 @@ static bool isConstant(const MachineFunction &MF, const MachineInstr &MI) {
   }
 }
 
-/// The definition, if it is a constant in the entry block and this is its only use.
-static MachineInstr *getMovable(const MachineFunction &MF, const MachineOperand &Use) {
-  if (!Use.isVirtualUse())
-    return nullptr;
-  const VRegInfo &Info = MF.getInfo(Use.getReg());
-  return Info.NumUses == 1 && Info.Def && Info.Def->getBlock() == 0 && isConstant(MF, *Info.Def)
-             ? Info.Def
-             : nullptr;
-}
+namespace {
+
+class Localizer {
+public:
+  explicit Localizer(MachineFunction &MF) : MF(MF), IsMovable(MF.getNumVRegs() + 1) {}
+
+  void run();
+
+private:
+  /// Without a branch, since nearly no operand is one and their kinds cannot be predicted.
+  bool isMovable(const MachineOperand &Use) const {
+    return IsMovable[(Use.Id + 1) * static_cast<uint32_t>(Use.isVirtualReg())];
+  }
+  void moveAhead(VReg Reg, BlockId Block, MachineInstr *Before);
+  void moveToUser(const MachineOperand &Use, MachineInstr &User);
+
+  MachineFunction &MF;
+  /// By one more than a register's index: whether it is a constant of the entry block with one use.
+  SmallVector<uint8_t, 0> IsMovable;
+};
+
+} // namespace
 
 /// Terminators must stay together, so nothing goes after the first.
-static void moveAhead(MachineFunction &MF, MachineInstr &MI, BlockId Block, MachineInstr *Before) {
+void Localizer::moveAhead(VReg Reg, BlockId Block, MachineInstr *Before) {
   for (MachineInstr *Prev = Before ? Before->getPrev() : MF.getBlock(Block).Last;
        Prev && MF.getDesc(*Prev).is(table::IsTerminator); Prev = Prev->getPrev())
     Before = Prev;
+  MachineInstr &MI = *MF.getVRegDef(Reg);
   MF.erase(MI);
   MF.insert(MI, Block, Before);
   for (const MachineOperand &Use : MI.explicitUses())
-    if (MachineInstr *Operand = getMovable(MF, Use))
-      moveAhead(MF, *Operand, Block, &MI);
+    if (isMovable(Use))
+      moveAhead(Use.getReg(), Block, &MI);
 }
 
-static void localizeOperands(MachineFunction &MF, MachineInstr &User) {
-  const ArrayRef<MachineOperand> Uses = User.explicitUses();
-  for (const MachineOperand &Use : Uses) {
-    MachineInstr *Constant = getMovable(MF, Use);
-    if (!Constant || MF.getDesc(User).is(table::IsDebug))
-      continue;
-    if (User.getOpcode() == G_PHI || User.getOpcode() == PHI)
-      moveAhead(MF, *Constant, (&Use + 1)->Id, nullptr);
-    else
-      moveAhead(MF, *Constant, User.getBlock(), &User);
-  }
+void Localizer::moveToUser(const MachineOperand &Use, MachineInstr &User) {
+  if (MF.getDesc(User).is(table::IsDebug) || Use.isDef() || MF.getVRegDef(Use.getReg())->getBlock())
+    return;
+  if (User.getOpcode() == G_PHI || User.getOpcode() == PHI)
+    moveAhead(Use.getReg(), (&Use + 1)->Id, nullptr);
+  else
+    moveAhead(Use.getReg(), User.getBlock(), &User);
+}
+
+void Localizer::run() {
+  bool HasAny = false;
+  for (const MachineInstr &MI : MF.getBlock(0))
+    if (isConstant(MF, MI) && MF.getInfo(MI.getReg(0)).NumUses == 1)
+      IsMovable[indexOf(MI.getReg(0)) + 1] = HasAny = true;
+  if (!HasAny)
+    return;
+  for (const MachineBasicBlock &Block : MF.blocks())
+    for (MachineInstr &MI : Block)
+      for (const MachineOperand &Use : MI.explicitUses())
+        if (isMovable(Use)) [[unlikely]]
+          moveToUser(Use, MI);
 }
 
 bool isLocalizerListed(const TargetDescription &Target) {
@@ -87,9 +111,8 @@ bool isLocalizerListed(const TargetDescription &Target) {
 }
 
 void localizeConstants(MachineFunction &MF) {
-  for (const MachineBasicBlock &Block : MF.blocks())
-    for (MachineInstr &MI : Block)
-      localizeOperands(MF, MI);
+  if (!MF.blocks().empty())
+    Localizer(MF).run();
 }
 
 } // namespace tessel::combine

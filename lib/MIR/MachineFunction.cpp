@@ -22,8 +22,8 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   STI = &NewSubtarget;
   Target = NewSubtarget.Target;
   VRegs.clear();
-  // Pages that are never touched cost nothing, and growing would touch all of them twice.
-  constexpr size_t UsualMostVRegs = size_t{1} << 15;
+  // Growing to this size would copy them several times.
+  constexpr size_t UsualMostVRegs = size_t{1} << 13;
   VRegs.reserve(UsualMostVRegs);
   Blocks.clear();
   Storage.reset();

@@ -6,6 +6,6 @@ target_compile_definitions(TesselDriver PRIVATE TESSEL_VERSION="${PROJECT_VERSIO
 
 # Apart, so that the tables need not be compiled again when it changes.
 tessel_add_library(TesselLlcDriver
-  SOURCES FunctionPipeline.cpp LlcDriver.cpp LlcOptions.cpp SelectionReports.cpp
+  SOURCES FunctionPipeline.cpp HugePages.cpp LlcDriver.cpp LlcOptions.cpp SelectionReports.cpp
   LINK TesselCombine TesselDAG TesselDriver TesselExplain TesselValidate)
 tessel_export_headers(TesselLlcDriver Driver LlcDriver.h)

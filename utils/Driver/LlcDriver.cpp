@@ -1,6 +1,7 @@
 #include "LlcDriver.h"
 
 #include "FunctionPipeline.h"
+#include "HugePages.h"
 #include "ToolSupport.h"
 
 #include "tessel/Explain/RulePrinter.h"
@@ -211,6 +212,7 @@ int LlcDriver::run() {
 }
 
 int runLlc(int Argc, char **Argv, ArrayRef<TargetDefinition> Targets) {
+  preferHugePages();
   const LlcOptions Options = LlcOptions::parse(Argc, Argv, Targets);
   Expected<std::unique_ptr<InputFile>> Input = InputFile::open(Options.InputPath, Options.Target);
   if (!Input)
