@@ -72,9 +72,7 @@ Replacement promoteInteger(SelectionDAG &DAG, SDNode &N, EVT Wide) {
                         .apply(ISD::CTTZ_ZERO_UNDEF));
   }
   case ISD::SELECT: return Narrowed(Op(0).pick(Op(1).anyext(Wide), Op(2).anyext(Wide)));
-  case ISD::FP_TO_SINT: case ISD::FP_TO_UINT:
-    return Narrowed(DAG.getNode(Opc, Wide, N.getOperand(0)));
-  case ISD::ZERO_EXTEND: case ISD::SIGN_EXTEND:
+  case ISD::FP_TO_SINT: case ISD::FP_TO_UINT: case ISD::ZERO_EXTEND: case ISD::SIGN_EXTEND:
     return Narrowed(DAG.getNode(Opc, Wide, N.getOperand(0)));
   default: return {};
   }

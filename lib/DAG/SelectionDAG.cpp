@@ -185,7 +185,7 @@ void SelectionDAG::become(SDNode *N, const Head &Key, ArrayRef<SDValue> Ops) {
   if (!Ops.empty())
     N->Operands = Pools->OperandLists.allocate(Storage::Capacity::get(Ops.size()), Pools->Arena);
   for (unsigned Index = 0; Index != Ops.size(); ++Index) {
-    SDUse *Use = new (N->Operands + Index) SDUse;
+    auto *Use = new (N->Operands + Index) SDUse;
     Use->User = N;
     Use->set(Ops[Index]);
   }

@@ -35,7 +35,8 @@ struct ReadSetting : Guard {
 
 /// Two jumps are predicted better than one whose target waits for the test.
 #define TESSEL_YIELD(Value)                                                                        \
-  if (S.isInSpan(S.Result->Number = (Value)))                                                      \
+  S.Result->Number = (Value);                                                                      \
+  if (S.isInSpan(S.Result->Number))                                                                \
     TESSEL_GO_TO(&S + 1);                                                                          \
   TESSEL_GO_TO(S.Else)
 

@@ -201,7 +201,7 @@ std::vector<MIRPattern> MIRPatternReader::readFragment(const Record &Fragment, c
   std::string RootName;
   unsigned Next = 0;
   for (const StringRef Side : {"OutOperands", "InOperands"}) {
-    const DagInit *Parameters = getField<DagInit>(Fragment, Side);
+    const auto *Parameters = getField<DagInit>(Fragment, Side);
     for (unsigned Index = 0; Parameters && Index != Parameters->getNumArgs(); ++Index, ++Next) {
       if (Next >= Use.getNumArgs())
         continue;

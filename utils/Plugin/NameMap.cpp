@@ -124,9 +124,11 @@ std::string NameMap::describeMismatch(Opcode Opc) {
 
 /// Stops at the first difference, where a StringRef would first measure Spelled.
 static bool isSpelled(StringRef Name, const char *Spelled) {
-  for (const char Letter : Name)
-    if (!*Spelled || toLower(Letter) != toLower(*Spelled++))
+  for (const char Letter : Name) {
+    if (!*Spelled || toLower(Letter) != toLower(*Spelled))
       return false;
+    ++Spelled;
+  }
   return *Spelled == '\0';
 }
 

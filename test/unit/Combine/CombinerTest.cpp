@@ -6,6 +6,8 @@
 #include "tessel/MIR/Verifier.h"
 #include "tessel/MatchTable/CreateSubtarget.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 #include <gmock/gmock.h>
 
 #include <random>
@@ -79,8 +81,8 @@ std::string makeCombinable(unsigned Seed) {
                 std::to_string(Constants[Random() % (Opc == "G_LSHR" ? 4 : Constants.size())]) +
                 "\n";
       }
-      Text +=
-          Name + ":int(s32) = " + Opc + " " + First + (Opc == "COPY" ? "" : ", " + Second) + "\n";
+      Text += formatv("{0}:int(s32) = {1} {2}{3}\n", Name, Opc, First,
+                      Opc == "COPY" ? "" : ", " + Second);
       Values.push_back(Name);
       if (Random() % 5 == 0)
         Text += "G_STORE " + Name + ", %p :: (store (s32))\n";
