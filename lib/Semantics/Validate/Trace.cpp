@@ -229,6 +229,7 @@ void Trace::runOpaque(const MachineInstr &MI, const Instance &Instr, std::string
   if (MF.getDesc(MI).is(table::MayLoad | table::MayStore | table::HasSideEffects | table::IsCall |
                         table::IsTerminator | table::IsReturn)) {
     defineByEvent(MI.operands(), MI, Observed, Into);
+    RecentLoads.clear();
     Into.Events.push_back({&MI, std::move(Observed), Terms.boolean(true), {}, std::move(Reason)});
     return;
   }
@@ -285,6 +286,23 @@ void Trace::notePhysicalOperands(const MachineInstr &MI, BlockTrace &Into) {
   }
 }
 
+/// Two equal loads with no other event between them yield one value, so either may serve for both.
+void Trace::shareRepeatedLoad(const MachineInstr &MI, const Instance &Instr, Outcome &Done) {
+  const ArrayRef<MachineMemOperand> Accesses = MF.getMemOperands(MI);
+  if (!is_contained({G_LOAD, G_ZEXTLOAD, G_SEXTLOAD}, MI.getOpcode()) || Accesses.size() != 1 ||
+      !Accesses[0].isUnordered() || Done.Observed->Loads.size() != 1)
+    return RecentLoads.clear();
+  const std::array<uint64_t, 6> Key = {MI.getOpcode(),
+                                       MF.getType(MI.getReg(0)).getRaw(),
+                                       Accesses[0].MemoryType.getRaw(),
+                                       Accesses[0].AddressSpace,
+                                       reinterpret_cast<uintptr_t>(Accesses[0].Ranges.data()),
+                                       to_underlying(Instr.Operands[1].Value)};
+  const Outcome &First = RecentLoads.try_emplace(Key, Done).first->second;
+  Done.Results = First.Results;
+  Done.Observed->Loads[0].Value = First.Observed->Loads[0].Value;
+}
+
 void Trace::runInstr(const MachineInstr &MI, BlockTrace &Into) {
   const Instance Instr = makeInstance(MI);
   if (!Machine.hasMeaning(Instr)) {
@@ -305,6 +323,8 @@ void Trace::runInstr(const MachineInstr &MI, BlockTrace &Into) {
     observeRegisters(MI, *Done->Observed, Into);
     defineByEvent(getImplicitOperands(MI), MI, *Done->Observed, Into);
   }
+  if (IsGeneric && Done->Observed)
+    shareRepeatedLoad(MI, Instr, *Done);
   for (const auto &[Def, Value] : zip(MI.defs(), Done->Results))
     if (Def.isVirtualReg() || PassesRegisters)
       define(Def, Value, MI, Into);
@@ -327,6 +347,7 @@ void Trace::runBlock(BlockId Block) {
   BlockTrace &Into = Blocks[Block];
   Into.NextAssumed = Terms.boolean(true);
   Branches.clear();
+  RecentLoads.clear();
   for (const MachineInstr &MI : MF.getBlock(Block)) {
     if (isPhi(MI) || MF.getDesc(MI).is(table::IsDebug) ||
         is_contained({LIFETIME_START, LIFETIME_END, CFI_INSTRUCTION, PSEUDO_PROBE, FAKE_USE,

@@ -69,6 +69,7 @@ private:
   }
   void runBlock(BlockId Block);
   void runInstr(const MachineInstr &MI, BlockTrace &Into);
+  void shareRepeatedLoad(const MachineInstr &MI, const Instance &Instr, Outcome &Done);
   void runOpaque(const MachineInstr &MI, const Instance &Instr, std::string Reason,
                  BlockTrace &Into);
   void observeRegisters(const MachineInstr &MI, Effect &Observed, BlockTrace &Into);
@@ -94,6 +95,8 @@ private:
   std::vector<Term> Values;
   /// The branches of the block at hand: a condition and a target.
   llvm::SmallVector<std::pair<Term, Term>, 2> Branches;
+  /// The plain loads since its last other event: by opcode, type, access and address.
+  std::map<std::array<uint64_t, 6>, Outcome> RecentLoads;
 };
 
 inline bool isPhi(const MachineInstr &MI) {

@@ -224,6 +224,26 @@ TEST(Validator, OnlyAPlainLoadMayBeDropped) {
               isRefuted());
 }
 
+TEST(Validator, OneLoadMayServeForAnEqualOneUntilTheNextEvent) {
+  const std::string Again = "%w:gprb(s64) = G_LOAD %p :: (load (s64));";
+  const Forms Merged = accessing("%u:gprb(s64) = G_LOAD %p :: (load (s64));" + Again +
+                                     "%v:gprb(s64) = G_ADD %u, %w; G_STORE %v, %p :: (store (s64))",
+                                 "%u:gpr = LD %p, 0 :: (load (s64)); %v:gpr = ADD %u, %u;"
+                                 "SD %v, %p, 0 :: (store (s64))");
+  EXPECT_EQ(Merged.validate(), "validated");
+  EXPECT_THAT(Merged.from(Again, "%w:gprb(s64) = G_ZEXTLOAD %p :: (load (s32));").validate(),
+              isRefuted("the stored value"));
+  EXPECT_THAT(Merged
+                  .from(Again, "%q:gprb(p0) = G_PTR_ADD %p, %x;"
+                               "%w:gprb(s64) = G_LOAD %q :: (load (s64));")
+                  .validate(),
+              isRefuted("the stored value"));
+  EXPECT_THAT(Merged.from(Again, "G_STORE %x, %p :: (store (s8));" + Again)
+                  .selecting("%v:gpr = ADD", "SB %x, %p, 0 :: (store (s8)); %v:gpr = ADD")
+                  .validate(),
+              isRefuted("the stored value"));
+}
+
 TEST(Validator, AnAtomicUpdateMayBeStrongerButNotWeaker) {
   const Forms Right =
       accessing("%v:gprb(s64) = G_ATOMICRMW_SUB %p, %x :: (load store acquire (s64))",
