@@ -7,10 +7,10 @@
 
 namespace tessel::trace {
 
-/// For objects that need no destructor. One slab of each arena is enough for most files.
+/// For objects that need no destructor.
 class NoteArena : public Arena {
 public:
-  NoteArena() : Arena(size_t{120} << 10) {}
+  NoteArena() : Arena(size_t{32} << 10) {}
 
   template <typename T> T *make(const T &Value) { return new (allocate(sizeof(T))) T(Value); }
   template <typename T> T *makeArray(size_t Count) {
@@ -41,7 +41,7 @@ private:
   struct Jump : Step {
     Step *To;
   };
-  static constexpr size_t ChunkSize = size_t{64} << 10;
+  static constexpr size_t ChunkSize = size_t{16} << 10;
 
   static TESSEL_STEP(jump) { TESSEL_GO_TO(static_cast<Jump *>(Self)->To); }
   void takeChunk() {

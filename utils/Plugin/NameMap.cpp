@@ -13,9 +13,12 @@ using table::NameKind;
 
 NameMap::NameMap(const TargetDescription &Target, const TargetSubtargetInfo &STI)
     : TII(*STI.getInstrInfo()), TRI(*STI.getRegisterInfo()), Target(Target),
-      OurClasses(TRI.getNumRegClasses()), TheirInstrs(Target.Instrs.size()),
-      TheirRegisters(Target.Registers.size()), TheirClasses(Target.Classes.size()),
-      TheirSubRegs(Target.SubRegIndices.size()) {
+      OurClasses(TRI.getNumRegClasses()), InstrPlaces(Target.Instrs.size()),
+      TheirClasses(Target.Classes.size()), TheirSubRegs(Target.SubRegIndices.size()) {
+  const auto Own = seq<unsigned>(TargetOpcode::Undescribed, TII.getNumOpcodes());
+  FirstReal =
+      TargetOpcode::Undescribed +
+      (partition_point(Own, [&](unsigned Opc) { return TII.get(Opc).isPseudo(); }) - Own.begin());
   const RegisterBankInfo &Banks = *STI.getRegBankInfo();
   for (unsigned Bank = 0; Bank != Banks.getNumRegBanks(); ++Bank)
     OurBanks.push_back(findInLowerCase(NameKind::Bank, Banks.getRegBank(Bank).getName()));
@@ -38,10 +41,9 @@ Opcode NameMap::importTargetOpcode(unsigned Opc) {
 
 PhysReg NameMap::pairRegister(MCRegister Reg) {
   const PhysReg Ours = findInLowerCase(NameKind::Register, TRI.getName(Reg));
-  OurRegisters.resize(std::max<size_t>(OurRegisters.size(), Reg + 1));
   if (Ours)
     TheirRegisters[Ours] = Reg;
-  return OurRegisters[Reg] = Ours;
+  return Ours;
 }
 
 SubRegId NameMap::importSubReg(unsigned Index) {
@@ -81,12 +83,15 @@ unsigned NameMap::parseTargetFlags(StringRef Spelling) const {
 
 /// After the shared opcodes come the pseudo-instructions and then the others, each sorted by name.
 const MCInstrDesc *NameMap::findInstr(StringRef Name) const {
-  const auto All = seq<unsigned>(TargetOpcode::Undescribed, TII.getNumOpcodes());
-  for (const bool IsReal : {false, true}) {
-    const auto Found = partition_point(All, [&](unsigned Opc) {
-      return std::pair(!TII.get(Opc).isPseudo(), TII.getName(Opc)) < std::pair(IsReal, Name);
-    });
-    if (Found != All.end() && TII.getName(*Found) == Name)
+  const std::string Wanted = Name.str();
+  // LLVM's names lie far apart, so each is read no further than it must be.
+  const auto Compare = [&](unsigned Opc) {
+    return std::strcmp(TII.getName(Opc).data(), Wanted.c_str());
+  };
+  for (const auto Sorted : {seq<unsigned>(TargetOpcode::Undescribed, FirstReal),
+                            seq<unsigned>(FirstReal, TII.getNumOpcodes())}) {
+    const auto Found = partition_point(Sorted, [&](unsigned Opc) { return Compare(Opc) < 0; });
+    if (Found != Sorted.end() && Compare(*Found) == 0)
       return &TII.get(*Found);
   }
   return nullptr;
@@ -105,6 +110,11 @@ const MCInstrDesc *NameMap::findAgreeingInstr(Opcode Opc) {
                       Covers(Target.getImplicitDefs(Ours), Theirs->implicit_defs()) &&
                       Covers(Target.getImplicitUses(Ours), Theirs->implicit_uses());
   return Agrees ? Theirs : nullptr;
+}
+
+void NameMap::pairInstr(Opcode Opc) {
+  TheirInstrs.push_back(findAgreeingInstr(Opc));
+  InstrPlaces[Opc] = TheirInstrs.size();
 }
 
 std::string NameMap::describeMismatch(Opcode Opc) {

@@ -25,7 +25,8 @@ public:
     return Opc < TargetOpcode::Undescribed ? Opc : importTargetOpcode(Opc);
   }
   PhysReg importRegister(llvm::MCRegister Reg) {
-    return Reg < OurRegisters.size() && OurRegisters[Reg] ? OurRegisters[Reg] : pairRegister(Reg);
+    PhysReg &Known = OurRegisters[Reg];
+    return Known ? Known : Known = pairRegister(Reg);
   }
   RegClassId importClass(const llvm::TargetRegisterClass &Class) {
     RegClassId &Known = OurClasses[Class.getID()];
@@ -41,8 +42,9 @@ public:
 
   /// Also null if the two disagree on the instruction's operands.
   const llvm::MCInstrDesc *exportOpcode(Opcode Opc) {
-    const llvm::MCInstrDesc *&Known = TheirInstrs[Opc];
-    return Known ? Known : Known = findAgreeingInstr(Opc);
+    if (!InstrPlaces[Opc]) [[unlikely]]
+      pairInstr(Opc);
+    return TheirInstrs[InstrPlaces[Opc] - 1];
   }
   llvm::MCRegister exportRegister(PhysReg Reg) {
     llvm::MCRegister &Known = TheirRegisters[Reg];
@@ -70,7 +72,8 @@ private:
   Opcode importTargetOpcode(unsigned Opc);
   [[gnu::noinline]] PhysReg pairRegister(llvm::MCRegister Reg);
   const llvm::MCInstrDesc *findInstr(llvm::StringRef Name) const;
-  [[gnu::noinline]] const llvm::MCInstrDesc *findAgreeingInstr(Opcode Opc);
+  const llvm::MCInstrDesc *findAgreeingInstr(Opcode Opc);
+  [[gnu::noinline]] void pairInstr(Opcode Opc);
   [[gnu::noinline]] llvm::MCRegister findRegister(PhysReg Reg) const;
   [[gnu::noinline]] const llvm::TargetRegisterClass *findClass(RegClassId Class) const;
   [[gnu::noinline]] unsigned findSubReg(SubRegId Index) const;
@@ -78,13 +81,17 @@ private:
   unsigned findInLowerCase(table::NameKind Kind, llvm::StringRef Name) const;
 
   const TargetDescription &Target;
+  /// LLVM's first opcode past the target's pseudo-instructions.
+  unsigned FirstReal = 0;
   llvm::DenseMap<unsigned, Opcode> OurOpcodes;
-  std::vector<PhysReg> OurRegisters;
+  llvm::DenseMap<unsigned, PhysReg> OurRegisters;
   std::vector<RegClassId> OurClasses;
   std::vector<BankId> OurBanks;
   std::map<unsigned, std::string> FlagSpellings;
+  /// By opcode: one more than its place in TheirInstrs. A pointer for each would fill many pages.
+  std::vector<uint16_t> InstrPlaces;
   std::vector<const llvm::MCInstrDesc *> TheirInstrs;
-  std::vector<llvm::MCRegister> TheirRegisters;
+  llvm::DenseMap<unsigned, llvm::MCRegister> TheirRegisters;
   std::vector<const llvm::TargetRegisterClass *> TheirClasses;
   std::vector<unsigned> TheirSubRegs;
 };

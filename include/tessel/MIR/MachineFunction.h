@@ -241,7 +241,7 @@ private:
   std::vector<MachineBasicBlock> Blocks;
 
   /// Its slabs are below the size at which malloc maps pages.
-  Arena Storage{size_t{120} << 10};
+  Arena Storage{size_t{32} << 10};
 
   /// By size class: destroyed instructions, chained by Next.
   std::array<MachineInstr *, 8> Spare = {};
