@@ -62,6 +62,7 @@ private:
   UserLists Users;
   Surroundings Changes;
   FactKeeper Facts;
+  Localizer Constants;
   const bool DistrustsWrapFlags;
 
   MachineFunction *MF = nullptr;
@@ -269,9 +270,12 @@ Error Combiner::Driver::run(MachineFunction &Function) {
   if (Listener)
     Listener->startCombining(Function);
 
+  const bool MovesConstants = Localizes && Constants.startFunction(Function);
   IsSweeping = true;
   for (const BlockId Block : reverse(PostOrder)) {
     for (Next = Looping ? nullptr : Function.getBlock(Block).First; Next;) {
+      if (MovesConstants)
+        Constants.visit(*Next);
       if (visit(*std::exchange(Next, Next->getNext()))) {
         visitFresh();
         Next = Looping ? nullptr : Next;
@@ -291,8 +295,6 @@ Error Combiner::Driver::run(MachineFunction &Function) {
     }
   }
   Facts.finishFunction();
-  if (Localizes)
-    localizeConstants(Function);
   if (!Looping)
     return Error::success();
   return makeError(Function.getLocation(*Looping),

@@ -40,79 +40,62 @@ static bool isConstant(const MachineFunction &MF, const MachineInstr &MI) {
       const MachineInstr *Def = getDefOf(MF, Use);
       return Def && isLeafConstant(*Def);
     });
+  case G_CONSTANT:
+    // The register allocator makes one that takes a single instruction anew where it is needed.
+    return !isInt<12>(MI.getOperand(1).Value);
   default:
     return isLeafConstant(MI);
   }
 }
 
-namespace {
-
-class Localizer {
-public:
-  explicit Localizer(MachineFunction &MF) : MF(MF), IsMovable(MF.getNumVRegs() + 1) {}
-
-  void run();
-
-private:
-  /// Without a branch, since nearly no operand is one and their kinds cannot be predicted.
-  bool isMovable(const MachineOperand &Use) const {
-    return IsMovable[(Use.Id + 1) * static_cast<uint32_t>(Use.isVirtualReg())];
-  }
-  void moveAhead(VReg Reg, BlockId Block, MachineInstr *Before);
-  void moveToUser(const MachineOperand &Use, MachineInstr &User);
-
-  MachineFunction &MF;
-  /// By one more than a register's index: whether it is a constant of the entry block with one use.
-  SmallVector<uint8_t, 0> IsMovable;
-};
-
-} // namespace
+/// A rule may have changed its definition or its uses since it was marked.
+bool Localizer::isMovable(const MachineOperand &Use) const {
+  if (!getMark(Use) || Use.isDef())
+    return false;
+  const VRegInfo &Info = MF->getInfo(Use.getReg());
+  return Info.NumUses == 1 && Info.Def && Info.Def->getBlock() == 0 && isConstant(*MF, *Info.Def);
+}
 
 /// Terminators must stay together, so nothing goes after the first.
 void Localizer::moveAhead(VReg Reg, BlockId Block, MachineInstr *Before) {
-  for (MachineInstr *Prev = Before ? Before->getPrev() : MF.getBlock(Block).Last;
-       Prev && MF.getDesc(*Prev).is(table::IsTerminator); Prev = Prev->getPrev())
+  for (MachineInstr *Prev = Before ? Before->getPrev() : MF->getBlock(Block).Last;
+       Prev && MF->getDesc(*Prev).is(table::IsTerminator); Prev = Prev->getPrev())
     Before = Prev;
-  MachineInstr &MI = *MF.getVRegDef(Reg);
-  MF.erase(MI);
-  MF.insert(MI, Block, Before);
+  MachineInstr &MI = *MF->getVRegDef(Reg);
+  MF->erase(MI);
+  MF->insert(MI, Block, Before);
   for (const MachineOperand &Use : MI.explicitUses())
     if (isMovable(Use))
       moveAhead(Use.getReg(), Block, &MI);
 }
 
-void Localizer::moveToUser(const MachineOperand &Use, MachineInstr &User) {
-  if (MF.getDesc(User).is(table::IsDebug) || Use.isDef() || MF.getVRegDef(Use.getReg())->getBlock())
-    return;
-  if (User.getOpcode() == G_PHI || User.getOpcode() == PHI)
-    moveAhead(Use.getReg(), (&Use + 1)->Id, nullptr);
-  else
-    moveAhead(Use.getReg(), User.getBlock(), &User);
+void Localizer::fetchOperands(MachineInstr &User) {
+  for (const MachineOperand &Use : User.explicitUses()) {
+    if (!isMovable(Use) || MF->getDesc(User).is(table::IsDebug))
+      continue;
+    if (User.getOpcode() == G_PHI || User.getOpcode() == PHI)
+      moveAhead(Use.getReg(), (&Use + 1)->Id, nullptr);
+    else
+      moveAhead(Use.getReg(), User.getBlock(), &User);
+  }
 }
 
-void Localizer::run() {
+bool Localizer::startFunction(MachineFunction &Function) {
+  MF = &Function;
+  if (Function.blocks().empty())
+    return false;
+  Marks.assign(Function.getNumVRegs() + 1, 0);
   bool HasAny = false;
-  for (const MachineInstr &MI : MF.getBlock(0))
-    if (isConstant(MF, MI) && MF.getInfo(MI.getReg(0)).NumUses == 1)
-      IsMovable[indexOf(MI.getReg(0)) + 1] = HasAny = true;
-  if (!HasAny)
-    return;
-  for (const MachineBasicBlock &Block : MF.blocks())
-    for (MachineInstr &MI : Block)
-      for (const MachineOperand &Use : MI.explicitUses())
-        if (isMovable(Use)) [[unlikely]]
-          moveToUser(Use, MI);
+  for (const MachineInstr &MI : Function.getBlock(0))
+    if (isConstant(Function, MI) && Function.getInfo(MI.getReg(0)).NumUses == 1)
+      Marks[indexOf(MI.getReg(0))] = HasAny = true;
+  return HasAny;
 }
 
 bool isLocalizerListed(const TargetDescription &Target) {
   return any_of(Target.CombineNames, [&](const table::CombineName &Each) {
     return Target.str(Each.Name) == LocalizerName;
   });
-}
-
-void localizeConstants(MachineFunction &MF) {
-  if (!MF.blocks().empty())
-    Localizer(MF).run();
 }
 
 } // namespace tessel::combine

@@ -2,7 +2,7 @@
 // A target lists `common_combines` in its GICombiner.
 include "llvm/Target/GlobalISel/Combine.td"
 
-// Listing this moves constants from the entry block to their uses, once no rule applies any more.
+// Listing this moves constants from the entry block to their uses.
 def localize_constants : GICombineGroup<[]>;
 
 def WordOrDouble : ValueOn<[i32, i64]>;
