@@ -174,6 +174,11 @@ int main(int Argc, char **Argv) {
     Compiler::expect(Compiler::accept(Text, "(function"), "a function", Text);
     embed::Function &F = Functions.emplace_back(CPU, Compiler::takeWord(Text));
     F.setSignature("void", IsGPU ? "ptr addrspace(4) inreg, ptr addrspace(1)" : "ptr, ptr");
+    if (IsGPU) { // Where a callable function spills.
+      F.set("machineFunctionInfo.scratchRSrcReg", "$sgpr0_sgpr1_sgpr2_sgpr3");
+      F.set("machineFunctionInfo.stackPtrOffsetReg", "$sgpr32");
+      F.set("machineFunctionInfo.frameOffsetReg", "$sgpr33");
+    }
     TargetLowering TLI(CPU.getTarget(), F.getMachineFunction());
     SelectionDAG DAG(TLI);
     Compiler(Text, DAG).compileBody(IsGPU);

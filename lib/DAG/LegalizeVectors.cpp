@@ -130,18 +130,21 @@ static Replacement scalarizeMasked(SelectionDAG &DAG, MaskedGatherScatterSDNode 
 
 /// The operation that a reduction repeats, or zero.
 static unsigned getReducedOpcode(unsigned Opc) {
-  switch (Opc) {
-#define TESSEL_REDUCTION(Name)                                                                     \
-  case ISD::VECREDUCE_##Name:                                                                      \
-    return ISD::Name;
-    // clang-format off
-    TESSEL_REDUCTION(ADD) TESSEL_REDUCTION(MUL) TESSEL_REDUCTION(AND) TESSEL_REDUCTION(OR)
-    TESSEL_REDUCTION(XOR) TESSEL_REDUCTION(UMIN) TESSEL_REDUCTION(UMAX) TESSEL_REDUCTION(SMIN)
-    TESSEL_REDUCTION(SMAX) TESSEL_REDUCTION(FADD) TESSEL_REDUCTION(FMUL)
-    // clang-format on
-#undef TESSEL_REDUCTION
-                default : return 0;
-  }
+  static constexpr std::array<std::pair<unsigned, unsigned>, 11> Steps = {{
+      {ISD::VECREDUCE_ADD, ISD::ADD},
+      {ISD::VECREDUCE_MUL, ISD::MUL},
+      {ISD::VECREDUCE_AND, ISD::AND},
+      {ISD::VECREDUCE_OR, ISD::OR},
+      {ISD::VECREDUCE_XOR, ISD::XOR},
+      {ISD::VECREDUCE_UMIN, ISD::UMIN},
+      {ISD::VECREDUCE_UMAX, ISD::UMAX},
+      {ISD::VECREDUCE_SMIN, ISD::SMIN},
+      {ISD::VECREDUCE_SMAX, ISD::SMAX},
+      {ISD::VECREDUCE_FADD, ISD::FADD},
+      {ISD::VECREDUCE_FMUL, ISD::FMUL},
+  }};
+  const auto *Found = find_if(Steps, [&](const auto &Each) { return Each.first == Opc; });
+  return Found == Steps.end() ? 0 : Found->second;
 }
 
 /// The operations that move or combine elements. None for any other.
@@ -222,8 +225,10 @@ static Replacement legalizeVectorOperation(SelectionDAG &DAG, SDNode &N) {
       all_of(N.ops(), [&](SDValue Op) {
         return !Op.getValueType().isVector() || Op.getValueType().getVectorNumElements() == Count;
       });
-  // The scalar legalizers give conditions their type, so these two are theirs.
-  if (!IsElementwise || (Opc != ISD::SETCC && Opc != ISD::SELECT && keepsVectors(TLI, N)))
+  // The scalar legalizers give conditions their type. A freeze is selected for any type, even for
+  // one that nothing else can make or take apart.
+  const bool IsAlwaysSplit = Opc == ISD::SETCC || Opc == ISD::SELECT || Opc == ISD::FREEZE;
+  if (!IsElementwise || (!IsAlwaysSplit && keepsVectors(TLI, N)))
     return {};
   return splitElementwise(DAG, N);
 }
