@@ -6,6 +6,7 @@ PREFIX.expr is the programs, PREFIX.c calls each and prints its memory, and PREF
 that must print. With `shared`, all inputs are uniform and there is only integer arithmetic.
 """
 
+import functools
 import random
 import struct
 import sys
@@ -34,12 +35,20 @@ UNSIGNED = {
     "uaddsat": lambda a, b, w: min(a + b, (1 << w) - 1), "usubsat": lambda a, b, w: max(a - b, 0),
     "rotl": lambda a, b, w: (a << w | a) << b % w >> w,
     "rotr": lambda a, b, w: (a << w | a) >> b % w,
+    "avgflooru": lambda a, b, w: a + b >> 1, "avgceilu": lambda a, b, w: a + b + 1 >> 1,
+    "ucmp": lambda a, b, w: (a > b) - (a < b),
 }
 SIGNED = {
     "mulhs": lambda a, b, w: a * b >> w, "smin": lambda a, b, w: min(a, b),
     "smax": lambda a, b, w: max(a, b), "abds": lambda a, b, w: abs(a - b),
     "saddsat": lambda a, b, w: clamp(a + b, w), "ssubsat": lambda a, b, w: clamp(a - b, w),
+    "avgfloors": lambda a, b, w: a + b >> 1, "avgceils": lambda a, b, w: a + b + 1 >> 1,
+    "scmp": lambda a, b, w: (a > b) - (a < b),
 }
+FUNNELS = {"fshl": lambda a, b, c, w: (a << w | b) << c % w >> w,
+           "fshr": lambda a, b, c, w: (a << w | b) >> c % w}
+REDUCED = {op: (SIGNED if op[0] == "s" else UNSIGNED)[op]
+           for op in ["add", "mul", "and", "or", "xor", "umin", "umax", "smin", "smax"]}
 UNARY = {
     "abs": lambda a, w: abs(signed(a, w)), "ctpop": lambda a, w: bin(a).count("1"),
     "ctlz": lambda a, w: w - a.bit_length(), "freeze": lambda a, w: a,
@@ -136,9 +145,17 @@ class Program:
             count, old = rng.choice(shapes)
             text, values = self.value(count, old, depth)
             return f"(bitcast {name(n, w)} {text})", unpack(pack(values, old), n, w)
+        if n > 1 and rng.random() < 0.3:
+            size = rng.choice([x for x in range(1, n) if n % x == 0])
+            texts, parts = zip(*(self.value(size, w, depth // 2) for _ in range(n // size)))
+            op = "concat_vectors" if size > 1 else "build_vector"
+            return f"({op} {name(n, w)} {' '.join(texts)})", sum(parts, [])
         text, values = self.value(n if n > 1 else 4, w, depth)
-        if n == 1 and rng.random() < 0.3:
-            return f"(vecreduce_add i{w} {text})", [sum(values) % (1 << w)]
+        if n == 1 and rng.random() < 0.4:
+            op, function = rng.choice(list(REDUCED.items()))
+            numbers = [signed(x, w) if op[0] == "s" else x for x in values]
+            result = functools.reduce(lambda a, b: function(a, b, w), numbers)
+            return f"(vecreduce_{op} i{w} {text})", [result % (1 << w)]
         where, [index] = self.apply("urem", DIVISIONS["urem"], 8, self.value(1, 8, 0),
                                     self.constant(1, 8, len(values)))
         if n == 1:
@@ -150,7 +167,8 @@ class Program:
     def through_float(self, n, w, depth):
         """Sums and products of small integers, which a float holds exactly."""
         (a, xs), (b, ys) = self.value(n, 8, depth), self.value(n, 8, depth)
-        op, function = self.rng.choice([("fadd", int.__add__), ("fmul", int.__mul__)])
+        op, function = self.rng.choice([("fadd", int.__add__), ("fmul", int.__mul__),
+                                        ("fsub", int.__sub__)])
         kind = name(n, 32).replace("i", "f")
         text = f"({op} (sint_to_fp {kind} {a}) (fneg (uint_to_fp {kind} {b})))"
         results = [function(signed(x, 8), -y) for x, y in zip(xs, ys)]
@@ -170,6 +188,9 @@ class Program:
 
         if w == 1 and kind < 0.6:
             return self.compare(n, depth)
+        if kind < 0.03:
+            op, function = rng.choice(list(FUNNELS.items()))
+            return self.apply(op, function, w, operand(), operand(), operand())
         if kind < 0.3:
             op, function = rng.choice(list(UNSIGNED.items()))
             return self.apply(op, function, w, operand(), operand())
