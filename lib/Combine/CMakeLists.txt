@@ -5,6 +5,7 @@ tessel_add_library(TesselCombine
     Legality.cpp
     Localizer.cpp
     LoopExits.cpp
+    OffsetSharer.cpp
     Replacement.cpp
     RuleTraits.cpp
     Surroundings.cpp

@@ -5,6 +5,7 @@
 
 #include "FactKeeper.h"
 #include "Localizer.h"
+#include "OffsetSharer.h"
 #include "Replacement.h"
 
 #include "tessel/MIR/ControlFlow.h"
@@ -20,6 +21,11 @@ namespace tessel {
 
 using namespace combine;
 using Offer = GIMatchTableExecutor::Offer;
+
+static bool isListed(const TargetDescription &Target, StringRef Group) {
+  return any_of(Target.CombineNames,
+                [&](const table::CombineName &Each) { return Target.str(Each.Name) == Group; });
+}
 
 class Combiner::Driver {
 public:
@@ -40,11 +46,13 @@ public:
   RuleTraits Traits;
   CombineListener *Listener = nullptr;
   CombineStats Stats;
-  bool Localizes = isLocalizerListed(Description);
+  bool Localizes = isListed(Description, LocalizerName);
+  bool SharesOffsets = isListed(Description, OffsetSharerName);
 
 private:
   bool visit(MachineInstr &MI);
   void visitFresh();
+  bool shareOffset(MachineInstr &Add);
   bool combine(MachineInstr &MI, Offer Found);
   const char *findObjection(unsigned Rule) const;
   bool tryOffer(MachineInstr &MI, Offer Found);
@@ -63,6 +71,7 @@ private:
   Surroundings Changes;
   FactKeeper Facts;
   Localizer Constants;
+  OffsetSharer Offsets;
   const bool DistrustsWrapFlags;
 
   MachineFunction *MF = nullptr;
@@ -242,6 +251,24 @@ void Combiner::Driver::visitFresh() {
   NumInBurst = 0;
 }
 
+/// Makes Add a copy if its value is there already. That needs no list of its users.
+bool Combiner::Driver::shareOffset(MachineInstr &Add) {
+  const std::optional<VReg> Earlier =
+      MF->getInfo(Add.getReg(0)).NumUses ? Offsets.findEarlier(*MF, Add) : std::nullopt;
+  if (!Earlier)
+    return false;
+  MachineInstr &Copy =
+      MF->createInstr(TargetOpcode::COPY, {Add.getOperand(0), MachineOperand::use(*Earlier)},
+                      Add.getFlags() & ~MachineInstr::PoisonFlags);
+  Copy.Extras = Add.Extras;
+  Copy.SourceOffset = Add.SourceOffset;
+  const BlockId Block = Add.getBlock();
+  MF->erase(Add);
+  MF->insert(Copy, Block, Next);
+  Users.add(Copy);
+  return true;
+}
+
 static std::string nameLoopingRules(const TargetDescription &Target, ArrayRef<unsigned> Latest) {
   SmallVector<unsigned> Rules(Latest);
   sort(Rules);
@@ -270,13 +297,20 @@ Error Combiner::Driver::run(MachineFunction &Function) {
   if (Listener)
     Listener->startCombining(Function);
 
+  // That drops the flags, which moving and sharing would falsify.
+  if (Function.MayHaveKills && (Localizes || SharesOffsets))
+    Users.build();
   const bool MovesConstants = Localizes && Constants.startFunction(Function);
   IsSweeping = true;
   for (const BlockId Block : reverse(PostOrder)) {
+    Offsets.startBlock();
     for (Next = Looping ? nullptr : Function.getBlock(Block).First; Next;) {
+      MachineInstr &MI = *std::exchange(Next, Next->getNext());
       if (MovesConstants)
-        Constants.visit(*Next);
-      if (visit(*std::exchange(Next, Next->getNext()))) {
+        Constants.visit(MI);
+      if (SharesOffsets && MI.getOpcode() == TargetOpcode::G_PTR_ADD && shareOffset(MI))
+        continue;
+      if (visit(MI)) {
         visitFresh();
         Next = Looping ? nullptr : Next;
       }
@@ -320,8 +354,10 @@ Combiner::~Combiner() = default;
 
 Error Combiner::setEnabled(StringRef Name, bool IsEnabled) {
   const TargetDescription &Target = Impl->Description;
-  if (Name == "*" || Name == LocalizerName)
-    Impl->Localizes = IsEnabled && isLocalizerListed(Target);
+  for (const auto &[Step, IsOn] :
+       {std::pair(LocalizerName, &Impl->Localizes), {OffsetSharerName, &Impl->SharesOffsets}})
+    if (Name == "*" || Name == Step)
+      *IsOn = IsEnabled && isListed(Target, Step);
   if (Name == "*") {
     for (RuleTraits::OfRule &Each : Impl->Traits.Rules)
       Each.IsEnabled = IsEnabled;

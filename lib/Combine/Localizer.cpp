@@ -92,10 +92,4 @@ bool Localizer::startFunction(MachineFunction &Function) {
   return HasAny;
 }
 
-bool isLocalizerListed(const TargetDescription &Target) {
-  return any_of(Target.CombineNames, [&](const table::CombineName &Each) {
-    return Target.str(Each.Name) == LocalizerName;
-  });
-}
-
 } // namespace tessel::combine

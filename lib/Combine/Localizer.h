@@ -7,7 +7,6 @@ namespace tessel::combine {
 
 /// The empty group by which a target's GICombiner asks for this step.
 constexpr llvm::StringLiteral LocalizerName = "localize_constants";
-bool isLocalizerListed(const TargetDescription &Target);
 
 /// LLVM's translator defines every constant at the top of the function, where each holds a register
 /// or a stack slot from then on. This moves each costly one that has one use to just ahead of that

@@ -28,6 +28,8 @@ public:
   size_t size() const { return Entries.size(); }
 
   void add(MachineInstr &MI) {
+    if (!IsBuilt)
+      return;
     Heads.resize(MF->getNumVRegs());
     addUses(MI);
   }

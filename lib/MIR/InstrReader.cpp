@@ -121,6 +121,7 @@ unsigned InstrReader::readSomeRegisterFlags() {
     Flags |= Flag;
     In.skipSpace();
   }
+  MF.MayHaveKills |= (Flags & RegState::Kill) != 0;
   return Flags;
 }
 

@@ -46,7 +46,7 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   LiveIns.clear();
   StackObjects.clear();
   JumpTables.clear();
-  IsSelected = HasCalls = false;
+  IsSelected = HasCalls = MayHaveKills = false;
 }
 
 StringRef MachineFunction::getOpcodeName(const MachineInstr &MI) const {

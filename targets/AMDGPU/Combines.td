@@ -1,6 +1,7 @@
 // What -combine does to generic code ahead of selection.
 include "TesselCombines.td"
 
+def : SharedByLanes<[SGPR, Mask]>;
 def : OperandBanks<SGPR, [SGPR]>;
 def : OperandBanks<VGPR, [VGPR, Mask]>;
 def : OperandBanks<Mask, [VGPR, Mask]>;
@@ -20,5 +21,6 @@ multiclass Multiply24<Intrinsic op> {
 defm narrow_mul_i24 : Multiply24<int_amdgcn_mul_i24>;
 defm narrow_mul_u24 : Multiply24<int_amdgcn_mul_u24>;
 
-def AMDGPUCombiner
-    : GICombiner<"AMDGPUCombiner", [common_combines, narrow_mul_i24, narrow_mul_u24]>;
+def AMDGPUCombiner : GICombiner<"AMDGPUCombiner",
+                                [common_combines, narrow_mul_i24, narrow_mul_u24,
+                                 share_uniform_offsets]>;

@@ -122,6 +122,7 @@ SubRegId Importer::importSubReg(unsigned Index) {
       Operand.isDef() * RegState::Define | Operand.isImplicit() * RegState::Implicit |
       Operand.isDead() * RegState::Dead | Operand.isKill() * RegState::Kill |
       Operand.isUndef() * RegState::Undef | Operand.isEarlyClobber() * RegState::EarlyClobber;
+  MF.MayHaveKills |= Operand.isKill();
   const Register Reg = Operand.getReg();
   if (Reg.isVirtual())
     return MO::make(OperandKind::VirtualReg, Reg.virtRegIndex(),

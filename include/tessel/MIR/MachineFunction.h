@@ -203,6 +203,8 @@ public:
   llvm::StringRef JumpTableKind;
   bool IsSelected = false;
   bool HasCalls = false;
+  /// Whoever makes a `killed` operand sets this, so that passes need not search for one.
+  bool MayHaveKills = false;
 
 private:
   friend class InstrWriter;

@@ -4,6 +4,8 @@ include "llvm/Target/GlobalISel/Combine.td"
 
 // Listing this moves constants from the entry block to their uses.
 def localize_constants : GICombineGroup<[]>;
+// Listing this adds a constant to a pointer only once in a block, in banks that are SharedByLanes.
+def share_uniform_offsets : GICombineGroup<[]>;
 
 def WordOrDouble : ValueOn<[i32, i64]>;
 // Constants are held sign-extended. This is one without that extension.

@@ -20,8 +20,10 @@ let isTerminator = true in {
                         Event<"tail call", "$target, $delta">;
     }
   }
-  let Uses = [SCC] in
-  def S_CBRANCH_SCC1 : Inst<(outs), (ins Block:$target)>, Means<"branch(SCC, $target)">;
+  let Uses = [SCC] in {
+    def S_CBRANCH_SCC0 : Inst<(outs), (ins Block:$target)>, Means<"branch(!SCC, $target)">;
+    def S_CBRANCH_SCC1 : Inst<(outs), (ins Block:$target)>, Means<"branch(SCC, $target)">;
+  }
   let Uses = [VCC] in
   def S_CBRANCH_VCCNZ : Inst<(outs), (ins Block:$target)>,
                         Means<"branch(trunc(VCC, wave_size) != 0, $target)">;

@@ -2,6 +2,8 @@
 
 def : Pat<(br bb:$target), (S_BRANCH $target)>;
 def : Pattern<(brcond S32:$c, bb:$target), [(set SCC, $c), (S_CBRANCH_SCC1 $target)]>;
+def : Pattern<(brcond (S32 (OneUse<xor> S32:$c, 1)), bb:$target),
+              [(set SCC, $c), (S_CBRANCH_SCC0 $target)]>;
 
 // A branch on a mask is uniform, but the bits of lanes that are not active must not count.
 class ActiveLanes<Wave wave> : OperandMatcher<1, [

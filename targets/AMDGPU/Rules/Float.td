@@ -133,6 +133,9 @@ foreach kind = WithPacked in {
   def : Pat<(fcanonicalize kind.A), (max $amods, $a, $amods, $a)>,
         Requires<!listconcat(kind.Predicates, suffices)>;
 }
+// An integer converts to neither a NaN nor a denormal.
+foreach convert = [sint_to_fp, uint_to_fp] in
+  def : Pat<(VGPR (fcanonicalize (f32 (convert:$x (i32 srcvalue))))), (COPY $x)>;
 def : Pat<(fcanonicalize F32.A), (V_MUL_F32_e64 0, 0x3f800000, $amods, $a)>,
       Requires<[Predicate<"!MaxCanonicalizes32">]>;
 def : Pat<(fcanonicalize F64.A), (V_MUL_F64_e64 0, 0x3ff0000000000000, $amods, $a)>,

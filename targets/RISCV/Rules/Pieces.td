@@ -4,19 +4,20 @@
 // by level, and spills each level if there are many. A chain has as many instructions, and needs
 // only two registers.
 
-class TwoPieces<int size> : OperandMatcher<2, [
-  MatchCase<(OneUse<or> (OneUse<shl> $b, (X size)), $a), (ops $b, $a)>]>;
+class TwoPieces<int size, ValueType type> : OperandMatcher<2, [
+  MatchCase<(OneUse<or> (OneUse<shl> $b, (type size)), $a), (ops $b, $a)>]>;
 class Append<int size> : OutPatFrag<(ops node:$high, node:$low), (OR (SLLI $high, size), $low)>;
 
-class FourPieces<int size>
-    : Pat<(X (or (OneUse<shl> (X (TwoPieces<size> $d, $c)), (X !mul(size, 2))),
-                 (TwoPieces<size> $b, $a))),
+class FourPieces<int size, ValueType type, OperandMatcher two = TwoPieces<size, type>>
+    : Pat<(type (or (OneUse<shl> (type (two $d, $c)), (type !mul(size, 2))), (two $b, $a))),
           (Append<size> (Append<size> (Append<size> $d, $c), $b), $a)>;
-def : FourPieces<8>;
-def : FourPieces<16>, Requires<[IsRV64]>;
+def : FourPieces<8, i32>, Requires<[IsRV32]>;
+def : FourPieces<8, i64>, Requires<[IsRV64]>;
+def : FourPieces<16, i64>, Requires<[IsRV64]>;
 
+defvar TwoBytes = TwoPieces<8, i64>;
 def FourBytes : OperandMatcher<4, [
-  MatchCase<(OneUse<or> (OneUse<shl> (X (TwoPieces<8> $d, $c)), (X 16)), (TwoPieces<8> $b, $a)),
+  MatchCase<(OneUse<or> (OneUse<shl> (i64 (TwoBytes $d, $c)), (i64 16)), (TwoBytes $b, $a)),
             (ops $d, $c, $b, $a)>]>;
 def AppendTwo : OutPatFrag<(ops node:$high, node:$b, node:$a),
                            (Append<8> (Append<8> $high, $b), $a)>;
