@@ -7,6 +7,8 @@
 #include "tessel/MIR/Diagnostic.h"
 #include "tessel/MIR/MIRFile.h"
 
+#include "llvm/ADT/SmallString.h"
+
 using namespace llvm;
 
 namespace tessel {

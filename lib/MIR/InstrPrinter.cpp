@@ -134,7 +134,9 @@ void InstrPrinter::printRegister(const MachineInstr &MI, unsigned Index) {
     OS << ':' << getClassOrBank(Reg.getReg());
   if (Reg.Flags & RegState::Tied)
     OS << "(tied-def " << unsigned{Reg.Tag} << ')';
-  if (Reg.isVirtualReg() && MF.getInfo(Reg.getReg()).Type && shouldPrintType(MI, Index))
+  // A register without a definition has no other place for its type.
+  if (Reg.isVirtualReg() && MF.getInfo(Reg.getReg()).Type &&
+      (shouldPrintType(MI, Index) || !MF.getVRegDef(Reg.getReg())))
     printTypeOf(Reg.getReg());
 }
 

@@ -21,9 +21,10 @@ tessel_add_library(TesselFuzzSupport COLD INTERNAL SOURCES Fuzzer.cpp LINK Tesse
 target_compile_definitions(TesselFuzzSupport PUBLIC
   TESSEL_SOURCE_DIR="${Tessel_SOURCE_DIR}" TESSEL_TABLE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
-add_fuzzer(fuzz-reader SOURCES ReaderFuzzer.cpp LINK TesselAMDGPU TesselRISCV)
+add_fuzzer(fuzz-reader SOURCES ReaderFuzzer.cpp
+  LINK TesselAMDGPU TesselCombine TesselDAG TesselRISCV)
 add_fuzzer(fuzz-selector SOURCES SelectorFuzzer.cpp FormLibrary.cpp FunctionGenerator.cpp
-  LINK TesselAMDGPU TesselRISCV TesselValidate)
+  LINK TesselAMDGPU TesselCombine TesselDAG TesselRISCV TesselValidate)
 add_fuzzer(fuzz-table SOURCES TableFuzzer.cpp LINK TesselExplain)
 add_fuzzer(fuzz-guard SOURCES GuardFuzzer.cpp LINK LLVMTableGen)
 target_include_directories(fuzz-guard PRIVATE ${Tessel_SOURCE_DIR}/tblgen)

@@ -1,9 +1,11 @@
 // Any text is refused, or else is read, printed and read again as the same function. What the
-// reader accepts, the verifier, known bits and the selector must bear.
+// reader accepts, the verifier, known bits, the DAG, the combiner and the selector must bear.
 #include "AMDGPUTarget.h"
 #include "Fuzzer.h"
 #include "RISCVTarget.h"
 
+#include "tessel/Combine/Combiner.h"
+#include "tessel/DAG/RoundTrip.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
@@ -69,7 +71,11 @@ static void check(const MIRFile &File, const FunctionDocument &Document, const M
   KB.startFunction(MF);
   for (uint32_t Index = 0; Index != MF.getNumVRegs(); ++Index)
     KB.getFacts(VReg{Index});
-  if (MF.IsSelected || !succeeds(InstructionSelect(*On.TheTarget).run(MF)))
+  RoundTripStats Lifted;
+  const size_t Steps = Document.Text.size() / 2;
+  if (MF.IsSelected || (Steps & 1 && !succeeds(roundTripThroughDAG(*On.TheTarget, MF, Lifted))) ||
+      (Steps & 2 && !succeeds(Combiner(*On.TheTarget, KB).run(MF))) ||
+      !succeeds(InstructionSelect(*On.TheTarget).run(MF)))
     return;
   succeeds(verifyFunction(MF));
   printFunction(nulls(), MF);

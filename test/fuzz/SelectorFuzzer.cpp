@@ -4,6 +4,8 @@
 #include "FunctionGenerator.h"
 #include "RISCVTarget.h"
 
+#include "tessel/Combine/Combiner.h"
+#include "tessel/DAG/RoundTrip.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
 #include "tessel/MatchTable/CreateSubtarget.h"
@@ -62,7 +64,8 @@ public:
   explicit Machine(const Processor &Chosen)
       : Chosen(Chosen), TheTarget(cantFail(Target::create(Chosen.Family->GetDefinition()))),
         STI(cantFail(createSubtarget(TheTarget->getDescription(), Chosen.Triple, Chosen.Name, ""))),
-        Selector(*TheTarget), Generic(STI), Selected(STI),
+        Selector(*TheTarget), Combine(*TheTarget, Selector.getKnownBits()), Generic(STI),
+        Selected(STI),
         Check(TheTarget->getDescription(), TheTarget->getKnownBits(), {.Rounds = 8}) {
     for (const std::string &Path : listTests())
       learnFrom(Path);
@@ -80,6 +83,7 @@ private:
   std::unique_ptr<Target> TheTarget;
   Subtarget STI;
   InstructionSelect Selector;
+  Combiner Combine;
   MachineFunction Generic, Selected;
   Validator Check;
   FormLibrary Forms;
@@ -119,7 +123,9 @@ void Machine::learnFrom(StringRef Path) {
 }
 
 void Machine::checkOneFunction(Choices &Choose, Tally &Counts) {
+  const bool Lifts = Choose.below(2), Combines = Choose.below(2);
   const std::string Text = ("# tessel-llc -mtriple=" + Chosen.Triple + " -mcpu=" + Chosen.Name +
+                            (Lifts ? " -via-dag" : "") + (Combines ? " -combine" : "") +
                             " -verify-machineinstrs -validate\n" +
                             generateFunction(Forms, Chosen.Family->Return, Choose))
                                .str();
@@ -129,7 +135,12 @@ void Machine::checkOneFunction(Choices &Choose, Tally &Counts) {
   cantFail(File.split());
   if (Error Fault = read(File, File.functions().front()))
     reportFinding("the generator made invalid MIR: " + toString(std::move(Fault)), Text);
-  if (!succeeds(Selector.run(Selected))) {
+  RoundTripStats Lifted;
+  if (Error Fault = Lifts ? roundTripThroughDAG(*TheTarget, Selected, Lifted) : Error::success())
+    reportFinding(toString(std::move(Fault)), Text);
+  if (Error Fault = Combines ? Combine.run(Selected) : Error::success())
+    reportFinding(toString(std::move(Fault)), Text);
+  if (!succeeds(Selector.run(Selected, /*KeepsKnownBits=*/Combines))) {
     ++Counts.NumRefused;
     return;
   }

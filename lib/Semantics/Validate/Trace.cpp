@@ -178,7 +178,10 @@ void Trace::observeRegisters(const MachineInstr &MI, Effect &Observed, BlockTrac
     if (Each.isDef())
       continue;
     if (Each.isVirtualReg()) {
-      Observed.Arguments.push_back(read(Each, MI));
+      // Selection may give a narrow value a wider register than its bank's default.
+      const Term Held = read(Each, MI);
+      const bool IsNarrow = IsGeneric && Terms.getWidth(Held) < 64;
+      Observed.Arguments.push_back(IsNarrow ? Terms.anyext(Held, 64) : Held);
       continue;
     }
     Observed.Arguments.push_back(check(Machine.readRegister(Each.getPhysReg(), Into.Exit), MI));
