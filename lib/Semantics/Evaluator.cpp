@@ -86,8 +86,10 @@ static APInt findUndefined(const TermNode &Node, Arguments Operands) {
   case Extract:
   case SExt:
   case Reverse:
-  case PoisonIf:
     return moveBits(Node, Operands, &ConcreteValue::Undefined);
+  case PoisonIf:
+    // What may be poison may be anything.
+    return Operands[1]->Undefined.isZero() ? A.Undefined : APInt::getAllOnes(Node.Width);
   case Select:
     if (A.Undefined.isZero())
       return Operands[A.Bits.isZero() ? 2 : 1]->Undefined;

@@ -1,5 +1,6 @@
 tessel_add_plugin(TesselPlugin
   SOURCES
+    EarlyExpansion.cpp
     Environment.cpp
     Exporter.cpp
     FunctionSelector.cpp
@@ -8,7 +9,6 @@ tessel_add_plugin(TesselPlugin
     NameMap.cpp
     Plugin.cpp
     SelectPass.cpp
-    WideByteSwaps.cpp
   LINK TesselCombine TesselDriver TesselAMDGPU TesselRISCV)
 # The headers of LLVM's code generator take longer to compile than all of these files.
 set_target_properties(TesselPlugin PROPERTIES UNITY_BUILD ON)

@@ -1,8 +1,8 @@
 // The plugin's entry point. It swaps one pass in the pipeline that the host builds, and leaves the
 // rest to the host: its outputs, its options, and where it starts and stops.
+#include "EarlyExpansion.h"
 #include "Environment.h"
 #include "SelectPass.h"
-#include "WideByteSwaps.h"
 
 #include "llvm/CodeGen/GlobalISel/InstructionSelect.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
@@ -41,7 +41,7 @@ public:
 
   void add(Pass *Added) override {
     if (Added->getPassID() == &Legalizer::ID)
-      Host.add(createByteSwapExpansion());
+      Host.add(createEarlyExpansion());
     if (Added->getPassID() != &llvm::InstructionSelect::ID)
       return Host.add(Added);
     delete Added;

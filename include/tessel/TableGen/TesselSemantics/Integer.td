@@ -60,9 +60,7 @@ def : ElementSemantics<[G_ROTL], "rotl($1, $2)">;
 def : ElementSemantics<[G_ROTR], "rotr($1, $2)">;
 
 def : SemanticFunctions<[{
-  // The first test decides even where `low` has undefined bits.
-  check_field(x, low, size) = poison(zext(size, 64) > width(x) || low >= width(x) ||
-                                     zext(size, 64) > width(x) - zext(low, 64));
+  check_field(x, low, size) = poison(low >= width(x) || zext(size, 64) > width(x) - zext(low, 64));
 }]>;
 def : ElementSemantics<[G_UBFX], "check_field($1, $2, $3); zext_from($1 >> $2, $3)">;
 def : ElementSemantics<[G_SBFX], "check_field($1, $2, $3); poison($3 == 0); sext_from($1 >> $2, $3)">;

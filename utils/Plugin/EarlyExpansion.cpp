@@ -1,4 +1,4 @@
-#include "WideByteSwaps.h"
+#include "EarlyExpansion.h"
 
 #include "llvm/CodeGen/GlobalISel/CSEInfo.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
@@ -10,13 +10,13 @@ using namespace llvm;
 namespace tessel::plugin {
 namespace {
 
-class ByteSwapExpansion : public MachineFunctionPass {
+class EarlyExpansion : public MachineFunctionPass {
 public:
   static inline char ID = 0;
 
-  ByteSwapExpansion() : MachineFunctionPass(ID) {}
+  EarlyExpansion() : MachineFunctionPass(ID) {}
 
-  StringRef getPassName() const override { return "Tessel byte swap expansion"; }
+  StringRef getPassName() const override { return "Tessel early expansion"; }
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     Usage.setPreservesAll();
     MachineFunctionPass::getAnalysisUsage(Usage);
@@ -53,31 +53,55 @@ static void expandReversal(llvm::MachineInstr &MI, unsigned Width) {
   MI.eraseFromParent();
 }
 
-bool ByteSwapExpansion::runOnMachineFunction(llvm::MachineFunction &MF) {
-  using llvm::TargetOpcode::G_BITREVERSE;
-  using llvm::TargetOpcode::G_BSWAP;
-  if (MF.getProperties().hasFailedISel() ||
-      MF.getSubtarget().getLegalizerInfo()->getAction({G_BSWAP, {llvm::LLT::scalar(64)}}).Action !=
-          LegalizeActions::Lower)
+static void expandThreeWayCompare(llvm::MachineInstr &MI) {
+  llvm::MachineIRBuilder Builder(MI);
+  const bool IsSigned = MI.getOpcode() == llvm::TargetOpcode::G_SCMP;
+  const llvm::LLT Type = Builder.getMRI()->getType(MI.getOperand(0).getReg());
+  const auto IsAbove = [&](unsigned Left, unsigned Right) {
+    return Builder.buildZExt(Type,
+                             Builder.buildICmp(IsSigned ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT,
+                                               Type.changeElementSize(1), MI.getOperand(Left),
+                                               MI.getOperand(Right)));
+  };
+  const auto Greater = IsAbove(1, 2);
+  Builder.buildSub(MI.getOperand(0).getReg(), Greater, IsAbove(2, 1));
+  MI.eraseFromParent();
+}
+
+/// Whether it has expanded MI.
+static bool expandIfNeeded(llvm::MachineInstr &MI, const LegalizerInfo &Legal) {
+  using namespace llvm::TargetOpcode;
+  using namespace LegalizeActions;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  if (MI.getOpcode() == G_SCMP || MI.getOpcode() == G_UCMP) {
+    if (!is_contained({Unsupported, NotFound}, Legal.getAction(MI, MRI).Action))
+      return false;
+    expandThreeWayCompare(MI);
+    return true;
+  }
+  if (MI.getOpcode() != G_BSWAP && MI.getOpcode() != G_BITREVERSE)
+    return false;
+  const llvm::LLT Type = MRI.getType(MI.getOperand(0).getReg());
+  if (!Type.isScalar() || Type.getScalarSizeInBits() <= 32 || !Type.isByteSized() ||
+      Legal.getAction({G_BSWAP, {llvm::LLT::scalar(64)}}).Action != Lower)
+    return false;
+  expandReversal(MI, Type.getScalarSizeInBits());
+  return true;
+}
+
+bool EarlyExpansion::runOnMachineFunction(llvm::MachineFunction &MF) {
+  if (MF.getProperties().hasFailedISel())
     return false;
   bool HasChanged = false;
-  for (llvm::MachineBasicBlock &MBB : MF) {
-    for (llvm::MachineInstr &MI : make_early_inc_range(MBB)) {
-      if (MI.getOpcode() != G_BSWAP && MI.getOpcode() != G_BITREVERSE)
-        continue;
-      const llvm::LLT Type = MF.getRegInfo().getType(MI.getOperand(0).getReg());
-      if (Type.isScalar() && Type.getScalarSizeInBits() > 32 && Type.isByteSized()) {
-        expandReversal(MI, Type.getScalarSizeInBits());
-        HasChanged = true;
-      }
-    }
-  }
+  for (llvm::MachineBasicBlock &MBB : MF)
+    for (llvm::MachineInstr &MI : make_early_inc_range(MBB))
+      HasChanged |= expandIfNeeded(MI, *MF.getSubtarget().getLegalizerInfo());
   // It then works out anew which instructions it knows.
   if (auto *Shared = getAnalysisIfAvailable<GISelCSEAnalysisWrapperPass>(); Shared && HasChanged)
     Shared->releaseMemory();
   return HasChanged;
 }
 
-Pass *createByteSwapExpansion() { return new ByteSwapExpansion; }
+Pass *createEarlyExpansion() { return new EarlyExpansion; }
 
 } // namespace tessel::plugin
