@@ -16,6 +16,7 @@
 #include "tessel/Embed/Embed.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

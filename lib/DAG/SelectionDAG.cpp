@@ -255,7 +255,7 @@ const InstrDetails *SelectionDAG::intern(InstrDetails Details) {
                       any_of(Details.Accesses,
                              [](const MachineMemOperand &Access) { return !Access.isUnordered(); });
   if (Details.IsUnique)
-    return new (Pools->Arena) InstrDetails(Save());
+    return new (Pools->Arena.Allocate<InstrDetails>()) InstrDetails(Save());
   if (Details.Accesses.empty())
     return nullptr;
   const MachineMemOperand &Access = Details.Accesses.front();

@@ -93,8 +93,8 @@ static APInt findUndefined(const TermNode &Node, Arguments Operands) {
   case Select:
     if (A.Undefined.isZero())
       return Operands[A.Bits.isZero() ? 2 : 1]->Undefined;
-    return Operands[1]->Undefined | Operands[2]->Undefined |
-           (Operands[1]->Bits ^ Operands[2]->Bits);
+    return Operands[1]->Undefined | Operands[2]->Undefined | Operands[1]->Poison |
+           Operands[2]->Poison | (Operands[1]->Bits ^ Operands[2]->Bits);
   default:
     if (Node.Op >= Add && Node.Op <= SLess)
       return findUndefinedOfInteger(Node, toKnownBits(A), toKnownBits(*Operands[1]));
