@@ -6,6 +6,7 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #endif
 
 namespace tessel {
@@ -13,10 +14,14 @@ namespace tessel {
 void preferHugePages() {
 #ifdef __GLIBC__
   constexpr size_t HugePage = size_t{2} << 20;
-  constexpr size_t Wanted = 12 * HugePage;
-  // Blocks then come from the heap, which keeps what is freed.
-  mallopt(M_MMAP_THRESHOLD, Wanted + 2 * HugePage);
-  mallopt(M_TRIM_THRESHOLD, 2 * Wanted);
+  constexpr size_t Wanted = 384 * HugePage;
+  // Addresses cost nothing until they are used, unless there is a limit on them.
+  rlimit Limit = {};
+  if (getrlimit(RLIMIT_AS, &Limit) != 0 || Limit.rlim_cur != RLIM_INFINITY)
+    return;
+  // All blocks then come from the heap, which keeps what is freed. Other allocators refuse this.
+  if (!mallopt(M_MMAP_MAX, 0) || !mallopt(M_TRIM_THRESHOLD, 2 * Wanted))
+    return;
   auto *Block = static_cast<char *>(std::malloc(Wanted + HugePage));
   if (!Block)
     return;

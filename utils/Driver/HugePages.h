@@ -3,7 +3,7 @@
 
 namespace tessel {
 
-/// Asks for the start of the heap to be mapped in huge pages. It sets the whole process's
+/// Asks for the heap to be mapped in huge pages. It sets the whole process's
 /// allocator, so it is for a tool's start and not for a library. Nothing depends on its success.
 void preferHugePages();
 
