@@ -64,10 +64,15 @@ bool FactCache::reevaluate(NodeId Id, ValueFacts &Facts) {
 /// Fills CycleOrder: blocks as they are laid out, and operands first except for those of phis. The
 /// order owes nothing to the query that led here, so neither do the answers.
 void FactCache::orderCycle(MutableArrayRef<NodeId> Members) {
-  const auto Key = [&](NodeId Id) {
-    return std::tuple(MF->getVRegDef(Nodes[Id].Reg)->getBlock(), Nodes[Id].Reg, Nodes[Id].Lane);
-  };
-  sort(Members, [&](NodeId A, NodeId B) { return Key(A) < Key(B); });
+  // A large cycle has left the cache, and comes in long runs that defeat quicksort.
+  SmallVector<std::tuple<BlockId, VReg, unsigned, NodeId>, 16> Keyed;
+  for (const NodeId Id : Members)
+    Keyed.emplace_back(MF->getVRegDef(Nodes[Id].Reg)->getBlock(), Nodes[Id].Reg, Nodes[Id].Lane,
+                       Id);
+  constexpr size_t FewMembers = 64;
+  Keyed.size() > FewMembers ? stable_sort(Keyed) : sort(Keyed);
+  for (const auto &[Member, Key] : zip(Members, Keyed))
+    Member = std::get<3>(Key);
   CycleOrder.clear();
   for (const NodeId Member : Members) {
     OrderingWalk.emplace_back(Member, false);
