@@ -13,9 +13,4 @@ clang=(clang "--target=riscv$bits-linux-gnu" "-march=$march" -ffreestanding -nos
 "${clang[@]}" -O0 "$source" -o "$scratch.clang.o"
 TESSEL_STRICT=1 "${clang[@]}" "${@:5}" -fglobal-isel -Wno-global-isel "-fpass-plugin=$plugin" \
   -mllvm -global-isel-abort=1 -mllvm -verify-machineinstrs "$source" -o "$scratch.tessel.o"
-for name in clang tessel; do
-  ld.lld-22 "$scratch.$name.o" "$scratch.runtime.o" -o "$scratch.$name"
-  "qemu-riscv$bits" -cpu "rv$bits,zba=true,zbb=true,zbs=true" "$scratch.$name" >"$scratch.$name.txt"
-done
-diff "$scratch.clang.txt" "$scratch.tessel.txt" >&2
-cat "$scratch.tessel.txt"
+bash "$shared/compare-runs.sh" "$scratch" "$bits"

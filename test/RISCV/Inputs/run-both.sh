@@ -20,9 +20,4 @@ llc "${flags[@]}" -stop-before=instruction-select "$scratch.ll" -o "$scratch.mir
 tessel-llc "${flags[@]}" -validate "$scratch.mir" -o "$scratch.selected.mir"
 llc "${flags[@]}" -start-after=instruction-select -verify-machineinstrs -no-stack-coloring \
   -filetype=obj "$scratch.selected.mir" -o "$scratch.tessel.o"
-for name in clang tessel; do
-  ld.lld-22 "$scratch.$name.o" "$scratch.runtime.o" -o "$scratch.$name"
-  "qemu-riscv$bits" -cpu "rv$bits,zba=true,zbb=true,zbs=true" "$scratch.$name" >"$scratch.$name.txt"
-done
-diff "$scratch.clang.txt" "$scratch.tessel.txt" >&2
-cat "$scratch.tessel.txt"
+bash "$(dirname "$0")/compare-runs.sh" "$scratch" "$bits"
