@@ -16,4 +16,5 @@ tessel_add_library(TesselMatchTable
     TraceNumbers.cpp
     TraceTests.cpp
     Tracer.cpp
+    WriteStep.cpp
   LINK TesselAnalysis)

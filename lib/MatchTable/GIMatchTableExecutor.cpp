@@ -21,8 +21,10 @@ GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
 GIMatchTableExecutor::~GIMatchTableExecutor() = default;
 
 void GIMatchTableExecutor::forgetStarts() {
-  if (std::exchange(NumStarts, 0) != 0)
-    Starts = {};
+  if (std::exchange(NumStarts, 0) == 0)
+    return;
+  Starts = {};
+  Recent = {};
 }
 
 void GIMatchTableExecutor::startFunction(MachineFunction &Function) {
@@ -47,19 +49,31 @@ void GIMatchTableExecutor::startFunction(MachineFunction &Function) {
   }
 }
 
+GIMatchTableExecutor::Start &GIMatchTableExecutor::findSlot(uint32_t Key) {
+  constexpr uint32_t GoldenRatio = 0x9e3779b1;
+  size_t Index = Key * GoldenRatio >> (32 - StartBits);
+  while (Starts[Index].Key != Key && Starts[Index].Key != Start::Unused)
+    Index = (Index + 1) % Starts.size();
+  return Starts[Index];
+}
+
 trace::Step *GIMatchTableExecutor::findStart(MachineInstr &MI, uint32_t Key) {
-  size_t Index = getHome(Key);
-  for (; Starts[Index].Key != Start::Unused; Index = (Index + 1) % Starts.size())
-    if (Starts[Index].Key == Key)
-      return Starts[Index].First;
-  if (NumStarts > Starts.size() / 2) {
+  const Start &Found = findSlot(Key);
+  if (Found.Key != Key) [[unlikely]]
+    return addStart(MI, Key);
+  Recent[MI.getOpcode() % NumRecent] = Found;
+  return Found.First;
+}
+
+/// It does not become recent yet, since recording will change its first step.
+[[gnu::noinline]] trace::Step *GIMatchTableExecutor::addStart(MachineInstr &MI, uint32_t Key) {
+  if (NumStarts > Starts.size() / 2)
     forgetStarts();
-    Index = getHome(Key);
-  }
   if (NumStarts++ == 0)
     Recorder->reset();
-  Starts[Index] = {Key, Recorder->begin(MI, static_cast<Mode>(Key >> 30), &Starts[Index].First)};
-  return Starts[Index].First;
+  Start &Added = findSlot(Key);
+  Added = {Key, Recorder->begin(MI, static_cast<Mode>(Key >> 30), &Added.First)};
+  return Added.First;
 }
 
 unsigned GIMatchTableExecutor::Match::getRule() const {
@@ -67,13 +81,14 @@ unsigned GIMatchTableExecutor::Match::getRule() const {
 }
 
 void GIMatchTableExecutor::apply(Match Matched) {
+  Out.checkWatchers();
   trace::Step *Next = static_cast<trace::Stop *>(Matched.Stop) + 1;
-  Next->Run(Out, Next, InstrWriter::getInfos(*MF), nullptr);
+  Next->Run(Out, Next, InstrWriter::getInfos(*MF));
 }
 
 GIMatchTableExecutor::Offer GIMatchTableExecutor::findNextOffer(Offer Declined) {
   trace::Step *Next = static_cast<trace::Offering *>(Declined.Stop)->IfDeclined;
-  return {Next->Run(Out, Next, InstrWriter::getInfos(*MF), nullptr)};
+  return {Next->Run(Out, Next, InstrWriter::getInfos(*MF))};
 }
 
 ArrayRef<MachineOperand> GIMatchTableExecutor::getInputs(Offer Found) {

@@ -1,5 +1,4 @@
-// The steps by which the rewriter writes one instruction: open it, put each operand, close it.
-// Those whose names start with `try` take only the common case, and call nothing.
+// What the steps of a trace may do to the rewriter as they write an instruction.
 #pragma once
 
 #include "tessel/MIR/InstrWriter.h"
@@ -34,20 +33,15 @@ public:
     Out.reserveUses(NumOperands);
     InstrWriter::makeRoom(*Out.MF, NumOperands);
   }
-  /// A new instruction, or null until room is made.
+  /// A new instruction, or null until room is made. It calls nothing.
   [[gnu::always_inline]] static MachineInstr *tryOpen(Rewriter &Out,
                                                       const InstrWriter::Header &Header) {
     return Out.hasRoomForUses(Header.Operands.Total)
                ? InstrWriter::tryCreate(*Out.MF, *Out.Root, Header)
                : nullptr;
   }
-  /// Likewise for the root itself; false until room is made.
-  [[gnu::always_inline]] static bool tryReopen(Rewriter &Out, const InstrWriter::Header &Header) {
-    if (!Out.hasRoomForUses(Header.Operands.Total))
-      return false;
-    InstrWriter::setHeader(*Out.Root, Header);
-    return true;
-  }
+  /// Whether there is room to note a few uses, and nobody must be told of an instruction.
+  static bool canWriteQuickly(const Rewriter &Out) { return Out.NextUse < Out.QuickUsesEnd; }
   /// Whether the root has those operands, and can give way without anybody being told.
   [[gnu::always_inline]] static bool canReplace(const Rewriter &Out, InstrWriter::Counts OfRoot) {
     return InstrWriter::getCounts(*Out.Root) == OfRoot && !InstrWriter::isWatched(*Out.MF) &&
@@ -57,20 +51,16 @@ public:
   /// There is room for as many of these as the instruction was opened with operands.
   static void noteUse(Rewriter &Out, const MachineOperand *At) { *Out.NextUse++ = At; }
 
-  /// The column of the table of common subclasses.
-  static const RegClassId *getNarrowing(const Rewriter &Out, RegClassId Wanted) {
-    return Out.Target->CommonSubClasses.data() + Out.ResolvedClasses[Wanted];
+  /// Room that has been checked for, to note that many uses in.
+  static const MachineOperand **takeUses(Rewriter &Out, size_t Count) {
+    return std::exchange(Out.NextUse, Out.NextUse + Count);
   }
-  /// Takes only the common cases, and leaves the others until the instruction is whole.
-  [[gnu::always_inline]] static void constrain(Rewriter &Out, VRegInfo &Info,
-                                               const RegClassId *Narrowing) {
-    if (const RegClassId Narrowed = Narrowing[Out.getClassByShape(Info) * Out.NumClasses])
-        [[likely]]
-      Info.Class = Narrowed;
-    else
-      Out.HasMisfit = true;
+
+  /// The class in which the register would serve as the resolved one. Zero unless the case is
+  /// common.
+  static RegClassId findNarrowed(const Rewriter &Out, const VRegInfo &Info, RegClassId Wanted) {
+    return Out.Target->getCommonSubClass(Out.getClassByShape(Info), Wanted);
   }
-  static bool hasMisfit(const Rewriter &Out) { return Out.HasMisfit; }
 
   /// DeadDefs has a bit for each implicit definition that nothing reads.
   static MachineOperand *putImplicit(const TargetDescription &Target, const table::Instr &Desc,
@@ -85,21 +75,12 @@ public:
     return At;
   }
 
-  /// Puts MI ahead of the root. It is neither a copy nor a call.
-  [[gnu::always_inline]] static bool tryClose(Rewriter &Out, MachineInstr &MI) {
-    if (Out.HasMisfit || InstrWriter::isWatched(*Out.MF))
-      return false;
-    InstrWriter::insert(*Out.MF, MI, *Out.Root);
-    return true;
-  }
-  static void close(Rewriter &Out, MachineInstr &MI) {
-    InstrWriter::insert(*Out.MF, MI, *Out.Root);
-    settle(Out, MI);
-  }
-  /// Notes an instruction that is in its block, and makes its operands fit.
-  [[gnu::always_inline]] static void settle(Rewriter &Out, MachineInstr &MI) {
+  static void setLast(Rewriter &Out, MachineInstr &MI) { Out.Last = &MI; }
+  static MachineInstr &getLast(const Rewriter &Out) { return *Out.Last; }
+  /// Notes an instruction that is in its block, and makes its operands fit unless they do.
+  [[gnu::always_inline]] static void settle(Rewriter &Out, MachineInstr &MI, bool Fits) {
     Out.note(MI, Out.Instrs[MI.getOpcode()]);
-    if (Out.HasMisfit) [[unlikely]]
+    if (!Fits) [[unlikely]]
       Out.fitOperands(MI);
   }
 };

@@ -18,11 +18,9 @@ void Rewriter::startFunction(MachineFunction &Function) {
     HookState.reset();
   }
   Instrs = Target->Instrs.data();
-  NumClasses = Target->Classes.size();
   ResolvedClasses = Function.getSubtarget().ResolvedClasses.data();
   DefaultClasses = Function.getSubtarget().DefaultClasses.data();
   Refusal.clear();
-  HasMisfit = false;
   Copies.clear();
   NextUse = Uses.begin();
   // Pages that are never touched cost nothing, and growing would touch all of them twice.
@@ -33,15 +31,22 @@ void Rewriter::startFunction(MachineFunction &Function) {
 void Rewriter::growUses(size_t Count) {
   const size_t Used = NextUse - Uses.begin();
   Uses.truncate(Used);
-  Uses.reserve(Used + Count);
+  Uses.reserve(Used + Count + MostQuickUses);
   Uses.resize_for_overwrite(Uses.capacity());
   NextUse = Uses.begin() + Used;
   UsesEnd = Uses.end();
+  checkWatchers();
+}
+
+void Rewriter::checkWatchers() {
+  QuickUsesEnd =
+      hasRefused() || InstrWriter::isWatched(*MF) ? Uses.begin() : UsesEnd - MostQuickUses;
 }
 
 void Rewriter::refuse(const Twine &Reason) {
   if (Refusal.empty())
     Refusal = Reason.str();
+  checkWatchers();
 }
 
 void Rewriter::absorb(MachineInstr &MI) {
@@ -113,8 +118,7 @@ VReg Rewriter::createStandIn(const MachineOperand &Operand, RegClassId Class) {
 }
 
 void Rewriter::fitOperands(MachineInstr &MI) {
-  HasMisfit = false;
-  const MachineInstr *Last = &MI;
+  const MachineInstr *Latest = &MI;
   const ArrayRef<table::Operand> Described = Target->getOperands(MF->getDesc(MI));
   for (const auto &[Index, Wanted] : enumerate(Described.take_front(MI.getNumExplicitOperands()))) {
     const MO Operand = MI.getOperand(Index);
@@ -132,8 +136,8 @@ void Rewriter::fitOperands(MachineInstr &MI) {
                                           MachineInstr::SharesExtras);
     Copy.Extras = MI.Extras;
     Copy.SourceOffset = MI.SourceOffset;
-    MF->insert(Copy, MI.getBlock(), Operand.isDef() ? Last->getNext() : &MI);
-    Last = Operand.isDef() ? &Copy : Last;
+    MF->insert(Copy, MI.getBlock(), Operand.isDef() ? Latest->getNext() : &MI);
+    Latest = Operand.isDef() ? &Copy : Latest;
     Copies.push_back(&Copy);
     noteUses(Copy);
   }
@@ -154,6 +158,7 @@ void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned 
   MachineInstr &MI = open(Opc, Flags, Operands.size(), 0);
   MO *At = InstrWriter::getOperands(MI);
   VRegInfo *Regs = InstrWriter::getInfos(*MF);
+  bool Fits = true;
   const auto Put = [&](const table::Operand &Wanted) __attribute__((always_inline)) {
     MO &Operand = *At++ = Operands.consume_front();
     if (!Operand.isVirtualReg())
@@ -167,8 +172,13 @@ void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned 
       // Folding may have moved a use past the one that was last.
       Operand.Flags &= ~RegState::Kill;
     }
-    if (Wanted.Class && !Operand.getSubReg())
-      Output::constrain(*this, Regs[Operand.Id], Output::getNarrowing(*this, Wanted.Class));
+    if (!Wanted.Class || Operand.getSubReg())
+      return;
+    VRegInfo &Info = Regs[Operand.Id];
+    if (const RegClassId Narrowed = Output::findNarrowed(*this, Info, resolveClass(Wanted.Class)))
+      Info.Class = Narrowed;
+    else
+      Fits = false;
   };
   // The implicit operands of the description go between the explicit ones and any others.
   ArrayRef<table::Operand> Described = Target->getOperands(Instrs[Opc]);
@@ -178,7 +188,8 @@ void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned 
   while (!Operands.empty())
     Put({});
   InstrWriter::countOperands(MI);
-  Output::close(*this, MI);
+  InstrWriter::insert(*MF, MI, *Root);
+  Output::settle(*this, MI, Fits);
 }
 
 void Rewriter::emitCopy(VReg To, VReg From, SubRegId Part, unsigned Flags) {

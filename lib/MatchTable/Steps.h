@@ -2,6 +2,7 @@
 // state so stays in the argument registers.
 #pragma once
 
+#include "tessel/MIR/Branchless.h"
 #include "tessel/MatchTable/GIMatchTableExecutor.h"
 
 // Without the guarantee, an unoptimized build takes a stack frame for each step of one match.
@@ -14,23 +15,37 @@
 /// Regs are the function's registers. A step that may make one passes on their new place.
 #define TESSEL_STEP(Name)                                                                          \
   Step *Name([[maybe_unused]] Rewriter &Out, [[maybe_unused]] Step *Self,                          \
-             [[maybe_unused]] VRegInfo *Regs, [[maybe_unused]] MachineOperand *Written)
+             [[maybe_unused]] VRegInfo *Regs)
 
 #define TESSEL_GO_TO(Next)                                                                         \
   do {                                                                                             \
     Self = (Next);                                                                                 \
-    TESSEL_TAIL return Self->Run(Out, Self, Regs, Written);                                        \
+    TESSEL_TAIL return Self->Run(Out, Self, Regs);                                                 \
   } while (false)
 
 namespace tessel::trace {
 
+/// Steps hold offsets in bytes, which the processor adds for nothing.
+template <typename T> T *atOffset(T *Operands, size_t Bytes) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
+  return reinterpret_cast<T *>(reinterpret_cast<Byte *>(Operands) + Bytes);
+}
+
 /// An operand, as a step finds it.
 struct Listed {
-  const MachineOperand &get() const { return List->Operands[Index]; }
+  const MachineOperand &get() const { return *atOffset(List->Operands, Offset); }
 
   const Cell *List;
-  size_t Index;
+  size_t Offset;
 };
+
+/// All of an operand but its value. Writing it in one piece lets it be read in one without a stall.
+constexpr uint64_t getHead(const MachineOperand &Operand) {
+  return std::bit_cast<std::array<uint64_t, 2>>(Operand).front();
+}
+inline MachineOperand withHead(uint64_t Head, int64_t Value) {
+  return std::bit_cast<MachineOperand>(std::array{Head, static_cast<uint64_t>(Value)});
+}
 
 inline MachineInstr &getOwner(const MachineOperand *Operands) {
   return const_cast<MachineInstr &>(reinterpret_cast<const MachineInstr *>(Operands)[-1]);

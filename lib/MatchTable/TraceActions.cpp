@@ -50,36 +50,22 @@ struct Count : Step {
 
 template <Term::Kind Kind> static TESSEL_STEP(fillOperand) {
   auto &S = *static_cast<Fill *>(Self);
-  MO &Made = *const_cast<MO *>(S.Result->Operands);
-  if (Kind == Term::Immediate) {
-    Made = MO::imm(S.From.List->Number);
-  } else if (Kind == Term::SettingReg) {
-    Made = MO::physical(Out.getFunction().getSetting(S.Detail));
+  if (Kind == Term::SettingReg) {
+    S.Result->Own = MO::physical(Out.getFunction().getSetting(S.Detail));
   } else {
-    Made = S.From.get();
-    Made.Tag = S.Detail;
+    MO Flagged = S.From.get();
+    Flagged.Tag = S.Detail;
+    S.Result->Own = withHead(getHead(Flagged), Flagged.Value);
   }
   TESSEL_GO_TO(&S + 1);
 }
 
-MO *Tracer::getStorage(Term *List, size_t Count) {
-  if (!List->Own.Operands)
-    List->Own.Operands = Notes.makeArray<MO>(Count);
-  return const_cast<MO *>(List->Own.Operands);
-}
-
 Term *Tracer::makeList(const Place &Operand) {
-  if (!Operand.Base) {
-    Term *List =
-        intern({Term::Fixed, Operand.Is, 0, nullptr, static_cast<uint64_t>(Operand.Value)});
-    *getStorage(List) =
-        Operand.Is == Place::Physical ? MO::physical(Operand.Value) : MO::imm(Operand.Value);
-    return List;
-  }
-  Term *List = intern({.Of = Term::Immediate, .First = Operand.Base});
-  getStorage(List);
-  if (!isKnown(List))
-    compute(List, Fill{{{&fillOperand<Term::Immediate>}}, {Operand.Base->Where, 0}});
+  if (Operand.Base)
+    return Operand.Base;
+  Term *List = intern({Term::Fixed, Operand.Is, 0, nullptr, static_cast<uint64_t>(Operand.Value)});
+  List->Where->Own =
+      Operand.Is == Place::Physical ? MO::physical(Operand.Value) : MO::imm(Operand.Value);
   return List;
 }
 
@@ -98,7 +84,6 @@ void Tracer::followSet(Code Kind) {
   const Place Old = IsFlagged ? putInList(Local.Value) : Place{.Base = NoInstr};
   Term *List = intern({IsFlagged ? Term::Flagged : Term::SettingReg, Detail,
                        static_cast<uint32_t>(Old.Value), Old.Base});
-  getStorage(List);
   if (!isKnown(List))
     compute(List, Fill{{{IsFlagged ? &fillOperand<Term::Flagged> : &fillOperand<Term::SettingReg>}},
                        toListed(Old),
@@ -121,6 +106,7 @@ void Tracer::followSet(Code Kind) {
   HookCall Call = {Out.getFunction(),           *S.KB,      Out,
                    getOwner(S.Instr->Operands), S.Operands, S.Results};
   const bool Succeeded = S.Function(Call);
+  Out.checkWatchers();
   if (!Succeeded && S.Name)
     refuseForHook(Out, S);
   return Succeeded;
@@ -128,9 +114,9 @@ void Tracer::followSet(Code Kind) {
 
 static TESSEL_STEP(runHook) {
   auto &S = *static_cast<CallHook *>(Self);
-  S.Result->Number = invoke(Out, S);
+  S.Result->Own.Value = invoke(Out, S);
   Regs = InstrWriter::getInfos(Out.getFunction());
-  if (S.isInSpan(S.Result->Number))
+  if (S.isInSpan(S.Result->Own.Value))
     TESSEL_GO_TO(&S + 1);
   TESSEL_GO_TO(S.Else);
 }
@@ -150,6 +136,12 @@ Term *Tracer::callHook(HookRole Role, unsigned Hook, Term *Instr, ArrayRef<Place
   if (isKnown(Result))
     return Result;
   const size_t NumResults = Role == HookRole::Matches ? NumLocals : Role == HookRole::Renders;
+  if (NumResults != 0 && Result->Where->Operands == &Result->Where->Own) {
+    // A hook that renders mostly gives a register.
+    auto *Storage = Notes.makeArray<MO>(NumResults);
+    std::uninitialized_fill_n(Storage, NumResults, MO::use(VReg{}));
+    Result->Where->Operands = Storage;
+  }
   auto *Saved = Notes.makeArray<Listed>(Arguments.size());
   std::ranges::uninitialized_copy(Arguments, MutableArrayRef(Saved, Arguments.size()));
   return compute(Result,
@@ -159,7 +151,7 @@ Term *Tracer::callHook(HookRole Role, unsigned Hook, Term *Instr, ArrayRef<Place
                           Instr->Where,
                           Saved,
                           {Notes.makeArray<const MO *>(Arguments.size()), Arguments.size()},
-                          {getStorage(Result, NumResults), NumResults},
+                          {const_cast<MO *>(Result->Where->Operands), NumResults},
                           Acts ? &Target.Hooks[Hook] : nullptr},
                  Boolean);
 }
@@ -182,7 +174,7 @@ Term *Tracer::takeHookCall(HookRole Role) {
 template <Code Kind> static TESSEL_STEP(actOnRegister) {
   auto &S = *static_cast<OnRegister *>(Self);
   if (Kind == Code::NewReg) {
-    *S.Made = MO::use(Out.createReg(S.Detail));
+    *S.Made = MO::use(Out.getFunction().createVReg(S.Detail));
   } else if (const MO &Operand = S.Reg.get(); !Operand.isVirtualReg()) {
     // Only the operands of copies are constrained by an action, and a copy can cross classes.
     if (Kind != Code::Constrain)
@@ -225,29 +217,39 @@ static TESSEL_STEP(destroyRoot) {
   return Self;
 }
 
+void Tracer::recordPendingReg() {
+  if (Cell *Where = std::exchange(PendingReg.Where, nullptr))
+    emit(OnRegister{{&actOnRegister<Code::NewReg>}, {}, PendingReg.Class, &Where->Own});
+}
+
 /// Up to the end of the rule, or of the code that a matcher left for later.
-void Tracer::followActions(bool IsRetry) {
+void Tracer::followActions(Opcode Committed) {
   while (true) {
-    Now.Address = In.At - Target.Bytecode.data();
-    switch (const auto Kind = In.takeByte<Code>()) {
+    const auto Kind = In.takeByte<Code>();
+    if (Kind != Code::Build && Kind != Code::Replace)
+      recordPendingReg();
+    switch (Kind) {
     case Code::Render: {
       const unsigned Callee = Frame + In.takeNumber();
       if (const int64_t Deferred = Slots[Callee + LocalsSlot].Value.Value) {
         const SaveAndRestore InCallee(Frame, Callee);
         const SaveAndRestore Elsewhere(In.At, &Target.Bytecode[Deferred]);
-        followActions(false);
+        followActions(Committed);
       }
       break;
     }
     case Code::NewReg:
     case Code::NewRegLike: {
       Variable<Place> &Local = getLocal(Frame, In.takeNumber());
-      const bool IsLike = Kind == Code::NewRegLike;
       Term *List = makeTerm();
-      emit(OnRegister{{IsLike ? &actOnRegister<Code::NewRegLike> : &actOnRegister<Code::NewReg>},
-                      IsLike ? toListed(takeOperand()) : Listed(),
-                      In.takeNumber(),
-                      getStorage(List)});
+      List->Where->Own = MO::use(VReg{});
+      if (Kind == Code::NewReg)
+        PendingReg = {List->Where, Executor.Out.resolveClass(In.takeNumber())};
+      else
+        emit(OnRegister{{&actOnRegister<Code::NewRegLike>},
+                        toListed(takeOperand()),
+                        In.takeNumber(),
+                        &List->Where->Own});
       bind(Local, {.Base = List});
       break;
     }
@@ -262,7 +264,7 @@ void Tracer::followActions(bool IsRetry) {
       emit(Absorb{{&absorb}, getSlot(In.takeNumber()).Instr->Where});
       break;
     case Code::Build:
-      recordBuild(In.takeNumber());
+      recordBuild(In.takeNumber(), false);
       break;
     case Code::CallRenderHook: {
       Variable<Place> &Local = getLocal(Frame, In.takeNumber());
@@ -279,7 +281,7 @@ void Tracer::followActions(bool IsRetry) {
       emit(Refuse{{&refuse}, Target.str(Target.Messages[In.takeNumber()])});
       break;
     case Code::Replace:
-      if (recordReplace(IsRetry))
+      if (recordBuild(Committed, true))
         return;
       [[fallthrough]];
     case Code::Done:

@@ -7,7 +7,7 @@ namespace tessel::trace {
 
 template <bool ByRemainder> static TESSEL_STEP(checkNumber) {
   auto &S = *static_cast<Guard *>(Self);
-  if (ByRemainder ? S.hasGoodRemainder(S.Result->Number) : S.isInSpan(S.Result->Number))
+  if (ByRemainder ? S.hasGoodRemainder(S.Result->Own.Value) : S.isInSpan(S.Result->Own.Value))
     TESSEL_GO_TO(&S + 1);
   TESSEL_GO_TO(S.Else);
 }
@@ -56,7 +56,7 @@ bool Tracer::isWithin(Number Value, int64_t Low, int64_t High) {
     return false;
   if (Known.Low >= Low && Known.High <= High)
     return true;
-  const int64_t Seen = Value.Varying->Where->Number;
+  const int64_t Seen = Value.Varying->Where->Own.Value;
   if (Seen < Low)
     requireWithin(Value.Varying, Known.Low, Low - 1);
   else if (Seen > High)
@@ -69,7 +69,7 @@ bool Tracer::isWithin(Number Value, int64_t Low, int64_t High) {
 /// Only for a number that takes few values, since each gets a branch.
 int64_t Tracer::fix(Term *Value) {
   if (Value->Known.Value.Low != Value->Known.Value.High)
-    requireWithin(Value, Value->Where->Number, Value->Where->Number);
+    requireWithin(Value, Value->Where->Own.Value, Value->Where->Own.Value);
   return Value->Known.Value.Low;
 }
 
@@ -77,7 +77,7 @@ bool Tracer::guardEquality(Term *Value, int64_t Constant) {
   Bounds Known = Value->Known.Value;
   if (!Known.allows(Constant))
     return false;
-  if (Constant == Known.Low || Constant == Known.High || Constant == Value->Where->Number)
+  if (Constant == Known.Low || Constant == Known.High || Constant == Value->Where->Own.Value)
     return isWithin({Value}, Constant, Constant);
   Known.Unlike = Constant;
   Guard &Made = addGuard(Value, Known, {Constant, Constant}, false);
@@ -91,7 +91,7 @@ const Tracer::Case *Tracer::findCase(Number Value, ArrayRef<Case> Cases) {
   const bool IsFixed = !Tested || Tested->Known.Value.Low == Tested->Known.Value.High;
   const int64_t Seen = !Tested   ? Value.Constant
                        : IsFixed ? Tested->Known.Value.Low
-                                 : Tested->Where->Number;
+                                 : Tested->Where->Own.Value;
   const Case *After = partition_point(Cases, [&](const Case &Each) { return Each.Value < Seen; });
   const Case *Hit = After != Cases.end() && After->Value == Seen ? After : nullptr;
   if (IsFixed)

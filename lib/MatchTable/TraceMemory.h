@@ -21,8 +21,7 @@ public:
 /// Keeps each step straight after the one before, or else puts a jump between them.
 class StepArena {
 public:
-  static constexpr size_t MaxStepSize = 128;
-
+  /// Size is well below that of a chunk, for an instruction has at most 255 items.
   void *allocate(size_t Size) {
     std::byte *Start = std::exchange(Next, Next + Size);
     if (Next > Limit) [[unlikely]]

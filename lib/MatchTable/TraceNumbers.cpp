@@ -34,9 +34,9 @@ struct ReadSetting : Guard {
 } // namespace
 
 /// Two jumps are predicted better than one whose target waits for the test.
-#define TESSEL_YIELD(Value)                                                                        \
-  S.Result->Number = (Value);                                                                      \
-  if (S.isInSpan(S.Result->Number))                                                                \
+#define TESSEL_YIELD(Found)                                                                        \
+  S.Result->Own.Value = (Found);                                                                   \
+  if (S.isInSpan(S.Result->Own.Value))                                                             \
     TESSEL_GO_TO(&S + 1);                                                                          \
   TESSEL_GO_TO(S.Else)
 
@@ -71,7 +71,7 @@ static TESSEL_STEP(compareOperands) {
 
 template <ExprOp Operator> static TESSEL_STEP(operate) {
   auto &S = *static_cast<Operate *>(Self);
-  TESSEL_YIELD(applyOperator(Operator, S.Left->Number, S.Right->Number));
+  TESSEL_YIELD(applyOperator(Operator, S.Left->Own.Value, S.Right->Own.Value));
 }
 
 static TESSEL_STEP(readPredicate) {
@@ -95,7 +95,7 @@ Term *Tracer::toTerm(Number Value) {
   if (Value.Varying)
     return Value.Varying;
   Term *Made = intern({.Of = Term::Constant, .Second = static_cast<uint64_t>(Value.Constant)});
-  Made->Own.Number = Value.Constant;
+  Made->Where->Own.Value = Value.Constant;
   return Made;
 }
 
@@ -120,7 +120,7 @@ unsigned Tracer::findKind(const Place &Operand) {
 
 Number Tracer::ask(Query Q, BytecodeReader::Operand Field) {
   Place About = isAboutInstr(Q) ? Place{.Base = getSlot(Field.Slot).Instr} : getOperand(Field);
-  if ((Q == Query::Shape || Q == Query::Bank) && Now.IsMatching)
+  if ((Q == Query::Shape || Q == Query::Bank) && IsMatching)
     return {nullptr, findKind(About) >> (Q == Query::Bank ? 8 : 0) & 0xff};
   if (Q == Query::Value && About.Is == Place::Immediate)
     return About.Base ? toNumber(About.Base) : Number{nullptr, About.Value};
@@ -182,7 +182,7 @@ Number Tracer::apply(ExprOp Operator, Number Left, Number Right) {
   if (!Right.Varying && Right.Constant == 0 &&
       is_contained({ExprOp::Add, ExprOp::Sub, ExprOp::Or, ExprOp::Xor, ExprOp::Shl}, Operator))
     return Left;
-  if (Now.IsMatching)
+  if (IsMatching)
     if (const std::optional<bool> Holds = compare(Operator, Left, Right))
       return {nullptr, *Holds};
   Term *First = toTerm(Left);

@@ -26,7 +26,7 @@ template <Term::Kind Kind, bool ByRemainder> static TESSEL_STEP(followToDef) {
     Found = Kind == Term::ConstantDef ? 1 : Def->getOpcode();
     S.Result->Operands = Def->operands().data();
   }
-  S.Result->Number = Found;
+  S.Result->Own.Value = Found;
   if (ByRemainder ? S.hasGoodRemainder(Found) : S.isInSpan(Found))
     TESSEL_GO_TO(&S + 1);
   TESSEL_GO_TO(S.Else);

@@ -21,11 +21,12 @@ Tracer::Tracer(GIMatchTableExecutor &Executor)
 void Tracer::reset() {
   Steps.reset();
   Notes.reset();
+  Cells.reset();
   Buckets = {};
   Root = intern({.Of = Term::Argument});
   Root->Where = &Executor.Root;
   NoInstr = intern({.Of = Term::Argument, .Index = 1});
-  NoInstr->Own.Operands = Nothing.operands().data();
+  NoInstr->Where->Operands = Nothing.operands().data();
 }
 
 Term *Tracer::intern(const Term::Key &Id) {
@@ -36,7 +37,7 @@ Term *Tracer::intern(const Term::Key &Id) {
   for (Term *Each = Bucket; Each; Each = Each->NextInBucket)
     if (Each->Id == Id)
       return Each;
-  return Bucket = new (Notes.makeArray<Term>(1)) Term{Id, Bucket};
+  return Bucket = makeTerm(Id, Bucket);
 }
 
 Place Tracer::getOperand(BytecodeReader::Operand Field) {
@@ -49,10 +50,10 @@ Place Tracer::getOperand(BytecodeReader::Operand Field) {
 }
 
 void Tracer::runIfMatching(Step &Last) {
-  if (!Now.IsMatching)
+  if (!IsMatching)
     return;
   new (Steps.getEnd()) Step{&stop};
-  Last.Run(Executor.Out, &Last, InstrWriter::getInfos(*Executor.MF), nullptr);
+  Last.Run(Executor.Out, &Last, InstrWriter::getInfos(*Executor.MF));
 }
 
 void Tracer::noteComputed(Term *Result, Guard &Last, const Bounds &Domain,
@@ -118,7 +119,8 @@ Step *Tracer::record(const Stub &From) {
   Unguarded = nullptr;
 
   *From.Link = Steps.getEnd();
-  const Code End = Now.IsMatching ? followTests() : Code::Replace;
+  IsMatching = true;
+  const Code End = followTests();
   Step *Onward = Steps.getEnd();
   if (End == Code::Reject) {
     emit(Step{&reject});
@@ -127,16 +129,14 @@ Step *Tracer::record(const Stub &From) {
       *From.Link = nullptr;
   } else if (End == Code::Offer) {
     Onward = recordOffer();
-  } else if (End == Code::Commit) {
+  } else {
     const unsigned Rule = In.takeNumber();
-    Now.Committed = In.takeNumber();
-    Now.IsMatching = false;
+    const auto Committed = static_cast<Opcode>(In.takeNumber());
+    IsMatching = false;
     goTo(In.takeNumber());
     if (Now.How == Mode::Match)
       emit(Stop{{&stop}, Rule});
-    followActions(false);
-  } else {
-    followActions(true);
+    followActions(Committed);
   }
   if (Steps.getSize() + Notes.getSize() > MaxTraceBytes)
     Executor.forgetStarts();

@@ -48,7 +48,6 @@ struct Term {
     Predicate,
     Setting,
     Hook,
-    Immediate,
     SettingReg,
     Flagged,
     // These are not.
@@ -70,9 +69,8 @@ struct Term {
 
   Key Id;
   Term *NextInBucket = nullptr;
-  /// Points to Own, except for the root.
-  Cell *Where = &Own;
-  Cell Own;
+  /// Cells lie apart, so that those of the steps that run share a few cache lines.
+  Cell *Where = nullptr;
   /// Set once the way has worked it out. For a definition it is about the opcode, which is -1 if
   /// there is none.
   Variable<Bounds> Known;
@@ -99,6 +97,8 @@ struct Place {
   /// For a slot: the instruction that it holds, or that has its operand.
   Term *Instr = nullptr;
 };
+
+enum class Spot : uint8_t;
 
 class Tracer {
 public:
@@ -128,10 +128,7 @@ private:
     const Variable<Bounds>::Change *Facts = nullptr;
     const Variable<Place>::Change *Places = nullptr;
     uint32_t Address = 0;
-    /// What the rule's Replace builds.
-    Opcode Committed = 0;
     Mode How = Mode::Select;
-    bool IsMatching = true;
   };
   /// Stands for a branch that has not been recorded.
   struct Stub : Step {
@@ -144,17 +141,23 @@ private:
     int64_t Value;
     unsigned Jump;
   };
-  struct Output;
+  /// A register that the next step is to make, perhaps that which writes its definition.
+  struct NewReg {
+    Cell *Where = nullptr;
+    RegClassId Class = 0;
+  };
+  struct Draft;
 
   // Recording, in Tracer.cpp.
 
   static TESSEL_STEP(recordBranch);
   Step *record(const Stub &From);
   Stub *makeStub(Step **Link);
-  template <typename S> S &emit(const S &Made) {
-    static_assert(sizeof(S) % alignof(Step) == 0 && sizeof(S) <= StepArena::MaxStepSize);
+  /// Leaves that many bytes free after the step.
+  template <typename S> S &emit(const S &Made, size_t Trailing = 0) {
+    static_assert(sizeof(S) % alignof(Step) == 0);
     Unguarded = nullptr;
-    return *new (Steps.allocate(sizeof(S))) S(Made);
+    return *new (Steps.allocate(sizeof(S) + Trailing)) S(Made);
   }
   /// While matching, the tracer also runs the step, to see which way the instruction takes.
   void runIfMatching(Step &Last);
@@ -168,7 +171,10 @@ private:
   void noteComputed(Term *Result, Guard &Last, const Bounds &Domain, Step::Handler ByRemainder);
   Term *intern(const Term::Key &Id);
   /// One that is equal to no other.
-  Term *makeTerm() { return new (Notes.makeArray<Term>(1)) Term{{Term::Fixed}}; }
+  Term *makeTerm(const Term::Key &Id = {Term::Fixed}, Term *NextInBucket = nullptr) {
+    return new (Notes.makeArray<Term>(1))
+        Term{Id, NextInBucket, new (Cells.allocate(sizeof(Cell))) Cell};
+  }
   bool isKnown(const Term *Value) const { return Value->Known.Epoch == Epoch; }
   void learn(Term *Value, const Bounds &Facts) {
     Now.Facts = Value->Known.set(Facts, Epoch, Now.Facts, Notes);
@@ -234,28 +240,23 @@ private:
   Term *makeList(const Place &Operand);
   Listed toListed(const Place &Operand) {
     const Place Found = putInList(Operand);
-    return {Found.Base->Where, static_cast<size_t>(Found.Value)};
+    return {Found.Base->Where, Found.Value * sizeof(MachineOperand)};
   }
-  /// Gives the term storage for that many operands, unless it has it.
-  MachineOperand *getStorage(Term *List, size_t Count = 1);
   void followSet(bytecode::Code Kind);
   enum class HookRole : uint8_t { Asks, Matches, Renders, Selects };
   Term *callHook(HookRole Role, unsigned Hook, Term *Instr, llvm::ArrayRef<Place> Operands);
   Term *takeHookCall(HookRole Role);
-  void followActions(bool IsRetry);
+  void recordPendingReg();
+  /// Committed is what the rule's Replace builds.
+  void followActions(Opcode Committed);
 
   // Instructions, in TraceBuilds.cpp.
 
-  Output takeOutput(Opcode Opc);
-  void recordBuild(Opcode Opc);
-  /// False if the root is still there afterwards.
-  bool recordReplace(bool IsRetry);
-  void recordAhead(const Output &Made);
-  void recordWithRest(const Output &Made);
-  void recordOperands(const Output &Made, size_t First);
-  void recordConstants(llvm::ArrayRef<MachineOperand> Constants, size_t Index);
-  const RegClassId *findNarrowing(const Output &Made, size_t Index) const;
-  unsigned getDefFlags(const Output &Made, size_t Index) const;
+  /// True if the step also disposes of the root, as it may if it is the last.
+  bool recordBuild(Opcode Opc, bool IsLast);
+  void takeItem(Draft &Made, const table::Operand &Wanted);
+  void addPatch(Draft &Made, bytecode::Item Kind, const Place &From, const table::Operand &Wanted);
+  Spot planReplacement(Draft &Made);
 
   static constexpr auto Rejection = static_cast<uint8_t>(bytecode::Code::Reject);
 
@@ -264,6 +265,7 @@ private:
   const unsigned NumLocals;
   StepArena Steps;
   NoteArena Notes;
+  Arena Cells{size_t{4} << 10};
   std::array<Term *, 512> Buckets = {};
   Term *Root = nullptr;
   Term *NoInstr = nullptr;
@@ -277,9 +279,11 @@ private:
   Position Now;
   BytecodeReader In = {};
   unsigned Frame = 0;
+  bool IsMatching = true;
   /// The last step, if it works out a number and tests nothing so far.
   Guard *Unguarded = nullptr;
   Step::Handler UnguardedByRemainder = nullptr;
+  NewReg PendingReg;
   llvm::SmallVector<Case, 16> SwitchCases;
   llvm::SmallVector<int64_t, 16> LiveCases;
   MachineInstr Nothing;

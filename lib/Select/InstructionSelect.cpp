@@ -188,10 +188,13 @@ template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(Blo
 /// Copies, phis and the like put no class on their registers. Types are dropped on the way.
 Error InstructionSelect::assignDefaultClasses() {
   VRegInfo *Infos = InstrWriter::getInfos(*MF);
+  const RegClassId *Defaults = MF->getSubtarget().DefaultClasses.data();
   for (VRegInfo &Info : MutableArrayRef(Infos, MF->getNumVRegs())) {
-    // One test, since which registers are gone cannot be predicted.
-    if ((Info.Class == 0) & ((reinterpret_cast<uintptr_t>(Info.Def) | Info.NumUses) != 0))
-        [[unlikely]] {
+    // Which registers are gone, and which have a class, cannot be predicted.
+    const bool IsLive = (reinterpret_cast<uintptr_t>(Info.Def) | Info.NumUses) != 0;
+    const bool LacksClass = IsLive & (Info.Class == 0);
+    const unsigned Default = Defaults[Subtarget::getKind(Info.Shape, Info.Bank)];
+    if (chooseWithoutBranch(LacksClass, Default, 1U) == 0) [[unlikely]] {
       const auto Reg = static_cast<VReg>(&Info - Infos);
       Info.Class = Out.getClassOrDefault(Reg);
       if (!Info.Class)
@@ -199,6 +202,8 @@ Error InstructionSelect::assignDefaultClasses() {
                             describeReg(*MF, Reg) +
                                 (Info.Bank ? " has a type that no class of its bank holds"
                                            : " has no register bank"));
+    } else {
+      Info.Class = chooseWithoutBranch<unsigned>(LacksClass, Default, Info.Class);
     }
     Info.Type = Info.Shape = 0;
   }

@@ -72,6 +72,22 @@ public:
                                             MachineInstr &Before) {
     MF.place(MI, Before.Block, &Before);
   }
+  [[gnu::always_inline]] static void insertUnwatched(MachineFunction &MF, MachineInstr &MI,
+                                                     MachineInstr &Before) {
+    MF.placeQuietly(MI, Before.Block, &Before);
+  }
+  static bool hasRoomForVReg(const MachineFunction &MF) {
+    return MF.VRegs.size() != MF.VRegs.capacity();
+  }
+  /// There must be room, so that the other registers stay where they are.
+  [[gnu::always_inline]] static VReg createVRegInRoom(MachineFunction &MF, MachineInstr &Def,
+                                                      RegClassId Class) {
+    const size_t Index = MF.VRegs.size();
+    if (!hasRoomForVReg(MF))
+      __builtin_unreachable();
+    MF.VRegs.push_back({.Def = &Def, .Class = Class});
+    return VReg{static_cast<uint32_t>(Index)};
+  }
   /// Puts a new instruction in the place of its model, which is then in no block.
   [[gnu::always_inline]] static void splice(MachineFunction &MF, MachineInstr &MI) {
     MF.join(MI.Block, MI.Prev, &MI, MI.Next, &MI);

@@ -19,10 +19,10 @@ struct FunctionDocument;
 struct VRegInfo {
   MachineInstr *Def = nullptr;
   uint32_t NumUses = 0; ///< Debug uses do not count.
-  TypeId Type = 0;
   RegClassId Class = 0;
-  ShapeId Shape = 0;    ///< Zero if no pattern names the type's shape.
-  BankId Bank = 0;      ///< Kept when a class is assigned, for one class may serve two banks.
+  ShapeId Shape = 0; ///< Zero if no pattern names the type's shape.
+  BankId Bank = 0;   ///< Kept when a class is assigned, for one class may serve two banks.
+  TypeId Type = 0;
   uint32_t Details = 0; ///< An index into the function's VRegDetails, or zero.
 };
 
@@ -111,14 +111,14 @@ public:
   // Virtual registers. A reference to a VRegInfo lasts until the next register is made.
 
   VReg createVReg(RegClassId Class = 0) {
-    VRegs.emplace_back().Class = Class;
+    VRegs.push_back({.Class = Class});
     return VReg{static_cast<uint32_t>(VRegs.size() - 1)};
   }
   VReg createGenericVReg(LLT Type, BankId Bank = 0);
   /// With the type and the bank of Model.
   VReg createVRegLike(VReg Model) {
     const VRegInfo Old = getInfo(Model);
-    VRegs.push_back({.Type = Old.Type, .Shape = Old.Shape, .Bank = Old.Bank});
+    VRegs.push_back({.Shape = Old.Shape, .Bank = Old.Bank, .Type = Old.Type});
     return VReg{static_cast<uint32_t>(VRegs.size() - 1)};
   }
   unsigned getNumVRegs() const { return VRegs.size(); }
@@ -227,6 +227,7 @@ private:
             MachineInstr *BeforeNext);
   void replaceUses(VReg From, VReg To, bool AreDebug);
   void place(MachineInstr &MI, BlockId Block, MachineInstr *Before);
+  void placeQuietly(MachineInstr &MI, BlockId Block, MachineInstr *Before);
   UseIndex &getUseIndex();
   void link(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
   void unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
@@ -316,7 +317,7 @@ inline void MachineFunction::join(BlockId Block, MachineInstr *Prev, MachineInst
     Blocks[Block].Last = BeforeNext;
 }
 
-inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
+inline void MachineFunction::placeQuietly(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
   MI.Block = Block;
   MI.Next = Before;
   MI.Prev = std::exchange(Before ? Before->Prev : Blocks[Block].Last, &MI);
@@ -324,6 +325,10 @@ inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr
     MI.Prev->Next = &MI;
   else
     Blocks[Block].First = &MI;
+}
+
+inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr *Before) {
+  placeQuietly(MI, Block, Before);
   if (IsWatched) [[unlikely]]
     announceCreated(MI);
 }

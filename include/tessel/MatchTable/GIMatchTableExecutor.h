@@ -13,16 +13,17 @@ class Tracer;
 /// One step of a way through the bytecode; see docs/bytecode.md. Its fields follow it, and then the
 /// next step. Running it runs all that follow, and gives null if they reject.
 struct Step {
-  /// Written holds the operands of the instruction that is being built.
-  using Handler = Step *(*)(Rewriter & Out, Step *Self, VRegInfo *Regs, MachineOperand *Written);
+  using Handler = Step *(*)(Rewriter & Out, Step *Self, VRegInfo *Regs);
 
   Handler Run;
 };
 
 /// Where steps leave what they have found for later ones.
 struct Cell {
-  int64_t Number = 0;
-  const MachineOperand *Operands = nullptr;
+  /// Points to Own, unless the cell stands for a list that lies elsewhere.
+  const MachineOperand *Operands = &Own;
+  /// Its value is the cell's number, which so is an operand too.
+  MachineOperand Own = MachineOperand::imm(0);
 };
 
 } // namespace trace
@@ -97,27 +98,23 @@ private:
     trace::Step *First = nullptr;
   };
   static constexpr unsigned StartBits = 10;
+  static constexpr unsigned NumRecent = 512;
 
-  static size_t getHome(uint32_t Key) {
-    constexpr uint32_t GoldenRatio = 0x9e3779b1;
-    return Key * GoldenRatio >> (32 - StartBits);
-  }
   [[gnu::always_inline]] trace::Step *start(MachineInstr &MI, const VRegInfo *First, Mode How) {
     const unsigned Kind = First ? Subtarget::getKind(First->Shape, First->Bank) : 0;
     const uint32_t Key = static_cast<uint32_t>(How) << 30 | Kind << 16 | MI.getOpcode();
-    // Two common keys may share a home, so the next entry is tried too, without a branch.
-    const Start *Found = &Starts[getHome(Key)];
-    Found += Found->Key != Key;
-    trace::Step *Next = Found->First;
-    if (Found->Key != Key) [[unlikely]]
-      Next = findStart(MI, Key);
+    // The processor can so go ahead on the opcode alone, while it checks the kind.
+    const Start &Last = Recent[MI.getOpcode() % NumRecent];
+    trace::Step *Next = Last.Key == Key ? Last.First : findStart(MI, Key);
     if (!Next)
       return nullptr;
     Out.begin(MI);
     Root.Operands = MI.operands().data();
-    return Next->Run(Out, Next, InstrWriter::getInfos(*MF), nullptr);
+    return Next->Run(Out, Next, InstrWriter::getInfos(*MF));
   }
+  Start &findSlot(uint32_t Key);
   trace::Step *findStart(MachineInstr &MI, uint32_t Key);
+  trace::Step *addStart(MachineInstr &MI, uint32_t Key);
   void forgetStarts();
 
   const TargetDescription &Target;
@@ -134,7 +131,10 @@ private:
   std::vector<uint16_t> PerFunctionPredicates;
   std::unique_ptr<trace::Tracer> Recorder;
   unsigned NumStarts = 0;
-  std::array<Start, (1U << StartBits) + 1> Starts;
+  /// By opcode: a copy of the start that was last taken.
+  std::array<Start, NumRecent> Recent;
+  /// An open hash table.
+  std::array<Start, 1U << StartBits> Starts;
 };
 
 } // namespace tessel

@@ -1,6 +1,7 @@
 // Emits the selected instructions that replace one generic instruction.
 #pragma once
 
+#include "tessel/MIR/Branchless.h"
 #include "tessel/MIR/MachineFunction.h"
 #include "tessel/MatchTable/Bytecode.h"
 
@@ -16,9 +17,13 @@ class Rewriter {
 public:
   static constexpr unsigned MainInstr =
       bytecode::TakesFlags | bytecode::TakesMemory | bytecode::TakesExtras;
+  /// Of an instruction that a trace writes by itself.
+  static constexpr unsigned MostQuickUses = 4;
   class Output;
 
   void startFunction(MachineFunction &Function);
+  /// To be called after code that may have given the function an observer or a use index.
+  void checkWatchers();
   /// What is emitted from now on goes ahead of NewRoot.
   void begin(MachineInstr &NewRoot) { Root = &NewRoot; }
   const MachineInstr &getRoot() const { return *Root; }
@@ -51,7 +56,9 @@ public:
   /// The effects of MI, which the rule matched below its root, now happen in what is emitted.
   void absorb(MachineInstr &MI);
 
-  VReg createReg(RegClassId Class) { return MF->createVReg(ResolvedClasses[Class]); }
+  /// The class itself, or the one that it stands for in this mode.
+  RegClassId resolveClass(RegClassId Class) const { return ResolvedClasses[Class]; }
+  VReg createReg(RegClassId Class) { return MF->createVReg(resolveClass(Class)); }
   /// A register in the bank of Model, of Model's type if SizeInBits is zero.
   VReg createRegLike(VReg Model, unsigned SizeInBits = 0);
 
@@ -104,10 +111,8 @@ public:
 
 private:
   RegClassId getClassByShape(const VRegInfo &Info) const {
-    // Which it is cannot be predicted. A read that must happen keeps the compiler from branching.
-    const volatile RegClassId *Defaults = DefaultClasses;
-    const RegClassId Default = Defaults[Subtarget::getKind(Info.Shape, Info.Bank)];
-    return Info.Class ? Info.Class : Default;
+    return chooseWithoutBranch(Info.Class != 0, Info.Class,
+                               DefaultClasses[Subtarget::getKind(Info.Shape, Info.Bank)]);
   }
   bool hasRoomForUses(size_t Count) const {
     return reinterpret_cast<uintptr_t>(NextUse) + Count * sizeof(void *) <=
@@ -129,11 +134,10 @@ private:
   const table::Instr *Instrs = nullptr;
   const RegClassId *ResolvedClasses = nullptr;
   const RegClassId *DefaultClasses = nullptr;
-  size_t NumClasses = 0;
 
   MachineInstr *Root = nullptr;
-  /// An operand of the instruction that is being written is not in its class yet.
-  bool HasMisfit = false;
+  /// What a trace has written and left to be settled.
+  MachineInstr *Last = nullptr;
 
   std::string Refusal;
   llvm::SmallVector<MachineInstr *, 0> Copies;
@@ -141,6 +145,8 @@ private:
   llvm::SmallVector<const MachineOperand *, 1> Uses;
   const MachineOperand **NextUse = nullptr;
   const MachineOperand **UsesEnd = nullptr;
+  /// A trace writes by itself only while NextUse is ahead of this.
+  const MachineOperand **QuickUsesEnd = nullptr;
   /// By offset and size in units of 16 bits: one more than the index, once known.
   std::array<std::array<uint32_t, 16>, 16> SubRegIndices = {};
   std::any HookState;
