@@ -47,102 +47,108 @@ static ValueFacts extrapolate(const ValueFacts &Old, const ValueFacts &New) {
   return Wider;
 }
 
-bool FactCache::isPhi(NodeId Id) const {
-  const Opcode Opc = MF->getVRegDef(Nodes[Id].Reg)->getOpcode();
+static WordFacts extrapolate(const WordFacts &Old, const WordFacts &New) {
+  std::array<ValueFacts, 2> Long;
+  Old.copyTo(Long[0]);
+  New.copyTo(Long[1]);
+  return WordFacts(extrapolate(Long[0], Long[1]));
+}
+
+bool FactCache::isPhi(const Node &Member) const {
+  const Opcode Opc = MF->getVRegDef(Member.Reg)->getOpcode();
   return Opc == TargetOpcode::G_PHI || Opc == TargetOpcode::PHI;
 }
 
-bool FactCache::reevaluate(NodeId Id, ValueFacts &Facts) {
+bool FactCache::reevaluate(Node &Member, ValueFacts &Facts) {
+  Facts = evaluate(Member);
+  return !LastWasUnreached;
+}
+
+bool FactCache::reevaluate(Node &Member, WordFacts &Facts) {
   Cyclic.clear();
-  const Outcome Quickly = evaluateWord(Id, Facts);
-  if (Quickly != Outcome::Unhandled)
+  if (const Outcome Quickly = evaluateWord(Member, Facts); Quickly != Outcome::Unhandled) {
+    if (Quickly == Outcome::Unreached)
+      Facts = WordFacts(Member.WordWidth);
     return Quickly == Outcome::Found;
-  Facts = evaluate(Id);
+  }
+  Facts = WordFacts(evaluate(Member));
   return !LastWasUnreached;
 }
 
 /// Fills CycleOrder: blocks as they are laid out, and operands first except for those of phis. The
 /// order owes nothing to the query that led here, so neither do the answers.
-void FactCache::orderCycle(MutableArrayRef<NodeId> Members) {
+void FactCache::orderCycle(ArrayRef<Node *> Members) {
   // A large cycle has left the cache, and comes in long runs that defeat quicksort.
-  SmallVector<std::tuple<BlockId, VReg, unsigned, NodeId>, 16> Keyed;
-  for (const NodeId Id : Members)
-    Keyed.emplace_back(MF->getVRegDef(Nodes[Id].Reg)->getBlock(), Nodes[Id].Reg, Nodes[Id].Lane,
-                       Id);
+  SmallVector<std::tuple<BlockId, VReg, unsigned, Node *>, 16> Keyed;
+  for (Node *Member : Members)
+    Keyed.emplace_back(MF->getVRegDef(Member->Reg)->getBlock(), Member->Reg, Member->Lane, Member);
   constexpr size_t FewMembers = 64;
   Keyed.size() > FewMembers ? stable_sort(Keyed) : sort(Keyed);
-  for (const auto &[Member, Key] : zip(Members, Keyed))
-    Member = std::get<3>(Key);
   CycleOrder.clear();
-  for (const NodeId Member : Members) {
-    OrderingWalk.emplace_back(Member, false);
+  for (const auto &Key : Keyed) {
+    OrderingWalk.emplace_back(std::get<Node *>(Key), false);
     while (!OrderingWalk.empty()) {
-      const auto [Id, HasItsOperands] = OrderingWalk.pop_back_val();
+      const auto [Member, HasItsOperands] = OrderingWalk.pop_back_val();
       if (HasItsOperands) {
-        CycleOrder.push_back(Id);
-      } else if (Nodes[Id].Progress == State::Open) {
-        Nodes[Id].Progress = State::Ordered;
-        Nodes[Id].Changes = 0;
-        OrderingWalk.emplace_back(Id, true);
-        if (isPhi(Id))
+        CycleOrder.push_back(Member);
+      } else if (Member->Progress == State::Open) {
+        Member->Progress = State::Ordered;
+        Member->Changes = 0;
+        OrderingWalk.emplace_back(Member, true);
+        if (isPhi(*Member))
           continue;
-        ValueFacts Unused;
-        reevaluate(Id, Unused);
-        for (const NodeId Operand : Cyclic)
+        withFacts(*Member, [&](auto &Unused) { return reevaluate(*Member, Unused); });
+        for (Node *Operand : Cyclic)
           OrderingWalk.emplace_back(Operand, false);
       }
     }
   }
 }
 
-/// One trip around the cycle. False if it changed nothing.
-bool FactCache::weakenAssumptions() {
-  bool Changed = false;
-  for (const NodeId Id : CycleOrder) {
-    ValueFacts Facts;
-    if (!reevaluate(Id, Facts))
-      continue;
-    Node &Member = Nodes[Id];
-    if (Member.Progress == State::Assumed) {
-      if (Facts == Member.Facts)
-        continue;
-      if (isPhi(Id)) {
-        Facts = Facts.either(Member.Facts);
-        if (Facts == Member.Facts)
-          continue;
-        if (++Member.Changes > MaxChanges)
-          Facts = ValueFacts(Facts.getWidth());
-        else if (Member.Changes > 1)
-          Facts = extrapolate(Member.Facts, Facts);
-      }
+/// One member's part in a trip around the cycle. False if it changed nothing.
+template <typename Facts> bool FactCache::weaken(Node &Member, Facts &Assumed) {
+  Facts Found;
+  if (!reevaluate(Member, Found))
+    return false;
+  if (Member.Progress == State::Assumed) {
+    if (Found == Assumed)
+      return false;
+    if (isPhi(Member)) {
+      Found = Found.either(Assumed);
+      if (Found == Assumed)
+        return false;
+      if (++Member.Changes > MaxChanges)
+        Found = Facts(Found.getWidth());
+      else if (Member.Changes > 1)
+        Found = extrapolate(Assumed, Found);
     }
-    Member.Facts = std::move(Facts);
-    Member.Progress = State::Assumed;
-    Changed = true;
   }
-  return Changed;
+  Assumed = std::move(Found);
+  Member.Progress = State::Assumed;
+  return true;
 }
 
-[[gnu::noinline]] void FactCache::solveCycle(MutableArrayRef<NodeId> Members) {
+[[gnu::noinline]] void FactCache::solveCycle(ArrayRef<Node *> Members) {
   orderCycle(Members);
-  unsigned Rounds = 0;
-  while (Rounds != MaxRounds && weakenAssumptions())
-    ++Rounds;
+  bool Changed = true;
+  for (unsigned Round = 0; Round != MaxRounds && std::exchange(Changed, false); ++Round)
+    for (Node *Member : CycleOrder)
+      Changed |= withFacts(*Member, [&](auto &Assumed) { return weaken(*Member, Assumed); });
   // A node that no value reaches lies in unreachable code.
-  for (const NodeId Id : Members) {
-    Node &Member = Nodes[Id];
-    if (Rounds == MaxRounds || Member.Progress != State::Assumed)
-      Member.Facts = ValueFacts(Member.Type.getScalarSizeInBits());
-    Member.Progress = State::Assumed;
+  for (Node *Member : Members) {
+    if (Changed || Member->Progress != State::Assumed)
+      store(*Member, ValueFacts(Member->Type.getScalarSizeInBits()));
+    Member->Progress = State::Assumed;
   }
   // All facts are true by now, so one more trip can win back what extrapolation gave away.
-  for (const NodeId Id : CycleOrder) {
-    ValueFacts Facts;
-    reevaluate(Id, Facts);
-    Nodes[Id].Facts = std::move(Facts);
-  }
-  for (const NodeId Id : Members)
-    Nodes[Id].Progress = State::Settled;
+  for (Node *Member : CycleOrder)
+    withFacts(*Member, [&]<typename Facts>(Facts &Held) {
+      Facts Found;
+      reevaluate(*Member, Found);
+      Held = std::move(Found);
+    });
+  for (Node *Member : Members)
+    Member->Progress = State::Settled;
 }
 
 } // namespace tessel

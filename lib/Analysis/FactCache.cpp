@@ -10,71 +10,88 @@ namespace tessel {
 
 static unsigned getWidth(LLT Type) { return std::max(Type.getScalarSizeInBits(), 1U); }
 
-FactCache::NodeId FactCache::addNode(VReg Reg, LLT Type, unsigned Lane) {
-  if (NumNodes == Nodes.size())
-    Nodes.emplace_back();
-  Node &Added = Nodes[NumNodes];
-  Added.Type = Type;
-  Added.Reg = Reg;
-  Added.Lane = Lane;
-  Added.FirstLane = 0;
-  Added.Progress = State::Unvisited;
-  return NumNodes++;
+void FactCache::startFunction(MachineFunction &Function) {
+  MF = &Function;
+  NodeOfReg.clear();
+  Nodes.reset();
+  WideFacts.clear();
 }
 
-FactCache::NodeId FactCache::addRegister(VReg Reg, LLT Type) {
-  if (indexOf(Reg) >= NodeOfReg.size())
-    NodeOfReg.resize(MF->getNumVRegs());
-  return NodeOfReg[indexOf(Reg)] = addNode(Reg, Type, FactQuery::AllLanes);
-}
-
-FactCache::NodeId FactCache::getLaneNode(NodeId Whole, unsigned Lane) {
-  if (!Nodes[Whole].FirstLane) {
-    Nodes[Whole].FirstLane = NumNodes;
-    for (unsigned Each = 0; Each != Nodes[Whole].Type.getNumElements(); ++Each)
-      addNode(Nodes[Whole].Reg, Nodes[Whole].Type, Each);
+[[gnu::always_inline]] inline void FactCache::addNode(void *Storage, VReg Reg, LLT Type,
+                                                      unsigned Lane) {
+  Node &Added =
+      *new (Storage) Node{.Type = Type, .Reg = Reg, .Lane = Lane, .TypeIndex = MF->getInfo(Reg).Type};
+  if (Added.isWide()) [[unlikely]] {
+    Added.WideIndex = WideFacts.size();
+    WideFacts.emplace_back();
+  } else if (Lane == FactQuery::AllLanes ? !Type.isVector() : isAnalysed(Type)) {
+    Added.WordWidth = Type.getScalarSizeInBits();
   }
-  return Nodes[Whole].FirstLane + Lane;
+}
+
+/// The common case calls nothing.
+FactCache::Node &FactCache::addRegister(VReg Reg) {
+  const LLT Type = MF->getType(Reg);
+  if (!isWord(Type) || indexOf(Reg) >= NodeOfReg.size() || !Nodes.hasRoom(sizeof(Node)))
+    return addRegisterSlowly(Reg);
+  return *(NodeOfReg[indexOf(Reg)] = new (Nodes.allocate(sizeof(Node)))
+               Node{.Type = Type,
+                    .Reg = Reg,
+                    .TypeIndex = MF->getInfo(Reg).Type,
+                    .WordWidth = static_cast<uint8_t>(Type.getScalarSizeInBits())});
+}
+
+[[gnu::noinline]] FactCache::Node &FactCache::addRegisterSlowly(VReg Reg) {
+  if (indexOf(Reg) >= NodeOfReg.size()) [[unlikely]]
+    NodeOfReg.resize(MF->getNumVRegs());
+  auto *Added = static_cast<Node *>(Nodes.allocate(sizeof(Node)));
+  addNode(Added, Reg, getType(Reg), FactQuery::AllLanes);
+  return *(NodeOfReg[indexOf(Reg)] = Added);
+}
+
+FactCache::Node &FactCache::getLaneNode(Node &Whole, unsigned Lane) {
+  if (!Whole.Lanes) {
+    Whole.Lanes = static_cast<Node *>(Nodes.allocate(Whole.Type.getNumElements() * sizeof(Node)));
+    for (unsigned Each = 0; Each != Whole.Type.getNumElements(); ++Each)
+      addNode(Whole.Lanes + Each, Whole.Reg, Whole.Type, Each);
+  }
+  return Whole.Lanes[Lane];
+}
+
+void FactCache::noteCycle(Node &For, Node &Read) {
+  Cyclic.push_back(&Read);
+  For.LowLink = std::min(For.LowLink, Read.LowLink);
+  For.IsOnCycle = true;
 }
 
 ValueFacts FactCache::read(FactQuery &Query, VReg Reg, unsigned Lane) {
-  const NodeId Id = getNode(Reg, Lane);
-  if (Nodes[Id].Progress == State::Unvisited) {
+  Node &Read = getNode(Reg, Lane);
+  if (Read.Progress == State::Unvisited) {
     if (!MayRecurse) {
-      Missing.push_back(Id);
+      Missing.push_back(&Read);
       Query.Waits = true;
-      return ValueFacts(getWidth(Nodes[Id].Type));
+      return ValueFacts(getWidth(Read.Type));
     }
     const SaveAndRestore Interrupted(Reader);
-    visit(Id);
+    visit(Read);
   }
-  const Node &Read = Nodes[Id];
   if (Read.Progress != State::Settled) {
-    Cyclic.push_back(Id);
-    Nodes[Reader].LowLink = std::min(Nodes[Reader].LowLink, Read.LowLink);
-    Nodes[Reader].IsOnCycle = Query.ReadCycle = true;
+    noteCycle(*Reader, Read);
+    Query.ReadCycle = true;
     if (Read.Progress != State::Assumed) {
       Query.ReadUnreached = true;
       return ValueFacts(getWidth(Read.Type));
     }
   }
-  Query.ReadPoison |= !Read.Facts.NeverPoison;
-  return Read.Facts;
+  const ValueFacts &Facts = lend(Read);
+  Query.ReadPoison |= !Facts.NeverPoison;
+  return Facts;
 }
 
-/// Which of MI's results is the whole of Reg; their number if none is.
-static unsigned findResult(const MachineInstr &MI, VReg Reg) {
-  unsigned Index = 0;
-  while (Index != MI.getNumDefs() && !MI.getOperand(Index).isIdenticalTo(MachineOperand::def(Reg)))
-    ++Index;
-  return Index;
-}
-
-ValueFacts FactCache::evaluate(NodeId Id) {
+ValueFacts FactCache::evaluate(Node &Asked) {
   Missing.clear();
   Cyclic.clear();
-  Reader = Id;
-  const Node &Asked = Nodes[Id];
+  Reader = &Asked;
   const MachineInstr *Def = MF->getVRegDef(Asked.Reg);
   // In a selected function, a register may have several definitions.
   if (!Def || !isAnalysed(Asked.Type) || MF->IsSelected)
@@ -87,67 +104,63 @@ ValueFacts FactCache::evaluate(NodeId Id) {
   return Facts;
 }
 
-uint32_t FactCache::enter(NodeId Id) {
-  Node &Entered = Nodes[Id];
+[[gnu::always_inline]] inline uint32_t FactCache::enter(Node &Entered) {
   Entered.Progress = State::Open;
   Entered.IsOnCycle = false;
   Entered.LowLink = Unsettled.size();
-  Unsettled.push_back(Id);
+  Unsettled.push_back(&Entered);
   return Entered.LowLink;
 }
 
-[[gnu::always_inline]] inline void FactCache::leave(NodeId Id, uint32_t Position,
-                                                    ValueFacts &&Facts) {
-  Node &Left = Nodes[Id];
+[[gnu::always_inline]] inline void FactCache::leave(Node &Left, uint32_t Position) {
   if (Left.LowLink != Position)
     return;
-  if (!Left.IsOnCycle && Unsettled.back() == Id) {
-    Left.Facts = std::move(Facts);
+  if (!Left.IsOnCycle && Unsettled.size() == Position + 1) {
     Left.Progress = State::Settled;
   } else {
     const SaveAndRestore AllVisited(MayRecurse, false);
-    solveCycle(MutableArrayRef<NodeId>(Unsettled).drop_front(Position));
+    solveCycle(ArrayRef(Unsettled).drop_front(Position));
   }
   Unsettled.truncate(Position);
 }
 
-void FactCache::visit(NodeId Id) {
-  if (settleAtSight(Id))
+void FactCache::visit(Node &Asked) {
+  if (settleAtSight(Asked))
     return;
-  constexpr unsigned MaxDepth = 48;
+  constexpr unsigned MaxDepth = 128;
   if (Depth == MaxDepth)
-    return visitWithoutRecursion(Id);
+    return visitWithoutRecursion(Asked);
   ++Depth;
-  const uint32_t Position = enter(Id);
-  ValueFacts Facts;
-  if (evaluateWord(Id, Facts) == Outcome::Unhandled)
-    Facts = evaluate(Id);
-  leave(Id, Position, std::move(Facts));
+  const uint32_t Position = enter(Asked);
+  if (evaluateWord(Asked, Asked.Word) == Outcome::Unhandled)
+    store(Asked, evaluate(Asked));
+  leave(Asked, Position);
   --Depth;
 }
 
-void FactCache::visitWithoutRecursion(NodeId Root) {
+[[gnu::noinline]] void FactCache::visitWithoutRecursion(Node &Root) {
   const SaveAndRestore TooDeep(MayRecurse, false);
-  Walk.push_back({Root, Root});
+  Walk.push_back({&Root, &Root});
   while (!Walk.empty()) {
-    const NodeId Id = Walk.back().Id;
+    Node &Asked = *Walk.back().Visited;
     if (Walk.back().Position == Visit::NotEntered) {
-      if (Nodes[Id].Progress != State::Unvisited || settleAtSight(Id)) {
+      if (Asked.Progress != State::Unvisited || settleAtSight(Asked)) {
         Walk.pop_back();
         continue;
       }
-      Walk.back().Position = enter(Id);
+      Walk.back().Position = enter(Asked);
     }
-    ValueFacts Facts = evaluate(Id);
+    ValueFacts Facts = evaluate(Asked);
     if (!Missing.empty()) {
-      for (const NodeId Operand : Missing)
-        Walk.push_back({Operand, Id});
+      for (Node *Operand : Missing)
+        Walk.push_back({Operand, &Asked});
       continue;
     }
     const Visit Done = Walk.pop_back_val();
     // A hook need not read the same operands again.
-    Nodes[Done.Reader].LowLink = std::min(Nodes[Done.Reader].LowLink, Nodes[Id].LowLink);
-    leave(Id, Done.Position, std::move(Facts));
+    Done.Reader->LowLink = std::min(Done.Reader->LowLink, Asked.LowLink);
+    store(Asked, std::move(Facts));
+    leave(Asked, Done.Position);
   }
 }
 
@@ -157,8 +170,8 @@ bool FactCache::forget(VReg Reg) {
   if (!Whole)
     return false;
   bool WasKnown = std::exchange(Whole->Progress, State::Unvisited) != State::Unvisited;
-  if (Whole->FirstLane)
-    for (Node &Lane : MutableArrayRef(Nodes).slice(Whole->FirstLane, Whole->Type.getNumElements()))
+  if (Whole->Lanes)
+    for (Node &Lane : MutableArrayRef(Whole->Lanes, Whole->Type.getNumElements()))
       WasKnown |= std::exchange(Lane.Progress, State::Unvisited) != State::Unvisited;
   return WasKnown;
 }

@@ -9,7 +9,11 @@
 // price of asking each query twice: for its operands, then for its answer.
 #pragma once
 
+#include "WordFacts.h"
+
 #include "tessel/Analysis/TargetKnownBits.h"
+
+#include <deque>
 
 namespace tessel {
 
@@ -25,28 +29,32 @@ inline bool isAnalysed(LLT Type) {
   return Type.getSizeInBits() != 0 && Type.getSizeInBits() <= MaxBits;
 }
 
+inline bool isWord(LLT Type) { return !Type.isVector() && Type.getScalarSizeInBits() - 1 < 64; }
+
+/// Which of MI's results is the whole of Reg; their number if none is.
+inline unsigned findResult(const MachineInstr &MI, VReg Reg) {
+  unsigned Index = 0;
+  while (Index != MI.getNumDefs() && !MI.getOperand(Index).isIdenticalTo(MachineOperand::def(Reg)))
+    ++Index;
+  return Index;
+}
+
 class FactCache {
 public:
   explicit FactCache(const TargetKnownBits &Target)
       : Target(Target),
         HeededFlags(
             MachineInstr::FmNoNans |
-            (Target.trustsWrapFlags() ? MachineInstr::NoUWrap | MachineInstr::NoSWrap : 0)) {
-    // Growing to this size would copy them several times.
-    constexpr size_t UsualMostNodes = size_t{1} << 11;
-    Nodes.reserve(UsualMostNodes);
-  }
+            (Target.trustsWrapFlags() ? MachineInstr::NoUWrap | MachineInstr::NoSWrap : 0)) {}
 
-  void startFunction(MachineFunction &Function) {
-    MF = &Function;
-    NumNodes = 0;
-  }
+  void startFunction(MachineFunction &Function);
 
+  /// The reference lasts until the next query.
   const ValueFacts &get(VReg Reg, unsigned Lane) {
-    const NodeId Id = getNode(Reg, Lane);
-    if (Nodes[Id].Progress != State::Settled)
-      visit(Id);
-    return Nodes[Id].Facts;
+    Node &Asked = getNode(Reg, Lane);
+    if (Asked.Progress != State::Settled)
+      visit(Asked);
+    return lend(Asked);
   }
   /// What is there now, for a query to use. It notes in Query whether that is final.
   ValueFacts read(FactQuery &Query, VReg Reg, unsigned Lane);
@@ -55,8 +63,11 @@ public:
   bool forget(VReg Reg);
   const ValueFacts *findFacts(VReg Reg) {
     const Node *Found = findNode(Reg);
-    return Found && Found->Progress == State::Settled ? &Found->Facts : nullptr;
+    return Found && Found->Progress == State::Settled ? &lend(*Found) : nullptr;
   }
+
+  /// Looks at most Reach definitions beyond Reg's, and caches nothing.
+  bool hidesSign(VReg Reg, unsigned Reach = SightReach) const;
 
   LLT getType(VReg Reg) const {
     const VRegInfo &Info = MF->getInfo(Reg);
@@ -67,7 +78,7 @@ public:
   }
 
 private:
-  using NodeId = uint32_t;
+  static constexpr unsigned SightReach = 2;
 
   enum class State : uint8_t {
     Unvisited,
@@ -78,12 +89,19 @@ private:
   };
 
   struct Node {
-    ValueFacts Facts;
+    bool isWide() const { return Type.getScalarSizeInBits() > 64; }
+
+    /// Its facts, unless it is wide.
+    WordFacts Word = WordFacts();
     LLT Type;
+    Node *Lanes = nullptr; ///< Null until a lane is asked for.
     VReg Reg = {};
-    unsigned Lane = 0;
-    NodeId FirstLane = 0; ///< Zero until a lane is asked for.
+    unsigned Lane = FactQuery::AllLanes;
     uint32_t LowLink = 0; ///< The lowest position in Unsettled that it is known to reach.
+    uint32_t WideIndex = 0;
+    TypeId TypeIndex = 0; ///< Of Type, in the function; zero if a class stands in for it.
+    /// The size of a scalar, a pointer or a lane of at most 64 bits; otherwise zero.
+    uint8_t WordWidth = 0;
     State Progress = State::Unvisited;
     bool IsOnCycle = false;
     uint8_t Changes = 0; ///< How often an assumption about this phi has been weakened.
@@ -91,82 +109,112 @@ private:
 
   struct Visit {
     static constexpr uint32_t NotEntered = ~0U;
-    NodeId Id;
-    NodeId Reader;
+    Node *Visited;
+    Node *Reader;
     uint32_t Position = NotEntered; ///< In Unsettled.
   };
 
-  Node *findNode(VReg Reg) {
-    if (indexOf(Reg) >= NodeOfReg.size() || NodeOfReg[indexOf(Reg)] >= NumNodes)
-      return nullptr;
-    Node &Found = Nodes[NodeOfReg[indexOf(Reg)]];
-    return Found.Reg == Reg && Found.Lane == FactQuery::AllLanes ? &Found : nullptr;
+  Node *findNode(VReg Reg) const {
+    return indexOf(Reg) < NodeOfReg.size() ? NodeOfReg[indexOf(Reg)] : nullptr;
   }
-  [[gnu::always_inline]] NodeId getNode(VReg Reg, unsigned Lane) {
-    const LLT Type = getType(Reg);
+  [[gnu::always_inline]] Node &getNode(VReg Reg) {
+    Node *Found = findNode(Reg);
     // No observer hears of a change of type.
-    const Node *Found = findNode(Reg);
-    const NodeId Whole =
-        Found && Found->Type == Type ? NodeOfReg[indexOf(Reg)] : addRegister(Reg, Type);
-    return hasTrackedLanes(Type) && Lane < Type.getNumElements() ? getLaneNode(Whole, Lane) : Whole;
+    return Found && (Found->TypeIndex ? Found->TypeIndex == MF->getInfo(Reg).Type
+                                      : Found->Type == getType(Reg))
+               ? *Found
+               : addRegister(Reg);
   }
-  NodeId getLaneNode(NodeId Whole, unsigned Lane);
-  NodeId addRegister(VReg Reg, LLT Type);
-  NodeId addNode(VReg Reg, LLT Type, unsigned Lane);
+  [[gnu::always_inline]] Node &getNode(VReg Reg, unsigned Lane) {
+    Node &Whole = getNode(Reg);
+    return Lane < Whole.Type.getNumElements() && hasTrackedLanes(Whole.Type)
+               ? getLaneNode(Whole, Lane)
+               : Whole;
+  }
+  Node &getLaneNode(Node &Whole, unsigned Lane);
+  Node &addRegister(VReg Reg);
+  Node &addRegisterSlowly(VReg Reg);
+  void addNode(void *Storage, VReg Reg, LLT Type, unsigned Lane);
+
+  [[gnu::always_inline]] const ValueFacts &lend(const Node &Lender) {
+    if (Lender.isWide())
+      return WideFacts[Lender.WideIndex];
+    Lender.Word.copyTo(Lent);
+    return Lent;
+  }
+  void store(Node &Into, ValueFacts &&Facts) {
+    if (Into.isWide())
+      WideFacts[Into.WideIndex] = std::move(Facts);
+    else
+      Into.Word = WordFacts(Facts);
+  }
 
   /// The answer is unknown if an operand was missing or has no value yet.
-  ValueFacts evaluate(NodeId Id);
+  ValueFacts evaluate(Node &Asked);
   /// Afterwards the node is settled, or open on a cycle through one of its readers.
-  void visit(NodeId Id);
-  void visitWithoutRecursion(NodeId Root);
+  void visit(Node &Asked);
+  void visitWithoutRecursion(Node &Root);
   /// Returns the node's position in Unsettled.
-  uint32_t enter(NodeId Id);
-  void leave(NodeId Id, uint32_t Position, ValueFacts &&Facts);
+  uint32_t enter(Node &Entered);
+  /// The node holds its answer.
+  void leave(Node &Left, uint32_t Position);
+  void noteCycle(Node &For, Node &Read);
 
   // In Shortcuts.cpp.
   bool hasPromises(const MachineInstr &MI) const;
-  void settleAsUnknown(NodeId Id);
   /// Settles a node that needs no walk.
-  bool settleAtSight(NodeId Id);
-  unsigned getWordWidth(const MachineOperand &Use) const;
-  const ValueFacts *readWord(NodeId For, VReg Reg);
+  bool settleAtSight(Node &Asked);
+  template <typename Function>
+  bool isSpoiled(const MachineInstr &Def, bool TakesChoices, Function Holds) const;
+  bool settleIfOpaque(VReg Reg, unsigned Reach);
+  Node *findWord(const MachineOperand &Use);
+  bool reach(Node &For, Node &Read);
   enum class Outcome : uint8_t { Found, Unreached, Unhandled };
-  Outcome evaluateChoice(NodeId Id, const MachineInstr &MI, unsigned First, unsigned Step,
-                         ValueFacts &Result);
+  Outcome pass(Node &To, Node &From, WordFacts &Result);
+  Outcome evaluateChoice(Node &Asked, const MachineInstr &MI, unsigned First, unsigned Step,
+                         WordFacts &Result);
+  Outcome evaluateMove(Node &Asked, const MachineInstr &MI, WordFacts &Result);
+  Outcome evaluateArithmetic(Node &Asked, const MachineInstr &MI, WordFacts &Result);
   /// Takes the common operations on words. It visits the operands that have not been visited.
-  Outcome evaluateWord(NodeId Id, ValueFacts &Facts);
+  Outcome evaluateWord(Node &Asked, WordFacts &Result);
 
   // In CycleSolver.cpp.
-  bool isPhi(NodeId Id) const;
+  bool isPhi(const Node &Member) const;
   /// False if no value reaches the node yet. Its operands have all been visited.
-  bool reevaluate(NodeId Id, ValueFacts &Facts);
-  void orderCycle(llvm::MutableArrayRef<NodeId> Members);
-  bool weakenAssumptions();
-  void solveCycle(llvm::MutableArrayRef<NodeId> Members);
+  bool reevaluate(Node &Member, WordFacts &Facts);
+  bool reevaluate(Node &Member, ValueFacts &Facts);
+  /// Calls Use with the node's own facts, in whichever form it has them.
+  template <typename Function> auto withFacts(Node &Member, Function Use) {
+    return Member.isWide() ? Use(WideFacts[Member.WideIndex]) : Use(Member.Word);
+  }
+  void orderCycle(llvm::ArrayRef<Node *> Members);
+  template <typename Facts> bool weaken(Node &Member, Facts &Assumed);
+  void solveCycle(llvm::ArrayRef<Node *> Members);
 
   const TargetKnownBits &Target;
   const uint32_t HeededFlags;
   MachineFunction *MF = nullptr;
 
-  /// Only the first NumNodes belong to this function.
-  std::vector<Node> Nodes;
-  NodeId NumNodes = 0;
-  /// By register. It is never cleared: an entry counts only if its node names the register.
-  std::vector<NodeId> NodeOfReg;
+  Arena Nodes{size_t{16} << 10};
+  std::deque<ValueFacts> WideFacts;
+  /// What the last query gave, if it was about a word.
+  ValueFacts Lent;
+  /// By register, once the function has had a query.
+  std::vector<Node *> NodeOfReg;
 
   /// The node being evaluated.
-  NodeId Reader = 0;
+  Node *Reader = nullptr;
   unsigned Depth = 0;
   bool MayRecurse = true;
   /// The last query found that no value reaches its node yet.
   bool LastWasUnreached = false;
   /// The operands that a query found unvisited, and those that it found on a cycle. They are
   /// complete only without recursion.
-  llvm::SmallVector<NodeId, 16> Missing, Cyclic;
+  llvm::SmallVector<Node *, 16> Missing, Cyclic;
   llvm::SmallVector<Visit, 32> Walk;
-  llvm::SmallVector<NodeId, 32> Unsettled;
-  llvm::SmallVector<NodeId, 16> CycleOrder;
-  llvm::SmallVector<std::pair<NodeId, bool>, 16> OrderingWalk;
+  llvm::SmallVector<Node *, 32> Unsettled;
+  llvm::SmallVector<Node *, 16> CycleOrder;
+  llvm::SmallVector<std::pair<Node *, bool>, 16> OrderingWalk;
   llvm::SmallVector<const MachineInstr *, 16> Stale;
 };
 

@@ -33,6 +33,8 @@ ValueFacts GISelKnownBits::getFacts(VReg Reg, const APInt &DemandedElts) {
   return Common ? *Common : getFacts(Reg);
 }
 
+bool GISelKnownBits::hidesSign(VReg Reg) const { return Cache->hidesSign(Reg); }
+
 const ValueFacts *GISelKnownBits::findFacts(VReg Reg) { return Cache->findFacts(Reg); }
 
 bool GISelKnownBits::forget(VReg Reg) { return Cache->forget(Reg); }

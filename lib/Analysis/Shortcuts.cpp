@@ -1,14 +1,11 @@
 // Quicker ways to the answers of InstrFacts.cpp, for the scalars that most queries meet.
 #include "FactCache.h"
-#include "WordFacts.h"
 
 using namespace llvm;
 
 namespace tessel {
 
 using namespace TargetOpcode;
-
-static bool isWord(LLT Type) { return !Type.isVector() && Type.getScalarSizeInBits() - 1 < 64; }
 
 static bool isPlainUse(const MachineOperand &Operand) {
   return Operand.isVirtualReg() && !Operand.getSubReg() &&
@@ -35,96 +32,149 @@ inline bool FactCache::hasPromises(const MachineInstr &MI) const {
                                                 : HeededFlags);
 }
 
-inline void FactCache::settleAsUnknown(NodeId Id) {
-  Node &Asked = Nodes[Id];
-  WordFacts::unknown(Asked.Type.getScalarSizeInBits()).store(Asked.Facts, false);
-  Asked.Progress = State::Settled;
+/// Whether Holds for an operand of a sum or of a choice, which then is no better known than that.
+template <typename Function>
+[[gnu::always_inline]] inline bool FactCache::isSpoiled(const MachineInstr &Def, bool TakesChoices,
+                                                        Function Holds) const {
+  const Opcode Opc = Def.getOpcode();
+  const bool IsPhi = Opc == G_PHI || Opc == PHI;
+  if (!(Opc == G_ADD || Opc == G_SUB || Opc == G_XOR ||
+        (TakesChoices && (IsPhi || Opc == G_SELECT))) ||
+      Def.getFlag(HeededFlags))
+    return false;
+  for (unsigned Index = Opc == G_SELECT ? 2 : 1; Index < Def.getNumExplicitOperands();
+       Index += IsPhi ? 2 : 1)
+    if (isPlainUse(Def.getOperand(Index)) && Holds(Def.getReg(Index)))
+      return true;
+  return false;
 }
 
 /// One opaque operand makes a sum or a choice opaque too, which spares the walk behind the others.
 /// That is most loops: selection goes from the end, so what they carry round is selected by now.
-bool FactCache::settleAtSight(NodeId Id) {
-  Node &Asked = Nodes[Id];
-  if (!isWord(Asked.Type) || MF->IsSelected)
+bool FactCache::settleIfOpaque(VReg Reg, unsigned Reach) {
+  const MachineInstr *Def = MF->getVRegDef(Reg);
+  if (!isOpaque(*MF, Def) && (Reach == 0 || !isSpoiled(*Def, false, [&](VReg Operand) {
+        return settleIfOpaque(Operand, Reach - 1);
+      })))
+    return false;
+  // An edit of this register must find that something was derived from it.
+  Node &Opaque = getNode(Reg);
+  if (!Opaque.WordWidth)
+    return false;
+  Opaque.Word = WordFacts(Opaque.WordWidth);
+  Opaque.Progress = State::Settled;
+  return true;
+}
+
+bool FactCache::hidesSign(VReg Reg, unsigned Reach) const {
+  if (const Node *Known = findNode(Reg); Known && Known->Progress == State::Settled)
+    return Known->WordWidth && !Known->Word.hasSignedBounds();
+  const MachineInstr *Def = MF->getVRegDef(Reg);
+  return isOpaque(*MF, Def) || Def->getOpcode() == G_ANYEXT ||
+         (Reach != 0 &&
+          isSpoiled(*Def, true, [&](VReg Operand) { return hidesSign(Operand, Reach - 1); }));
+}
+
+[[gnu::always_inline]] static inline bool settleConstant(const MachineInstr &Def, unsigned Width,
+                                                  WordFacts &Result) {
+  const MachineOperand &Value = Def.getOperand(1);
+  if (Value.Kind != OperandKind::CImm || Def.getFlags() || Value.Id != Width)
+    return false;
+  const uint64_t Bits = static_cast<uint64_t>(Value.Value) << (64 - Width);
+  Result = {0, Bits, Width, std::min(word::countSignBits(static_cast<int64_t>(Bits)), Width),
+            Bits != 0};
+  Result.NeverPoison = true;
+  return true;
+}
+
+bool FactCache::settleAtSight(Node &Asked) {
+  if (!Asked.WordWidth || Asked.Lane != FactQuery::AllLanes || MF->IsSelected)
     return false;
   const MachineInstr *Def = MF->getVRegDef(Asked.Reg);
-  if (isOpaque(*MF, Def)) {
-    settleAsUnknown(Id);
-    return true;
-  }
-  const Opcode Opc = Def->getOpcode();
-  if (Opc == G_CONSTANT) {
-    const MachineOperand &Value = Def->getOperand(1);
-    if (Value.Kind != OperandKind::CImm || Def->getFlags() ||
-        Value.Id != Asked.Type.getScalarSizeInBits())
-      return false;
-    WordFacts{0, static_cast<uint64_t>(Value.Value) << (64 - Value.Id), Value.Id}.store(Asked.Facts,
-                                                                                        true);
-    Asked.Progress = State::Settled;
-    return true;
-  }
-  const bool IsPhi = Opc == G_PHI || Opc == PHI;
-  if (!(IsPhi || Opc == G_SELECT || Opc == G_ADD || Opc == G_SUB || Opc == G_XOR) ||
-      hasPromises(*Def))
+  if (isOpaque(*MF, Def) ||
+      isSpoiled(*Def, true, [&](VReg Operand) { return settleIfOpaque(Operand, SightReach); }))
+    Asked.Word = WordFacts(Asked.WordWidth);
+  else if (Def->getOpcode() != G_CONSTANT || !settleConstant(*Def, Asked.WordWidth, Asked.Word))
     return false;
-  for (unsigned Index = Opc == G_SELECT ? 2 : 1; Index < Def->getNumExplicitOperands();
-       Index += IsPhi ? 2 : 1) {
-    const MachineOperand &Operand = Def->getOperand(Index);
-    if (isPlainUse(Operand) && isOpaque(*MF, MF->getVRegDef(Operand.getReg())) &&
-        isWord(getType(Operand.getReg()))) {
-      // An edit of that operand must find that something was derived from it.
-      settleAsUnknown(getNode(Operand.getReg(), FactQuery::AllLanes));
-      settleAsUnknown(Id);
-      return true;
-    }
-  }
-  return false;
+  Asked.Progress = State::Settled;
+  return true;
 }
 
-/// Null if the operand has no facts yet. It must be a whole word.
-[[gnu::always_inline]] inline const ValueFacts *FactCache::readWord(NodeId For, VReg Reg) {
-  const NodeId Id = getNode(Reg, FactQuery::AllLanes);
-  if (Nodes[Id].Progress == State::Unvisited)
-    visit(Id);
-  const Node &Read = Nodes[Id];
-  if (Read.Progress != State::Settled) {
-    Cyclic.push_back(Id);
-    Nodes[For].LowLink = std::min(Nodes[For].LowLink, Read.LowLink);
-    Nodes[For].IsOnCycle = true;
-  }
-  return Read.Progress >= State::Assumed ? &Read.Facts : nullptr;
+/// Null unless the operand reads all of a word.
+[[gnu::always_inline]] inline FactCache::Node *FactCache::findWord(const MachineOperand &Use) {
+  if (!isPlainUse(Use))
+    return nullptr;
+  Node &Found = getNode(Use.getReg());
+  return Found.WordWidth ? &Found : nullptr;
 }
 
-/// Zero unless the operand reads all of a word.
-[[gnu::always_inline]] inline unsigned FactCache::getWordWidth(const MachineOperand &Use) const {
-  const LLT Type = isPlainUse(Use) ? getType(Use.getReg()) : LLT();
-  return isWord(Type) ? Type.getScalarSizeInBits() : 0;
+/// False if Read has no facts yet.
+[[gnu::always_inline]] inline bool FactCache::reach(Node &For, Node &Read) {
+  if (Read.Progress == State::Unvisited)
+    visit(Read);
+  if (Read.Progress == State::Settled) [[likely]]
+    return true;
+  noteCycle(For, Read);
+  return Read.Progress == State::Assumed;
 }
 
-/// A phi, a select or a copy: one of the operands from First on, Step apart.
-FactCache::Outcome FactCache::evaluateChoice(NodeId Id, const MachineInstr &MI, unsigned First,
-                                             unsigned Step, ValueFacts &Result) {
-  const unsigned Width = Nodes[Id].Type.getScalarSizeInBits();
-  const unsigned End = MI.getOpcode() == COPY ? 2 : MI.getNumExplicitOperands();
-  if (First >= End || MI.getFlags())
+[[gnu::always_inline]] inline FactCache::Outcome FactCache::pass(Node &To, Node &From,
+                                                                 WordFacts &Result) {
+  if (!reach(To, From))
+    return Outcome::Unreached;
+  Result = From.Word;
+  return Outcome::Found;
+}
+
+/// A phi or a select: one of the operands from First on, Step apart.
+FactCache::Outcome FactCache::evaluateChoice(Node &Asked, const MachineInstr &MI, unsigned First,
+                                             unsigned Step, WordFacts &Result) {
+  const unsigned End = MI.getNumExplicitOperands();
+  if (First >= End || MI.getFlag(MachineInstr::SpelledFlags))
     return Outcome::Unhandled;
   for (unsigned Index = First; Index < End; Index += Step)
-    if (getWordWidth(MI.getOperand(Index)) != Width)
+    if (!isPlainUse(MI.getOperand(Index)) ||
+        getType(MI.getReg(Index)).getShape() != Asked.Type.getShape())
       return Outcome::Unhandled;
   bool HasAny = false, LacksAny = false;
   for (unsigned Index = First; Index < End; Index += Step) {
-    const VReg Reg = MI.getReg(Index);
-    const ValueFacts *Choice = readWord(Id, Reg);
-    if (!Choice)
+    Node &Choice = getNode(MI.getReg(Index), Asked.Lane);
+    if (!reach(Asked, Choice))
       LacksAny = true;
     else
-      Result = std::exchange(HasAny, true) ? Result.either(*Choice) : *Choice;
-    if (Index == First && Choice && Choice->isUnknown() &&
-        findNode(Reg)->Progress == State::Settled)
+      Result = std::exchange(HasAny, true) ? Result.either(Choice.Word) : Choice.Word;
+    if (Index == First && Choice.Progress == State::Settled && Choice.Word.isUnknown())
       break;
   }
   Result.NeverPoison &= MI.getOpcode() != G_SELECT;
   return !HasAny || (LacksAny && MI.getOpcode() == G_SELECT) ? Outcome::Unreached : Outcome::Found;
+}
+
+/// Takes a result that is one operand as it is, or one lane of one.
+FactCache::Outcome FactCache::evaluateMove(Node &Asked, const MachineInstr &MI, WordFacts &Result) {
+  const Opcode Opc = MI.getOpcode();
+  const ArrayRef<MachineOperand> Parts = MI.explicitUses();
+  const unsigned Place = findResult(MI, Asked.Reg);
+  if (Parts.empty() || !isPlainUse(Parts[0]) || Place == MI.getNumDefs() ||
+      MI.getFlag(MachineInstr::SpelledFlags) || (Opc != G_UNMERGE_VALUES && MI.getNumDefs() != 1))
+    return Outcome::Unhandled;
+  const LLT Part = getNode(Parts[0].getReg()).Type;
+  if (Opc == COPY && Part.getSizeInBits() != Asked.Type.getSizeInBits()) {
+    Result = WordFacts(Asked.WordWidth);
+    return Outcome::Found;
+  }
+  const unsigned Lane =
+      Place * Asked.Type.getNumElements() + (Asked.Type.isVector() ? Asked.Lane : 0);
+  const bool Joins = Opc == G_BUILD_VECTOR || Opc == G_CONCAT_VECTORS;
+  const unsigned Index = Joins ? Lane / Part.getNumElements() : 0;
+  if (Index >= Parts.size() || !isPlainUse(Parts[Index]))
+    return Outcome::Unhandled;
+  const unsigned OfPart = Lane - Index * Part.getNumElements();
+  Node &Read = getNode(Parts[Index].getReg(), OfPart);
+  if (Read.WordWidth != Asked.WordWidth || Read.Type != Part || OfPart >= Part.getNumElements() ||
+      (!Joins && Opc != G_UNMERGE_VALUES && Part.getShape() != Asked.Type.getShape()))
+    return Outcome::Unhandled;
+  return pass(Asked, Read, Result);
 }
 
 static std::optional<WordFacts> computeWordLoad(const MachineFunction &MF, const MachineInstr &MI,
@@ -133,18 +183,28 @@ static std::optional<WordFacts> computeWordLoad(const MachineFunction &MF, const
   if (Accesses.size() != 1 || !Accesses[0].Ranges.empty() || !isWord(Accesses[0].MemoryType) ||
       Accesses[0].MemoryType.getScalarSizeInBits() >= Width)
     return std::nullopt;
-  return word::extend(WordFacts::unknown(Accesses[0].MemoryType.getScalarSizeInBits()), Width,
+  return word::extend(WordFacts(Accesses[0].MemoryType.getScalarSizeInBits()), Width,
                       MI.getOpcode() == G_SEXTLOAD);
 }
 
+/// The value, if all of it is known and it is below Limit. Otherwise Limit.
+static unsigned getCount(const WordFacts &Count, unsigned Limit) {
+  return Count.Unknown ? Limit : std::min<uint64_t>(Count.One >> (64 - Count.Width), Limit);
+}
+
 [[gnu::always_inline]] static inline std::optional<WordFacts>
-computeWordCast(const MachineInstr &MI, const WordFacts &Value, unsigned Width) {
+computeWordUnary(const MachineInstr &MI, const WordFacts &Value, unsigned Width) {
   const Opcode Opc = MI.getOpcode();
-  if (Opc == G_SEXT_INREG) {
+  if (Opc == G_SEXT_INREG || Opc == G_ASSERT_SEXT || Opc == G_ASSERT_ZEXT) {
     const uint64_t Kept = MI.getOperand(2).Value;
     if (Value.Width != Width || Kept == 0 || Kept >= Width)
       return std::nullopt;
-    return word::extend(word::truncate(Value, Kept), Width, true);
+    if (Opc == G_SEXT_INREG)
+      return word::extend(word::truncate(Value, Kept), Width, true);
+    // Only the general way keeps these.
+    if (Value.NeverNaN || Value.NeverSNaN)
+      return std::nullopt;
+    return word::assume(Value, Kept, Opc == G_ASSERT_SEXT);
   }
   if (Opc == G_TRUNC)
     return Value.Width > Width ? std::optional(word::truncate(Value, Width)) : std::nullopt;
@@ -158,8 +218,8 @@ computeWordCast(const MachineInstr &MI, const WordFacts &Value, unsigned Width) 
 computeWordBinary(const MachineInstr &MI, const WordFacts &L, const WordFacts &R) {
   const Opcode Opc = MI.getOpcode();
   if (Opc == G_SHL || Opc == G_LSHR || Opc == G_ASHR) {
-    const uint64_t Count = R.One >> (64 - R.Width);
-    if (R.Unknown || Count >= L.Width)
+    const unsigned Count = getCount(R, L.Width);
+    if (Count == L.Width)
       return std::nullopt;
     return Opc == G_SHL
                ? word::shiftLeft(L, Count)
@@ -171,61 +231,105 @@ computeWordBinary(const MachineInstr &MI, const WordFacts &L, const WordFacts &R
          : Opc == G_OR  ? word::bitOr(L, R)
          : Opc == G_XOR ? word::bitXor(L, R)
          : Opc == G_SUB ? word::sub(L, R)
+         : Opc == G_MUL ? word::mul(L, R)
                         : word::add(L, R);
 }
 
-FactCache::Outcome FactCache::evaluateWord(NodeId Id, ValueFacts &Facts) {
-  const LLT Type = Nodes[Id].Type;
-  const MachineInstr *MI = MF->getVRegDef(Nodes[Id].Reg);
-  if (!isWord(Type) || MF->IsSelected || hasPromises(*MI) || MI->getNumDefs() != 1 ||
-      !MI->getOperand(0).isIdenticalTo(MachineOperand::def(Nodes[Id].Reg)))
-    return Outcome::Unhandled;
-  const unsigned Width = Type.getScalarSizeInBits();
-  bool NeverPoison = !MI->getFlag(MachineInstr::PoisonFlags | MachineInstr::FmNoInfs);
-  // Reading the next operand may move the facts of this one.
-  const auto Read = [&](unsigned Index, WordFacts &Word) __attribute__((always_inline)) {
-    const ValueFacts *Found = readWord(Id, MI->getReg(Index));
-    if (Found) {
-      NeverPoison &= Found->NeverPoison;
-      Word = WordFacts::from(*Found);
-    }
-    return Found != nullptr;
-  };
-  std::optional<WordFacts> Result;
-  WordFacts L = {}, R = {};
+static std::optional<WordFacts> computeWordField(const WordFacts &Value, const WordFacts &Offset,
+                                                 const WordFacts &Size, bool IsSigned) {
+  const unsigned Width = Value.Width;
+  const unsigned First = getCount(Offset, Width);
+  const unsigned Count = getCount(Size, Width);
+  if (First == Width || Count == Width || Count == 0)
+    return std::nullopt;
+  const WordFacts Shifted = word::shiftRight(Value, First, false, false).spellOut();
+  return word::extend(word::truncate(Shifted, Count), Width, IsSigned);
+}
+
+[[gnu::always_inline]] inline FactCache::Outcome
+FactCache::evaluateArithmetic(Node &Asked, const MachineInstr &MI, WordFacts &Result) {
+  const unsigned Width = Asked.WordWidth;
+  const Opcode Opc = MI.getOpcode();
+  bool NeverPoison = !MI.getFlag(MachineInstr::PoisonFlags | MachineInstr::FmNoInfs);
+  std::optional<WordFacts> Found;
   // clang-format off
-  switch (MI->getOpcode()) {
-  case COPY: case PHI: case G_PHI:
-    return evaluateChoice(Id, *MI, 1, 2, Facts);
-  case G_SELECT:
-    return evaluateChoice(Id, *MI, 2, 1, Facts);
+  switch (Opc) {
   case G_ZEXTLOAD: case G_SEXTLOAD:
     NeverPoison = false;
-    Result = computeWordLoad(*MF, *MI, Width);
+    Found = computeWordLoad(*MF, MI, Width);
     break;
+  case G_ASSERT_SEXT: case G_ASSERT_ZEXT:
+    NeverPoison = false;
+    [[fallthrough]];
   case G_TRUNC: case G_ZEXT: case G_SEXT: case G_ANYEXT: case G_SEXT_INREG:
-    if (!getWordWidth(MI->getOperand(1)))
-      break;
-    if (!Read(1, L))
-      return Outcome::Unreached;
-    Result = computeWordCast(*MI, L, Width);
+    if (Node *Value = findWord(MI.getOperand(1))) {
+      if (!reach(Asked, *Value))
+        return Outcome::Unreached;
+      NeverPoison &= Value->Word.NeverPoison;
+      Found = computeWordUnary(MI, Value->Word, Width);
+    }
     break;
-  case G_ADD: case G_PTR_ADD: case G_SUB: case G_AND: case G_OR: case G_XOR:
+  case G_ADD: case G_PTR_ADD: case G_SUB: case G_MUL: case G_AND: case G_OR: case G_XOR:
   case G_SHL: case G_LSHR: case G_ASHR:
-    if (getWordWidth(MI->getOperand(1)) != Width || !getWordWidth(MI->getOperand(2)))
-      break;
-    if (const bool HasLeft = Read(1, L); !Read(2, R) || !HasLeft)
-      return Outcome::Unreached;
-    Result = computeWordBinary(*MI, L, R);
+    if (Node *L = findWord(MI.getOperand(1)), *R = findWord(MI.getOperand(2));
+        L && R && L->WordWidth == Width) {
+      if (const bool HasLeft = reach(Asked, *L); !reach(Asked, *R) || !HasLeft)
+        return Outcome::Unreached;
+      NeverPoison &= L->Word.NeverPoison & R->Word.NeverPoison;
+      Found = computeWordBinary(MI, L->Word, R->Word);
+    }
+    break;
+  case G_UBFX: case G_SBFX:
+    if (Node *Value = findWord(MI.getOperand(1)), *Offset = findWord(MI.getOperand(2)),
+             *Size = findWord(MI.getOperand(3));
+        Value && Offset && Size && Value->WordWidth == Width) {
+      bool HasAll = true;
+      for (Node *Each : {Value, Offset, Size})
+        HasAll &= reach(Asked, *Each);
+      if (!HasAll)
+        return Outcome::Unreached;
+      NeverPoison = false;
+      Found = computeWordField(Value->Word, Offset->Word, Size->Word, Opc == G_SBFX);
+    }
     break;
   default:
     break;
   }
   // clang-format on
-  if (!Result)
+  if (!Found)
     return Outcome::Unhandled;
-  Result->store(Facts, NeverPoison);
+  Result = Found->spellOut();
+  Result.NeverPoison = NeverPoison;
   return Outcome::Found;
+}
+
+FactCache::Outcome FactCache::evaluateWord(Node &Asked, WordFacts &Result) {
+  const MachineInstr *MI = MF->getVRegDef(Asked.Reg);
+  if (!Asked.WordWidth || !MI || MF->IsSelected || hasPromises(*MI))
+    return Outcome::Unhandled;
+  const Opcode Opc = MI->getOpcode();
+  if (Opc == G_UNMERGE_VALUES)
+    return evaluateMove(Asked, *MI, Result);
+  if (MI->getNumDefs() != 1 || !MI->getOperand(0).isIdenticalTo(MachineOperand::def(Asked.Reg)))
+    return Outcome::Unhandled;
+  // clang-format off
+  switch (Opc) {
+  case COPY: case G_CONSTANT_FOLD_BARRIER: case G_PTRTOINT: case G_INTTOPTR:
+    if (Node *Source = findWord(MI->getOperand(1)); Source && !Asked.Type.isVector() &&
+        Source->WordWidth == Asked.WordWidth && !MI->getFlag(MachineInstr::SpelledFlags))
+      return pass(Asked, *Source, Result);
+    [[fallthrough]];
+  case G_BUILD_VECTOR: case G_CONCAT_VECTORS:
+    return evaluateMove(Asked, *MI, Result);
+  case PHI: case G_PHI:
+    return evaluateChoice(Asked, *MI, 1, 2, Result);
+  case G_SELECT:
+    return evaluateChoice(Asked, *MI, 2, 1, Result);
+  default:
+    return Asked.Lane == FactQuery::AllLanes ? evaluateArithmetic(Asked, *MI, Result)
+                                             : Outcome::Unhandled;
+  }
+  // clang-format on
 }
 
 } // namespace tessel

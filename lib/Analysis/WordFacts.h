@@ -16,27 +16,66 @@ struct WordFacts {
   /// The top Count bits, of which there is at least one.
   static uint64_t top(unsigned Count) { return AllOnes << (64 - Count); }
 
-  static WordFacts unknown(unsigned Width) { return {top(Width), 0, Width}; }
-  static WordFacts from(const ValueFacts &Facts) {
-    const unsigned Spare = 64 - Facts.getWidth();
-    const uint64_t One = *Facts.Bits.One.getRawData();
-    return {~(*Facts.Bits.Zero.getRawData() | One) << Spare, One << Spare, Facts.getWidth(),
-            Facts.SignBits, Facts.NeverZero};
+  WordFacts(uint64_t Unknown, uint64_t One, unsigned Width, unsigned SignBits = 1,
+            bool NeverZero = false)
+      : Unknown(Unknown), One(One), Width(Width), SignBits(SignBits), NeverZero(NeverZero) {}
+  /// Nothing is known.
+  explicit WordFacts(unsigned Width = 1) : WordFacts(top(Width), 0, Width) {}
+  explicit WordFacts(const ValueFacts &Facts)
+      : Unknown(~(*Facts.Bits.Zero.getRawData() | *Facts.Bits.One.getRawData())
+                << (64 - Facts.getWidth())),
+        One(*Facts.Bits.One.getRawData() << (64 - Facts.getWidth())), Width(Facts.getWidth()),
+        SignBits(Facts.SignBits), NeverZero(Facts.NeverZero), NeverNaN(Facts.NeverNaN),
+        NeverSNaN(Facts.NeverSNaN), NeverPoison(Facts.NeverPoison) {}
+
+  [[gnu::always_inline]] void copyTo(ValueFacts &Facts) const {
+    Facts.Bits.Zero = llvm::APInt(Width, ~(Unknown | One) >> (64 - Width));
+    Facts.Bits.One = llvm::APInt(Width, One >> (64 - Width));
+    Facts.SignBits = SignBits;
+    Facts.NeverZero = NeverZero;
+    Facts.NeverNaN = NeverNaN;
+    Facts.NeverSNaN = NeverSNaN;
+    Facts.NeverPoison = NeverPoison;
   }
 
-  /// Spells out what the bits and the sign bits imply for each other.
-  [[gnu::always_inline]] void store(ValueFacts &Facts, bool NeverPoison) const {
-    const uint64_t Sign = top(std::min(SignBits, Width));
+  /// Adds what the bits and the sign bits imply for each other, which transfer functions leave out.
+  [[gnu::always_inline]] WordFacts spellOut() const {
+    const unsigned Copies = std::min(SignBits, Width);
+    const uint64_t Sign = top(Copies);
     const uint64_t Zeros = ~(Unknown | One) | (~(Unknown | One) & Sign ? Sign : 0);
     const uint64_t Ones = One | (One & Sign ? Sign : 0);
-    const bool IsPoison = (Zeros & Ones) != 0;
-    const unsigned Copies = std::countl_one(static_cast<int64_t>(Zeros) < 0 ? Zeros : Ones);
-    Facts.Bits.Zero = llvm::APInt(Width, IsPoison ? 0 : Zeros >> (64 - Width));
-    Facts.Bits.One = llvm::APInt(Width, IsPoison ? 0 : Ones >> (64 - Width));
-    Facts.SignBits = IsPoison ? 1 : std::min(std::max(SignBits, Copies), Width);
-    Facts.NeverZero = !IsPoison && (NeverZero || Ones != 0);
-    Facts.NeverNaN = Facts.NeverSNaN = false;
-    Facts.NeverPoison = NeverPoison;
+    if (Zeros & Ones) [[unlikely]]
+      return WordFacts(Width);
+    const unsigned Known = std::countl_one(static_cast<int64_t>(Zeros) < 0 ? Zeros : Ones);
+    return {~(Zeros | Ones), Ones, Width, std::min<unsigned>(std::max(Copies, Known), Width),
+            NeverZero || Ones != 0};
+  }
+
+  bool operator==(const WordFacts &) const = default;
+  unsigned getWidth() const { return Width; }
+  bool isUnknown() const { return *this == WordFacts(Width); }
+
+  /// The bits of an IEEE number's fraction. Zero for a width that has no such format here.
+  uint64_t getFraction() const {
+    const unsigned Above = Width == 16 ? 6 : Width == 32 ? 9 : Width == 64 ? 12 : Width;
+    return top(Width) & ~top(Above);
+  }
+  bool isNeverNaN() const {
+    const uint64_t Fraction = getFraction();
+    const uint64_t Zeros = ~(Unknown | One) & top(Width) & ~top(1);
+    return NeverNaN || (Fraction && Zeros >= Fraction);
+  }
+  bool isNeverSNaN() const {
+    return NeverSNaN || isNeverNaN() || (One & std::bit_floor(getFraction()));
+  }
+
+  WordFacts either(const WordFacts &Other) const {
+    WordFacts Common(Unknown | Other.Unknown | (One ^ Other.One), One & Other.One, Width,
+                     std::min(SignBits, Other.SignBits), NeverZero && Other.NeverZero);
+    Common.NeverNaN = isNeverNaN() && Other.isNeverNaN();
+    Common.NeverSNaN = Common.NeverNaN || (isNeverSNaN() && Other.isNeverSNaN());
+    Common.NeverPoison = NeverPoison && Other.NeverPoison;
+    return Common;
   }
 
   bool isNonNegative() const { return static_cast<int64_t>(Unknown | One) >= 0; }
@@ -51,9 +90,12 @@ struct WordFacts {
 
   uint64_t Unknown;
   uint64_t One;
-  unsigned Width;
-  unsigned SignBits = 1;
-  bool NeverZero = false;
+  uint16_t Width;
+  uint16_t SignBits;
+  bool NeverZero;
+  bool NeverNaN = false;
+  bool NeverSNaN = false;
+  bool NeverPoison = false;
 };
 
 namespace word {
@@ -92,6 +134,25 @@ inline WordFacts sub(Facts L, Facts R) {
   return {Unknown, Known & ~Unknown, L.Width, getSignBitsOfSum(L, R, true), Differ};
 }
 
+/// Its top is as clear as that of the greatest product. At its bottom, known bits of both operands
+/// reach as far as the shorter run of them does, beyond the zeros that both bring.
+inline WordFacts mul(Facts L, Facts R) {
+  const unsigned Width = L.Width;
+  const unsigned Spare = 64 - Width;
+  const auto CountLow = [&](uint64_t Stops) {
+    return std::min<unsigned>(std::countr_zero(Stops >> Spare), Width);
+  };
+  const unsigned Exact = std::min({CountLow(L.Unknown) + CountLow(R.Unknown | R.One),
+                                   CountLow(R.Unknown) + CountLow(L.Unknown | L.One), Width});
+  uint64_t Unknown = Exact == Width ? 0 : WordFacts::top(Width - Exact);
+  const uint64_t One = L.One * (R.One >> Spare) & ~Unknown;
+  if (uint64_t Most = 0;
+      !__builtin_mul_overflow(L.Unknown | L.One, (R.Unknown | R.One) >> Spare, &Most))
+    Unknown &= Most ? WordFacts::AllOnes >> std::countl_zero(Most) : 0;
+  const unsigned Copies = L.SignBits + R.SignBits;
+  return {Unknown, One, Width, Copies > Width + 1 ? Copies - Width - 1 : 1};
+}
+
 inline WordFacts bitAnd(Facts L, Facts R) {
   const uint64_t One = L.One & R.One;
   return {(L.Unknown | L.One) & (R.Unknown | R.One) & ~One, One, L.Width,
@@ -114,7 +175,7 @@ inline WordFacts bitXor(Facts L, Facts R) {
 inline WordFacts shiftLeft(Facts Value, unsigned Count) {
   const bool KeepsSign = Value.SignBits > Count;
   return {Value.Unknown << Count, Value.One << Count, Value.Width,
-          KeepsSign ? Value.SignBits - Count : 1, Value.NeverZero && KeepsSign};
+          KeepsSign ? Value.SignBits - Count : 1U, Value.NeverZero && KeepsSign};
 }
 
 inline WordFacts shiftRight(Facts Value, unsigned Count, bool IsSigned, bool IsExact) {
@@ -138,7 +199,8 @@ inline WordFacts truncate(Facts Value, unsigned Width) {
 
 /// To more bits.
 inline WordFacts extend(WordFacts Value, unsigned Width, bool IsSigned) {
-  const unsigned Added = Width - std::exchange(Value.Width, Width);
+  const unsigned Added = Width - Value.Width;
+  Value.Width = Width;
   return shiftRight(Value, Added, IsSigned, true);
 }
 
@@ -146,6 +208,18 @@ inline WordFacts anyExtend(Facts Value, unsigned Width) {
   WordFacts Result = extend(Value, Width, false);
   Result.Unknown |= WordFacts::top(Width - Value.Width);
   return Result;
+}
+
+/// The value, given that it is its own low Size bits, extended. Size is below the width.
+inline WordFacts assume(WordFacts Value, unsigned Size, bool IsSigned) {
+  const uint64_t Above = WordFacts::top(Value.Width - Size);
+  if (IsSigned)
+    Value.SignBits = std::max<unsigned>(Value.SignBits, Value.Width - Size + 1);
+  else if (Value.One & Above)
+    return WordFacts(Value.Width);
+  else
+    Value.Unknown &= ~Above;
+  return Value;
 }
 
 } // namespace word

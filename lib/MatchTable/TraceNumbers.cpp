@@ -16,6 +16,8 @@ struct Ask : Guard {
 };
 struct AskKnownBits : Ask {
   GISelKnownBits *KB;
+  /// The combiner learns from the cache whom an edit concerns, so it needs all answers there.
+  bool MayGlance;
 };
 struct Compare : Ask {
   Listed Other;
@@ -50,7 +52,12 @@ template <Query Q> static TESSEL_STEP(answer) {
     const MachineInstr *Def = getDefThroughCopies(Regs, S.About.get());
     Value = Def && Def->getBlock() == Out.getRoot().getBlock();
   } else if constexpr (asksKnownBits(Q)) {
-    Value = answerForOperand(Q, MF, Regs, S.KB, S.About.get());
+    const MachineOperand &Operand = S.About.get();
+    if ((Q == Query::NumSignBits || Q == Query::SignBitIsZero) && S.MayGlance &&
+        isWholeReg(Operand) && S.KB->hidesSign(Operand.getReg()))
+      Value = Q == Query::NumSignBits;
+    else
+      Value = answerForOperand(Q, MF, Regs, S.KB, Operand);
   } else {
     Value = answerForOperand(Q, MF, Regs, nullptr, S.About.get());
   }
@@ -134,7 +141,7 @@ Number Tracer::ask(Query Q, BytecodeReader::Operand Field) {
 #undef TESSEL_ANSWER
   const Ask Made = {{{Handlers[to_underlying(Q)]}}, toListed(About)};
   const Bounds Domain = isYesOrNo(Q) ? Boolean : Bounds();
-  return {asksKnownBits(Q) ? compute(Answer, AskKnownBits{Made, &Executor.KB}, Domain)
+  return {asksKnownBits(Q) ? compute(Answer, AskKnownBits{Made, &Executor.KB, Executor.Roots.data() == Target.Roots.data()}, Domain)
                            : compute(Answer, Made, Domain)};
 }
 

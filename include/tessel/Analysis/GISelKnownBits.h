@@ -16,7 +16,7 @@ public:
   explicit GISelKnownBits(const TargetKnownBits *TargetHook = nullptr);
   ~GISelKnownBits() override;
 
-  /// Forgets the last function, in constant time.
+  /// Forgets the last function.
   void startFunction(MachineFunction &Function);
 
   /// The reference lasts until the next query.
@@ -57,6 +57,9 @@ public:
   bool isKnownNeverSNaN(VReg Reg, const llvm::APInt &DemandedElts) {
     return getFacts(Reg, DemandedElts).isNeverSNaN();
   }
+
+  /// True if a glance shows that Reg will have an unknown sign and no copy of it. It caches nothing.
+  bool hidesSign(VReg Reg) const;
 
   // For a client that knows the users of registers, and keeps the cache right by itself.
 

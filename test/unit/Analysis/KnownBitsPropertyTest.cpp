@@ -118,7 +118,7 @@ TEST(KnownBitsProperty, DepthOfAQueryMakesNoDifference) {
     Builder.setInsertPointBefore(*F.MF.getBlock(1).Last);
     // The walk stops recursing somewhere in the copies, or in the loop behind them.
     VReg Far = F.MF.getBlock(1).First->getReg(0);
-    for (unsigned Link = 0; Link != 32 + Seed % 32; ++Link)
+    for (unsigned Link = 0; Link != 112 + Seed % 32; ++Link)
       Far = Builder.buildOp(TargetOpcode::COPY, {F.MF.getType(Far)}, {Far});
     KB.startFunction(F.MF);
     for (uint32_t Index = 0; Index != F.MF.getNumVRegs(); ++Index)
@@ -156,11 +156,16 @@ TEST(KnownBitsProperty, ShortcutsForWordsChangeNoAnswer) {
       const MO Value = Pick(Values);
       Values.push_back(Pick(std::array{
           Constant(static_cast<int64_t>(Random()) >> Random() % 64),
-          Build(Pick(std::array{G_ADD, G_SUB}), Type, {Value, Pick(Values)}),
+          Build(Pick(std::array{G_ADD, G_SUB, G_MUL}), Type, {Value, Pick(Values)}),
           Build(Pick(std::array{G_AND, G_OR, G_XOR}), Type, {Value, Pick(Values)}),
           Build(Pick(std::array{G_SHL, G_LSHR, G_ASHR}), Type, {Value, Constant(Random() % Width)},
                 Random() % 2 * MachineInstr::IsExact),
-          Build(G_SEXT_INREG, Type, {Value, MO::imm(Narrow)}),
+          Build(Pick(std::array{G_SEXT_INREG, G_ASSERT_SEXT, G_ASSERT_ZEXT}), Type,
+                {Value, MO::imm(Narrow)}),
+          Build(Pick(std::array{G_UBFX, G_SBFX}), Type,
+                {Value, Constant(Random() % Width), Constant(Narrow)}),
+          Build(G_SELECT, Type, {Values.front(), Value, Pick(Values)}),
+          Build(G_PTRTOINT, Type, {Build(G_INTTOPTR, LLT::pointer(1, Width), {Value})}),
           Build(Pick(std::array{G_ZEXT, G_SEXT, G_ANYEXT}), Type,
                 {Build(G_TRUNC, LLT::scalar(Narrow), {Value})})}));
     }
@@ -169,7 +174,7 @@ TEST(KnownBitsProperty, ShortcutsForWordsChangeNoAnswer) {
     for (uint32_t Index = 0; Index != Count; ++Index)
       if (F.MF.getType(VReg{Index}) == Type)
         Far = Build(G_OR, Type, {Far, MO::use(VReg{Index})});
-    for (unsigned Link = 0; Link != 48; ++Link)
+    for (unsigned Link = 0; Link != 128; ++Link)
       Far = Build(COPY, Type, {Far});
     KB.startFunction(F.MF);
     std::vector<ValueFacts> FromNear;
@@ -181,6 +186,24 @@ TEST(KnownBitsProperty, ShortcutsForWordsChangeNoAnswer) {
       ASSERT_TRUE(KB.getFacts(VReg{Index}) == FromNear[Index])
           << "seed " << Seed << ": " << describeInstr(F.MF, *F.MF.getVRegDef(VReg{Index}));
   }
+}
+
+TEST(KnownBitsProperty, GlanceAtASignAgreesWithTheWalk) {
+  GISelKnownBits KB;
+  unsigned Hidden = 0;
+  for (const unsigned Seed : getSeeds(300)) {
+    TestFunction F(makeRandomFunction(Seed));
+    for (uint32_t Index = 0; Index != F.MF.getNumVRegs(); ++Index) {
+      KB.startFunction(F.MF);
+      if (!KB.hidesSign(VReg{Index}))
+        continue;
+      ++Hidden;
+      const ValueFacts &Facts = KB.getFacts(VReg{Index});
+      ASSERT_TRUE(Facts.SignBits == 1 && Facts.Bits.isSignUnknown())
+          << "seed " << Seed << ", %" << Index;
+    }
+  }
+  EXPECT_NE(Hidden, 0U);
 }
 
 TEST(KnownBitsProperty, EditedFunctionGetsTheAnswersOfAFreshAnalysis) {
