@@ -9,9 +9,9 @@ using bytecode::ExprOp;
 
 GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
                                            ArrayRef<HookFunction> Hooks, GISelKnownBits &KB,
-                                           Rewriter &Out, Rules Tried)
+                                           Rewriter &Out, Rules Tried, DefaultFinder FindDefaults)
     : Target(Target), Roots(Tried == Rules::Selection ? Target.Roots : Target.CombineRoots),
-      Hooks(Hooks), KB(KB), Out(Out), Predicates(Target.Predicates.size()),
+      Hooks(Hooks), KB(KB), Out(Out), FindDefaults(FindDefaults), Predicates(Target.Predicates.size()),
       Recorder(std::make_unique<trace::Tracer>(*this)) {
   for (const auto &[Index, Predicate] : enumerate(Target.Predicates))
     if (Predicate.IsPerFunction)
@@ -21,59 +21,126 @@ GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
 GIMatchTableExecutor::~GIMatchTableExecutor() = default;
 
 void GIMatchTableExecutor::forgetStarts() {
-  if (std::exchange(NumStarts, 0) == 0)
-    return;
-  Starts = {};
-  Recent = {};
+  if (std::exchange(NumStarts, 0) != 0)
+    Starts = {};
 }
 
 void GIMatchTableExecutor::startFunction(MachineFunction &Function) {
   MF = &Function;
   Out.startFunction(Function);
-  NumHookSelections = 0;
+  NumGeneric = NumHookSelections = 0;
   const Subtarget &STI = Function.getSubtarget();
-  if (Features != STI.Features) {
+  if (!Settings || Features != STI.Features) {
     Features = STI.Features;
+    llvm::copy(STI.Predicates, Predicates.begin());
+    Settings.reset();
     forgetStarts();
   }
-  llvm::copy(STI.Predicates, Predicates.begin());
+  evaluatePredicates();
+}
+
+void GIMatchTableExecutor::evaluatePredicates() {
+  bool AsksHook = false;
   const auto ReadLeaf = [&](ExprOp Leaf, unsigned Index) -> int64_t {
     if (Leaf != ExprOp::Hook)
-      return Leaf == ExprOp::Feature ? Features[Index] : Function.getSetting(Index);
-    HookCall Call = {Function, KB, Out, Recorder->getNothing(), {}, {}};
+      return Leaf == ExprOp::Feature ? Features[Index] : MF->getSetting(Index);
+    AsksHook = true;
+    HookCall Call = {*MF, KB, Out, Recorder->getNothing(), {}, {}};
     return Hooks[Index](Call);
   };
-  for (const uint16_t Index : PerFunctionPredicates) {
+  const auto Evaluate = [&](unsigned Index) {
     BytecodeReader Code = {&Target.Bytecode[Target.Predicates[Index].Code]};
     Predicates[Index] = evaluatePredicate(Code, ReadLeaf) != 0;
+  };
+  if (Settings && MF->getSettings() == ArrayRef(*Settings)) {
+    for_each(HookPredicates, Evaluate);
+    return;
+  }
+  Settings = MF->getSettings().vec();
+  HookPredicates.clear();
+  for (const uint16_t Index : PerFunctionPredicates) {
+    Evaluate(Index);
+    if (std::exchange(AsksHook, false))
+      HookPredicates.push_back(Index);
   }
 }
 
 GIMatchTableExecutor::Start &GIMatchTableExecutor::findSlot(uint32_t Key) {
-  constexpr uint32_t GoldenRatio = 0x9e3779b1;
-  size_t Index = Key * GoldenRatio >> (32 - StartBits);
+  size_t Index = &guessSlot(Key) - Starts.data();
   while (Starts[Index].Key != Key && Starts[Index].Key != Start::Unused)
     Index = (Index + 1) % Starts.size();
   return Starts[Index];
 }
 
-trace::Step *GIMatchTableExecutor::findStart(MachineInstr &MI, uint32_t Key) {
-  const Start &Found = findSlot(Key);
-  if (Found.Key != Key) [[unlikely]]
-    return addStart(MI, Key);
-  Recent[MI.getOpcode() % NumRecent] = Found;
-  return Found.First;
+[[gnu::noinline]] GIMatchTableExecutor::Start &GIMatchTableExecutor::findStart(MachineInstr &MI,
+                                                                               uint32_t Key) {
+  Start &Found = findSlot(Key);
+  return Found.Key == Key ? Found : addStart(MI, Key);
 }
 
-/// It does not become recent yet, since recording will change its first step.
-[[gnu::noinline]] trace::Step *GIMatchTableExecutor::addStart(MachineInstr &MI, uint32_t Key) {
+[[gnu::noinline]] GIMatchTableExecutor::Start &GIMatchTableExecutor::addStart(MachineInstr &MI,
+                                                                              uint32_t Key) {
   if (NumStarts > Starts.size() / 2)
     forgetStarts();
   if (NumStarts++ == 0)
     Recorder->reset();
   Start &Added = findSlot(Key);
-  Added = {Key, Recorder->begin(MI, static_cast<Mode>(Key >> 30), &Added.First)};
-  return Added.First;
+  const table::Instr &Desc = Target.Instrs[MI.getOpcode()];
+  Added = {Key, Desc.is(table::IsGeneric)};
+  Added.First[0] = Recorder->begin(MI, static_cast<Mode>(Key >> 30), Added.First.data());
+  if (FindDefaults)
+    Added.First[1] = Recorder->makeStep(FindDefaults(MI, Desc).IfUnused);
+  return Added;
+}
+
+bool GIMatchTableExecutor::selectUpFrom(MachineInstr &Last) {
+  static constexpr VRegInfo NoRegister = {.NumUses = 1};
+  Rewriter &Writer = Out;
+  // Which step comes first can hardly be predicted. Finding its key an instruction ahead lets the
+  // processor learn soon when it has guessed wrong.
+  VRegInfo *Regs = nullptr;
+  const VRegInfo *Info = nullptr;
+  uint32_t Key = 0;
+  const auto LookAt = [&](const MachineInstr &MI) __attribute__((always_inline)) {
+    Info = &NoRegister;
+    if (MI.getNumOperands() != 0) [[likely]] {
+      const MachineOperand &First = MI.getOperand(0);
+      Info = std::bit_cast<const VRegInfo *>(
+          chooseWithoutBranch((to_underlying(First.Kind) | First.getSubReg()) == 0,
+                              std::bit_cast<uintptr_t>(Regs) + First.Id * sizeof(VRegInfo),
+                              std::bit_cast<uintptr_t>(Info)));
+    }
+    Key = getKey(*Info) | MI.getOpcode();
+  };
+  // What replaces an instruction goes between it and the one before, and is not visited.
+  for (MachineInstr *Next = &Last; Next;) {
+    Regs = InstrWriter::getInfos(*MF);
+    LookAt(*Next);
+    do {
+      MachineInstr &MI = *Next;
+      const Start *Found = &guessSlot(Key);
+      if (Found->Key != Key) [[unlikely]]
+        Found = &findStart(MI, Key);
+      trace::Step *First = Found->First[Info->NumUses == 0];
+      NumGeneric += Found->IsGeneric;
+      Writer.begin(MI);
+      Root.Operands = MI.operands().data();
+      Next = MI.getPrev();
+      if (Next) [[likely]]
+        LookAt(*Next);
+      // Instructions and registers mostly lie in their order, and have left the nearest cache.
+      constexpr ptrdiff_t FewInstrs = 1024, FewRegs = 256;
+      prefetch(&MI, -FewInstrs);
+      prefetch(&MI, -FewInstrs - CacheLine);
+      prefetch(Info, -FewRegs);
+      if (!First->Run(Writer, First, Regs)) [[unlikely]]
+        return false;
+    } while (Next && !Writer.isDisturbed() && Regs == InstrWriter::getInfos(*MF));
+    if (Writer.hasRefused())
+      return false;
+    Writer.calmDown();
+  }
+  return true;
 }
 
 unsigned GIMatchTableExecutor::Match::getRule() const {

@@ -8,8 +8,6 @@ namespace tessel {
 
 class Rewriter::Output {
 public:
-  static MachineInstr &getRoot(const Rewriter &Out) { return *Out.Root; }
-
   /// Flags are bytecode::BuildFlag.
   static InstrWriter::Header makeHeader(const TargetDescription &Target, Opcode OfRoot, Opcode Opc,
                                         unsigned Flags, size_t NumExplicit, unsigned NumDefs) {

@@ -14,7 +14,7 @@ using table::NameKind;
 void Rewriter::startFunction(MachineFunction &Function) {
   MF = &Function;
   if (std::exchange(Target, &Function.getTarget()) != &Function.getTarget()) {
-    SubRegIndices = {};
+    SubRegIndices.fill({});
     HookState.reset();
   }
   Instrs = Target->Instrs.data();
@@ -46,7 +46,7 @@ void Rewriter::checkWatchers() {
 void Rewriter::refuse(const Twine &Reason) {
   if (Refusal.empty())
     Refusal = Reason.str();
-  checkWatchers();
+  noteDisturbance();
 }
 
 void Rewriter::absorb(MachineInstr &MI) {
@@ -78,16 +78,6 @@ bool Rewriter::tryConstrain(VReg Reg, RegClassId Class) {
   if (Narrowed)
     MF->setRegClass(Reg, Narrowed);
   return Narrowed != 0;
-}
-
-SubRegId Rewriter::findSubRegIndex(unsigned Offset, unsigned Size) {
-  constexpr unsigned Unit = 16;
-  if ((Offset | Size) % Unit != 0 || (Offset | Size) / Unit >= SubRegIndices.size())
-    return Target->findSubRegIndex(Offset, Size);
-  uint32_t &Known = SubRegIndices[Offset / Unit][Size / Unit];
-  if (!Known)
-    Known = Target->findSubRegIndex(Offset, Size) + 1;
-  return Known - 1;
 }
 
 [[gnu::cold, gnu::noinline]] static void refuseSubReg(Rewriter &Out, VReg Reg, SubRegId Index) {
@@ -217,7 +207,23 @@ void Rewriter::finishAs(Opcode Opc) {
     for (MO &Operand : MutableArrayRef(InstrWriter::getOperands(*Root), Operands.Total))
       if (Operand.isVirtualUse())
         Operand.Flags &= ~RegState::Kill;
-  note(*Root, Instrs[Opc]);
+}
+
+void Rewriter::finishAsCopy() {
+  const VReg To = Root->getReg(0);
+  const VReg From = Root->getReg(1);
+  const InstrWriter::Counts Old = InstrWriter::getCounts(*Root);
+  if (!Output::canWriteQuickly(*this) || Old.Defs != 1 || Old.Total > 3 ||
+      (Old.Total == 3 && Root->getOperand(2).isReg())) {
+    emitCopy(To, From, 0, bytecode::TakesExtras);
+    return finish();
+  }
+  InstrWriter::setHeader(*Root, {.Operands = {2, 1, 0}, .Opc = TargetOpcode::COPY});
+  MO *Operands = InstrWriter::getOperands(*Root);
+  Operands[0] = MO::def(To);
+  Operands[1] = MO::use(From);
+  Output::noteUse(*this, &Operands[1]);
+  Copies.push_back(Root);
 }
 
 } // namespace tessel

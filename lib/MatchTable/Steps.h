@@ -2,7 +2,7 @@
 // state so stays in the argument registers.
 #pragma once
 
-#include "tessel/MIR/Branchless.h"
+#include "tessel/MIR/ProcessorHints.h"
 #include "tessel/MatchTable/GIMatchTableExecutor.h"
 
 // Without the guarantee, an unoptimized build takes a stack frame for each step of one match.

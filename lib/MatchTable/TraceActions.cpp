@@ -106,7 +106,7 @@ void Tracer::followSet(Code Kind) {
   HookCall Call = {Out.getFunction(),           *S.KB,      Out,
                    getOwner(S.Instr->Operands), S.Operands, S.Results};
   const bool Succeeded = S.Function(Call);
-  Out.checkWatchers();
+  Out.noteDisturbance();
   if (!Succeeded && S.Name)
     refuseForHook(Out, S);
   return Succeeded;

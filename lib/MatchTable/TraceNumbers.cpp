@@ -68,7 +68,7 @@ static TESSEL_STEP(answerKind) {
   auto &S = *static_cast<Ask *>(Self);
   const MachineOperand &Operand = S.About.get();
   TESSEL_YIELD(
-      isWholeReg(Operand) ? Subtarget::getKind(Regs[Operand.Id].Shape, Regs[Operand.Id].Bank) : 0);
+      isWholeReg(Operand) ? Regs[Operand.Id].getKind() : 0);
 }
 
 static TESSEL_STEP(compareOperands) {

@@ -68,16 +68,24 @@ Tracer::Stub *Tracer::makeStub(Step **Link) {
   return Notes.make(Stub{{&recordBranch}, this, Link, Now});
 }
 
+Step::Handler Tracer::findDefault(const MachineInstr &MI) const {
+  return Executor.FindDefaults && Now.How == Mode::Select
+             ? Executor.FindDefaults(MI, Target.Instrs[MI.getOpcode()]).IfUnmatched
+             : nullptr;
+}
+
 Step *Tracer::begin(MachineInstr &MI, Mode How, Step **Link) {
   Now = {.Address = Executor.Roots[MI.getOpcode()], .How = How};
-  if (!Now.Address)
-    return nullptr;
+  if (!Now.Address) {
+    const Step::Handler Default = findDefault(MI);
+    return Default ? makeStep(Default) : nullptr;
+  }
   bind(Slots[SubjectSlot], {Place::InList, Root, 0, Root});
   bind(Slots[LocalsSlot], {Place::Locals, nullptr, 0, NoInstr});
   learn(Root, {MI.getOpcode(), MI.getOpcode()});
   // Where matching starts depends on this, but an instruction without operands has no kind to ask.
   const VRegInfo *First = Executor.findFirstInfo(MI);
-  const int64_t Kind = First ? Subtarget::getKind(First->Shape, First->Bank) : 0;
+  const int64_t Kind = First ? First->getKind() : 0;
   learn(intern({.Of = Term::ShapeAndBank, .First = Root}), {Kind, Kind});
   return Notes.make(Stub{{&recordBranch}, this, Link, Now, true});
 }
@@ -123,9 +131,10 @@ Step *Tracer::record(const Stub &From) {
   const Code End = followTests();
   Step *Onward = Steps.getEnd();
   if (End == Code::Reject) {
-    emit(Step{&reject});
+    const Step::Handler Default = findDefault(Executor.Out.getRoot());
+    makeStep(Default ? Default : &reject);
     // With a start that leads nowhere, the executor runs no step at all.
-    if (From.IsStart && *From.Link == Onward)
+    if (!Default && From.IsStart && *From.Link == Onward)
       *From.Link = nullptr;
   } else if (End == Code::Offer) {
     Onward = recordOffer();

@@ -109,6 +109,8 @@ public:
   /// The first step for instructions like MI, or null. Once they are recorded, *Link leads to them.
   Step *begin(MachineInstr &MI, GIMatchTableExecutor::Mode How, Step **Link);
 
+  Step *makeStep(Step::Handler Run) { return &emit(Step{Run}); }
+
   /// Stands where a slot must hold an instruction and has none.
   const MachineInstr &getNothing() const { return Nothing; }
 
@@ -152,6 +154,8 @@ private:
 
   static TESSEL_STEP(recordBranch);
   Step *record(const Stub &From);
+  /// Null if the executor's client has no default for instructions like MI.
+  Step::Handler findDefault(const MachineInstr &MI) const;
   Stub *makeStub(Step **Link);
   /// Leaves that many bytes free after the step.
   template <typename S> S &emit(const S &Made, size_t Trailing = 0) {

@@ -92,7 +92,16 @@ static bool learnClass(Rewriter &Out, Patch &Change, const MO *Written, VRegInfo
   return true;
 }
 
-/// Follows a quick handler whose registers were not as expected, or that has written a call.
+/// Follows a quick handler that has written a copy or a call.
+[[gnu::noinline]] static TESSEL_STEP(noteWritten) {
+  auto &S = *static_cast<Write *>(Self);
+  Writing::settle(Out, Writing::getLast(Out), true);
+  if (S.EndsRule)
+    return Self;
+  TESSEL_GO_TO(S.getNext());
+}
+
+/// Follows a quick handler whose registers were not as expected.
 [[gnu::noinline]] static TESSEL_STEP(settleWritten) {
   auto &S = *static_cast<Write *>(Self);
   MachineInstr &Made = Writing::getLast(Out);
@@ -142,7 +151,7 @@ template <Spot Where, unsigned NumUses, unsigned NumCopies> static TESSEL_STEP(w
   const Patch *Copies = Uses + NumUses;
   auto *Model = reinterpret_cast<MO *>(S.getPatches() + NumUses + NumCopies);
   MachineFunction &MF = Out.getFunction();
-  MachineInstr &Root = Writing::getRoot(Out);
+  MachineInstr &Root = Out.getRoot();
 
   // All is read first, since it may lie in the root.
   uint32_t Oddity = 0;
@@ -211,6 +220,8 @@ template <Spot Where, unsigned NumUses, unsigned NumCopies> static TESSEL_STEP(w
 
   if (Misfits | S.NeedsNoting) {
     Writing::setLast(Out, *Made);
+    if (!Misfits)
+      TESSEL_TAIL return noteWritten(Out, Self, Regs);
     TESSEL_TAIL return settleWritten(Out, Self, Regs);
   }
   if (!IsAhead)

@@ -12,17 +12,25 @@ static unsigned sizeOf(const MachineFunction &MF, const MO &Operand) {
 }
 
 /// Whether plain copies from each register that MI reads to each that it defines keep the value.
-static bool copiesKeepValues(const MachineFunction &MF, const MachineInstr &MI) {
+[[gnu::always_inline]] static inline bool copiesKeepValues(const MachineFunction &MF,
+                                                           const MachineInstr &MI) {
   uint32_t Forbidden = 0;
-  for (const MO &Def : MI.defs())
+#pragma GCC unroll 1
+  for (const MO &Def : MI.defs()) {
+    if (!Def.isVirtualReg())
+      return false;
     Forbidden |= MF.getTarget().Banks[MF.getInfo(Def.getReg()).Bank].CannotCopyFrom;
-  return !Forbidden || none_of(MI.explicitUses(), [&](const MO &Use) {
-    return Use.isVirtualReg() && Forbidden >> MF.getInfo(Use.getReg()).Bank & 1;
-  });
+  }
+  if (Forbidden)
+    for (const MO &Use : MI.explicitUses())
+      if (Use.isVirtualReg() && Forbidden >> MF.getInfo(Use.getReg()).Bank & 1)
+        return false;
+  return true;
 }
 
 /// A part narrower than its registers has no subregister of its own.
-static SubRegId findPart(Rewriter &Out, const MO &Part, unsigned Offset) {
+[[gnu::always_inline]] static inline SubRegId findPart(Rewriter &Out, const MO &Part,
+                                                       unsigned Offset) {
   const MachineFunction &MF = Out.getFunction();
   const unsigned Size = sizeOf(MF, Part);
   if (MF.getTarget().Classes[Out.getClassOrDefault(Part.getReg())].SizeInBits != Size)
@@ -30,36 +38,66 @@ static SubRegId findPart(Rewriter &Out, const MO &Part, unsigned Offset) {
   return Out.findSubRegIndex(Offset, Size);
 }
 
-static bool selectMerge(const MachineInstr &MI, Rewriter &Out) {
-  SmallVector<MO, 33> Operands = {MO::def(MI.getReg(0))};
+bool selectPhi(const MachineInstr &MI, Rewriter &Out) {
+  if (!copiesKeepValues(Out.getFunction(), MI))
+    return false;
+  Out.finishAs(PHI);
+  return true;
+}
+
+bool selectCopy(const MachineInstr &MI, Rewriter &Out) {
+  const MachineFunction &MF = Out.getFunction();
+  if (!copiesKeepValues(MF, MI) || sizeOf(MF, MI.getOperand(0)) != sizeOf(MF, MI.getOperand(1)))
+    return false;
+  // With one class on both sides the copy is removed afterwards.
+  const VRegInfo &Result = MF.getInfo(MI.getReg(0));
+  if (Result.Class && !MF.getInfo(MI.getReg(1)).Class &&
+      Result.Bank == MF.getInfo(MI.getReg(1)).Bank)
+    Out.tryConstrain(MI.getReg(1), Result.Class);
+  Out.finishAsCopy();
+  return true;
+}
+
+bool selectMerge(const MachineInstr &MI, Rewriter &Out) {
+  if (!copiesKeepValues(Out.getFunction(), MI))
+    return false;
+  SmallVector<MO, 33> Operands;
+  Operands.resize_for_overwrite(1 + 2 * MI.explicitUses().size());
+  MO *Next = Operands.data();
+  *Next++ = MO::def(MI.getReg(0));
   unsigned Offset = 0;
   for (const MO &Part : MI.explicitUses()) {
     const SubRegId Index = findPart(Out, Part, Offset);
     if (!Index)
       return false;
-    Operands.append({Part, MO::subRegIndex(Index)});
+    *Next++ = Part;
+    *Next++ = MO::subRegIndex(Index);
     Offset += sizeOf(Out.getFunction(), Part);
   }
   for (size_t At = 2; At < Operands.size(); At += 2)
     Out.constrainToSubReg(MI.getReg(0), Operands[At].Value);
   Out.emit(REG_SEQUENCE, Operands, bytecode::TakesExtras);
+  Out.finish();
   return true;
 }
 
-/// G_UNMERGE_VALUES, and G_EXTRACT with its one part.
-static bool selectSplit(const MachineInstr &MI, unsigned Offset, Rewriter &Out) {
+bool selectSplit(const MachineInstr &MI, Rewriter &Out) {
+  if (!copiesKeepValues(Out.getFunction(), MI))
+    return false;
   SmallVector<SubRegId, 16> Indices;
+  unsigned Offset = MI.getOpcode() == G_EXTRACT ? MI.getOperand(2).Value : 0;
   for (const MO &Part : MI.defs()) {
     Indices.push_back(findPart(Out, Part, Offset));
+    if (!Indices.back())
+      return false;
     Offset += sizeOf(Out.getFunction(), Part);
   }
-  if (is_contained(Indices, 0))
-    return false;
   const VReg Whole = MI.getReg(MI.getNumDefs());
-  for (const auto &[Part, Index] : zip(MI.defs(), Indices)) {
-    Out.constrainToSubReg(Whole, Index);
-    Out.emitCopy(Part.getReg(), Whole, Index);
+  for (unsigned Part = 0; Part != Indices.size(); ++Part) {
+    Out.constrainToSubReg(Whole, Indices[Part]);
+    Out.emitCopy(MI.getReg(Part), Whole, Indices[Part]);
   }
+  Out.finish();
   return true;
 }
 
@@ -72,61 +110,25 @@ static bool selectInsert(const MachineInstr &MI, Rewriter &Out) {
   Out.emit(INSERT_SUBREG,
            {MO::def(MI.getReg(0)), MI.getOperand(1), MI.getOperand(2), MO::subRegIndex(Index)},
            bytecode::TakesExtras);
+  Out.finish();
   return true;
 }
 
-static bool selectCopy(const MachineInstr &MI, Rewriter &Out) {
-  const MachineFunction &MF = Out.getFunction();
-  if (sizeOf(MF, MI.getOperand(0)) != sizeOf(MF, MI.getOperand(1)))
+bool selectOther(const MachineInstr &MI, Rewriter &Out) {
+  if (!copiesKeepValues(Out.getFunction(), MI))
     return false;
-  // With one class on both sides the copy is removed afterwards.
-  const VRegInfo &Result = MF.getInfo(MI.getReg(0));
-  if (Result.Class && !MF.getInfo(MI.getReg(1)).Class &&
-      Result.Bank == MF.getInfo(MI.getReg(1)).Bank)
-    Out.tryConstrain(MI.getReg(1), Result.Class);
-  Out.emitCopy(MI.getReg(0), MI.getReg(1), 0, bytecode::TakesExtras);
-  return true;
-}
-
-[[gnu::noinline]] static bool emitCopies(const MachineInstr &MI, Rewriter &Out) {
   switch (MI.getOpcode()) {
-  case G_FREEZE:
-  case G_ASSERT_SEXT:
-  case G_ASSERT_ZEXT:
-  case G_ASSERT_ALIGN:
-  case G_CONSTANT_FOLD_BARRIER:
-  case G_INTTOPTR:
-  case G_PTRTOINT:
-    return selectCopy(MI, Out);
-  case G_MERGE_VALUES:
-  case G_BUILD_VECTOR:
-  case G_CONCAT_VECTORS:
-    return selectMerge(MI, Out);
-  case G_UNMERGE_VALUES:
-    return selectSplit(MI, 0, Out);
-  case G_EXTRACT:
-    return selectSplit(MI, MI.getOperand(2).Value, Out);
+  case G_IMPLICIT_DEF:
+    Out.finishAs(IMPLICIT_DEF);
+    return true;
   case G_INSERT:
     return selectInsert(MI, Out);
   case G_INVOKE_REGION_START:
+    Out.finish();
     return true;
   default:
     return false;
   }
-}
-
-bool selectBuiltIn(const MachineInstr &MI, Rewriter &Out) {
-  const Opcode Opc = MI.getOpcode();
-  if (Opc >= Undescribed || !all_of(MI.defs(), [](const MO &Def) { return Def.isVirtualReg(); }) ||
-      !copiesKeepValues(Out.getFunction(), MI))
-    return false;
-  if (Opc == G_PHI || Opc == G_IMPLICIT_DEF)
-    Out.finishAs(Opc == G_PHI ? PHI : IMPLICIT_DEF);
-  else if (emitCopies(MI, Out))
-    Out.finish();
-  else
-    return false;
-  return true;
 }
 
 } // namespace tessel

@@ -1,6 +1,8 @@
 tessel_add_library(TesselSelect
   SOURCES
     BuiltInSelections.cpp
+    CleanUp.cpp
+    DefaultSteps.cpp
     InstructionSelect.cpp
     Target.cpp
   LINK TesselMatchTable)

@@ -1,10 +1,9 @@
 #include "tessel/Select/InstructionSelect.h"
 
-#include "BuiltInSelections.h"
+#include "DefaultSteps.h"
 
 #include "tessel/MIR/ControlFlow.h"
 #include "tessel/MIR/Diagnostic.h"
-#include "tessel/MIR/InstrWriter.h"
 #include "tessel/MIR/MIRFile.h"
 #include "tessel/MIR/MIRPrinter.h"
 
@@ -22,7 +21,9 @@ SelectionStats &SelectionStats::operator+=(const SelectionStats &Other) {
 
 InstructionSelect::InstructionSelect(const Target &TheTarget)
     : Description(TheTarget.getDescription()), KB(TheTarget.getKnownBits()),
-      Executor(Description, TheTarget.getHooks(), KB, Out) {}
+      Executor(Description, TheTarget.getHooks(), KB, Out, GIMatchTableExecutor::Rules::Selection, &DefaultSteps::find) {
+  Out.Owner = this;
+}
 
 /// Users come before definitions, so that a rule finds the operands that it folds still generic.
 static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF) {
@@ -54,9 +55,16 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
     if (Executor.holds(Refusal.Predicate))
       return makeError(MF->Source ? MF->Source->find("name")->Text.data() : nullptr,
                        "cannot select '" + MF->Name + "': " + Description.str(Refusal.Message));
-  for (const BlockId Block : getSelectionOrder(Function))
-    if (const MachineInstr *Stuck = Listener ? selectBlock<true>(Block) : selectBlock<false>(Block))
-      return cannotSelect(*Stuck, Out.getRefusal());
+  const std::vector<BlockId> Order = getSelectionOrder(Function);
+  for (size_t Index = 0; Index != Order.size(); ++Index) {
+    // The executor fetches ahead only within a block.
+    const MachineInstr *Coming = Function.getBlock(Order[std::min(Index + 1, Order.size() - 1)]).Last;
+    for (ptrdiff_t Line = 1; Line != -15; --Line)
+      prefetch(Coming, Line * CacheLine);
+    if (MachineInstr *Last = Function.getBlock(Order[Index]).Last;
+        Last && !(Listener ? selectWatchedUpFrom(*Last) : Executor.selectUpFrom(*Last)))
+      return cannotSelect(Out.getRoot(), Out.getRefusal());
+  }
   if (Error Fault = assignDefaultClasses())
     return Fault;
   removeRedundantCopies();
@@ -65,7 +73,8 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
     Replacements[indexOf(Reg)] = Reg;
   MF->IsSelected = true;
   FunctionStats.ByHooks = Executor.getNumHookSelections();
-  FunctionStats.ByRules -= FunctionStats.ByHooks;
+  FunctionStats.ByRules +=
+      Executor.getNumGeneric() - FunctionStats.ByHooks - FunctionStats.BuiltIn - FunctionStats.Erased;
   Stats += FunctionStats;
   return Error::success();
 }
@@ -78,196 +87,27 @@ Error InstructionSelect::cannotSelect(const MachineInstr &MI, const Twine &Reaso
   return makeError(MF->getLocation(MI), Message);
 }
 
-/// Its first operand is known to be a virtual register without uses.
-[[gnu::always_inline]] static inline bool isPlainlyDead(const MachineInstr &MI,
-                                                        const table::Instr &Desc) {
-  constexpr unsigned Effects = table::MayLoad | table::MayStore | table::HasSideEffects |
-                               table::MayRaiseFPException | table::IsCall | table::IsTerminator;
-  // A generic instruction has its definitions in front.
-  return MI.getNumDefs() == 1 && MI.getNumExplicitOperands() == MI.getNumOperands() &&
-         (Desc.Flags & (Effects | table::IsGeneric)) == table::IsGeneric;
-}
-
-bool InstructionSelect::eraseIfDead(MachineInstr &MI) {
-  if (!isTriviallyDead(*MF, MI))
-    return false;
-  if (Listener)
-    Listener->erasing(MI);
-  FunctionStats.Erased += MF->getDesc(MI).is(table::IsGeneric);
-  MF->destroy(MI);
-  return true;
-}
-
-/// An instruction that came already selected may still have generic registers.
-void InstructionSelect::keepRegisters(MachineInstr &MI) {
-  const ArrayRef<table::Operand> Wanted = Description.getOperands(MF->getDesc(MI));
-  for (unsigned Index = 0; Index != MI.getNumOperands(); ++Index) {
-    MachineOperand Reg = MI.getOperand(Index);
-    if (!Reg.isVirtualReg())
-      continue;
-    if (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode && Index < Wanted.size() &&
-        Wanted[Index].Class && !Reg.getSubReg() && !MF->getInfo(Reg.getReg()).Class)
-      Out.tryConstrain(Reg.getReg(), Wanted[Index].Class);
-    // Folding may move a use past the one that was last.
-    if (Reg.Flags & RegState::Kill) {
-      Reg.Flags &= ~RegState::Kill;
-      MF->setOperand(MI, Index, Reg);
-    }
-  }
-}
-
-[[gnu::always_inline]] inline void InstructionSelect::keep(MachineInstr &MI,
-                                                           const table::Instr &Desc) {
-  if (Desc.is(table::IsDebug))
-    return DebugInstrs.push_back(&MI);
-  Out.note(MI, Desc);
-  const size_t NumUses = Out.getUses().size();
-  const bool HasKill = Out.noteUses(MI);
-  if (HasKill || (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode &&
-                  (MI.getNumDefs() != 0 || Out.getUses().size() != NumUses))) [[unlikely]]
-    keepRegisters(MI);
-  // An undescribed call shows itself by its register mask.
-  if (MI.getOpcode() == TargetOpcode::Undescribed && !MF->HasCalls)
-    MF->HasCalls = any_of(MI.operands(), [](const MachineOperand &Each) {
-      return Each.Kind == OperandKind::RegMask;
-    });
-}
-
-bool InstructionSelect::selectWatched(MachineInstr &MI) {
-  const GIMatchTableExecutor::Match Matched = Executor.match(MI);
-  Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
-  if (Matched)
-    Executor.apply(Matched);
-  return static_cast<bool>(Matched);
-}
-
-[[gnu::always_inline]] inline bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
-  ++FunctionStats.BuiltIn;
-  Out.begin(MI);
-  if (!selectBuiltIn(MI, Out)) {
-    Unmatched = &MI;
-    return false;
-  }
-  return !Out.hasRefused();
-}
-
-template <bool IsWatched> const MachineInstr *InstructionSelect::selectBlock(BlockId Block) {
-  // What replaces an instruction goes between it and the one before, and is not visited.
-  const table::Instr *Descs = Description.Instrs.data();
-  MachineFunction &Function = *MF;
-  for (MachineInstr *Next = Function.getBlock(Block).Last; Next;) {
+bool InstructionSelect::selectWatchedUpFrom(MachineInstr &Last) {
+  for (MachineInstr *Next = &Last; Next;) {
     MachineInstr &MI = *std::exchange(Next, Next->getPrev());
-    // Instructions mostly lie in their order, and a large function has left the cache.
-    constexpr uintptr_t FewInstrs = 1024;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(&MI) - FewInstrs));
-    const table::Instr &Desc = Descs[MI.getOpcode()];
-    const VRegInfo *First = Executor.findFirstInfo(MI);
-    if (First && First->NumUses == 0) {
-      if (!IsWatched && isPlainlyDead(MI, Desc) && !InstrWriter::isWatched(Function)) [[likely]] {
-        ++FunctionStats.Erased;
-        InstrWriter::destroyUnwatched(Function, MI);
-        continue;
-      }
-      if (eraseIfDead(MI))
-        continue;
-    }
-    if (IsWatched ? selectWatched(MI) : Executor.select(MI, First)) {
-      FunctionStats.ByRules += Desc.is(table::IsGeneric);
-      if (Out.hasRefused())
-        return &MI;
-    } else if (!Desc.is(table::IsGeneric)) {
-      keep(MI, Desc);
-    } else if (!selectWithoutRule(MI)) {
-      return &MI;
-    }
-  }
-  return nullptr;
-}
-
-/// Copies, phis and the like put no class on their registers. Types are dropped on the way.
-Error InstructionSelect::assignDefaultClasses() {
-  VRegInfo *Infos = InstrWriter::getInfos(*MF);
-  const RegClassId *Defaults = MF->getSubtarget().DefaultClasses.data();
-  for (VRegInfo &Info : MutableArrayRef(Infos, MF->getNumVRegs())) {
-    // Which registers are gone, and which have a class, cannot be predicted.
-    const bool IsLive = (reinterpret_cast<uintptr_t>(Info.Def) | Info.NumUses) != 0;
-    const bool LacksClass = IsLive & (Info.Class == 0);
-    const unsigned Default = Defaults[Subtarget::getKind(Info.Shape, Info.Bank)];
-    if (chooseWithoutBranch(LacksClass, Default, 1U) == 0) [[unlikely]] {
-      const auto Reg = static_cast<VReg>(&Info - Infos);
-      Info.Class = Out.getClassOrDefault(Reg);
-      if (!Info.Class)
-        return cannotSelect(Info.Def ? *Info.Def : *MF->uses(Reg).begin()->User,
-                            describeReg(*MF, Reg) +
-                                (Info.Bank ? " has a type that no class of its bank holds"
-                                           : " has no register bank"));
-    } else {
-      Info.Class = chooseWithoutBranch<unsigned>(LacksClass, Default, Info.Class);
-    }
-    Info.Type = Info.Shape = 0;
-  }
-  return Error::success();
-}
-
-/// The register that stands for Reg. Shortens the path to it on the way.
-static VReg resolve(MutableArrayRef<VReg> Replacements, VReg Reg) {
-  while (Replacements[indexOf(Reg)] != Reg)
-    Reg = Replacements[indexOf(Reg)] = Replacements[indexOf(Replacements[indexOf(Reg)])];
-  return Reg;
-}
-
-/// Whether MI has a symbol or a marker that no other instruction has.
-static bool hasOwnExtras(const MachineFunction &MF, const MachineInstr &MI) {
-  if (!MI.Extras || MI.getFlag(MachineInstr::SharesExtras))
-    return false;
-  for (const auto &[Index, Value] : enumerate(MF.getExtras(MI).Values))
-    if (Value && !InstrExtras::isShared(Index))
-      return true;
-  return false;
-}
-
-void InstructionSelect::removeRedundantCopies() {
-  if (const uint32_t Named = Replacements.size(); Named < MF->getNumVRegs()) {
-    Replacements.resize_for_overwrite(MF->getNumVRegs());
-    for (uint32_t Index = Named; Index != Replacements.size(); ++Index)
-      Replacements[Index] = VReg{Index};
-  }
-  Removed.clear();
-  for (MachineInstr *Copy : Out.getCopies()) {
-    const MachineOperand &Result = Copy->getOperand(0);
-    const MachineOperand &Source = Copy->getOperand(1);
-    if (!Result.isVirtualReg() || !Source.isVirtualReg() ||
-        MF->getInfo(Result.getReg()).Class != MF->getInfo(Source.getReg()).Class ||
-        Copy->getNumOperands() != 2 || Source.getSubReg() || Result.getSubReg() ||
-        Source.Flags & RegState::Undef || hasOwnExtras(*MF, *Copy))
+    const table::Instr &Desc = MF->getDesc(MI);
+    // The others are counted off at the end.
+    FunctionStats.ByRules += Desc.is(table::IsGeneric);
+    if (const VRegInfo *First = Executor.findFirstInfo(MI);
+        First && First->NumUses == 0 && DefaultSteps::eraseIfDead(*this, MI))
       continue;
-    // Unreachable code may hold a cycle of copies, of which one has to stay.
-    if (const VReg Original = resolve(Replacements, Source.getReg()); Original != Result.getReg()) {
-      Replacements[Result.Id] = Original;
-      Removed.push_back(Result.getReg());
-      MF->erase(*Copy);
-    }
+    Out.begin(MI);
+    const GIMatchTableExecutor::Match Matched = Executor.match(MI);
+    Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
+    trace::Step Default = {DefaultSteps::findIfUnmatched(MI.getOpcode(), Desc)};
+    if (Matched)
+      Executor.apply(Matched);
+    else if (!Default.Run(Out, &Default, InstrWriter::getInfos(*MF)))
+      return false;
+    if (Out.hasRefused())
+      return false;
   }
-  for (const VReg Reg : Removed)
-    Replacements[indexOf(Reg)] = resolve(Replacements, Reg);
-  if (!Removed.empty())
-    MF->renameUses(Replacements, Removed, Out.getUses());
-}
-
-/// Follows removed copies, and drops the debug uses of erased values.
-void InstructionSelect::updateDebugUses() {
-  for (MachineInstr *MI : DebugInstrs) {
-    for (unsigned Index = MI->getNumDefs(); Index != MI->getNumOperands(); ++Index) {
-      MachineOperand Operand = MI->getOperand(Index);
-      if (!Operand.isVirtualUse())
-        continue;
-      Operand.Id = indexOf(Replacements[Operand.Id]);
-      Operand.Flags &= ~RegState::Kill;
-      MF->setOperand(*MI, Index,
-                     MF->getVRegDef(Operand.getReg()) ? Operand : MachineOperand::physical(0));
-    }
-  }
+  return true;
 }
 
 } // namespace tessel

@@ -26,10 +26,7 @@ void preferHugePages() {
   if (!Block)
     return;
   const size_t Gap = HugePage - reinterpret_cast<uintptr_t>(Block) % HugePage;
-  // A file of middling size would leave most of its last huge page unused, which is slow to clear.
-  constexpr size_t Large = 8 * HugePage;
-  madvise(Block + Gap, HugePage, MADV_HUGEPAGE);
-  madvise(Block + Gap + Large, Wanted - Large, MADV_HUGEPAGE);
+  madvise(Block + Gap, Wanted, MADV_HUGEPAGE);
   // What lies ahead of the first huge page stays taken, so that the next block starts there.
   [[maybe_unused]] static void *volatile const Kept = std::realloc(Block, Gap);
 #endif

@@ -92,16 +92,27 @@ public:
   [[gnu::always_inline]] static void splice(MachineFunction &MF, MachineInstr &MI) {
     MF.join(MI.Block, MI.Prev, &MI, MI.Next, &MI);
   }
-  /// Destroys a generic instruction whose one definition is its first operand and is virtual.
-  [[gnu::always_inline]] static void destroyUnwatched(MachineFunction &MF, MachineInstr &MI) {
-    VRegInfo *Regs = getInfos(MF);
+  /// Destroys an instruction of that many operands, whose one definition is its first and is virtual.
+  template <unsigned NumOperands>
+  [[gnu::always_inline]] static void destroyUnwatched(MachineFunction &MF, MachineInstr &MI,
+                                                      VRegInfo *Regs) {
+    if (MI.NumOperands != NumOperands)
+      __builtin_unreachable();
     Regs[MI.getOperand(0).Id].Def = nullptr;
-#pragma GCC unroll 1
-    for (const MachineOperand &Operand : MI.operands().drop_front())
-      if (Operand.isVirtualReg())
-        --Regs[Operand.Id].NumUses;
+    for (unsigned Index = 1; Index != NumOperands; ++Index)
+      if (MI.getOperand(Index).isVirtualReg())
+        --Regs[MI.getOperand(Index).Id].NumUses;
     MF.join(MI.Block, MI.Prev, MI.Next, MI.Next, MI.Prev);
     recycle(MF, MI);
+  }
+  /// Erases a copy between virtual registers that has no further operands.
+  [[gnu::always_inline]] static void eraseCopy(MachineFunction &MF, MachineInstr &Copy) {
+    if (MF.IsWatched) [[unlikely]]
+      MF.announceErasing(Copy);
+    MF.VRegs[Copy.getOperand(0).Id].Def = nullptr;
+    --MF.VRegs[Copy.getOperand(1).Id].NumUses;
+    MF.join(Copy.Block, Copy.Prev, Copy.Next, Copy.Next, Copy.Prev);
+    Copy.Block = MachineInstr::NoBlock;
   }
   /// Frees an instruction that is in no block.
   [[gnu::always_inline]] static void recycle(MachineFunction &MF, MachineInstr &MI) {

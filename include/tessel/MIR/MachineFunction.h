@@ -11,12 +11,20 @@
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Endian.h"
 
 namespace tessel {
 
 struct FunctionDocument;
 
 struct VRegInfo {
+  /// Subtarget::getKind, in one load.
+  uint16_t getKind() const {
+    uint16_t Kind = 0;
+    std::memcpy(&Kind, reinterpret_cast<const char *>(this) + offsetof(VRegInfo, Shape), sizeof(Kind));
+    return llvm::support::endian::byte_swap(Kind, llvm::endianness::little);
+  }
+
   MachineInstr *Def = nullptr;
   uint32_t NumUses = 0; ///< Debug uses do not count.
   RegClassId Class = 0;
@@ -190,6 +198,7 @@ public:
   /// Gives a value to each of the target's settings that reads Key. False if it does not fit one.
   bool setSetting(llvm::StringRef Key, llvm::StringRef Text);
   int64_t getSetting(unsigned Index) const { return Settings[Index]; }
+  llvm::ArrayRef<int64_t> getSettings() const { return Settings; }
 
   /// Where a fault in MI should be reported; null if the function was not read from text.
   const char *getLocation(const MachineInstr &MI) const;

@@ -45,9 +45,19 @@ public:
 
   enum class Rules : uint8_t { Selection, Combining };
 
+  /// What selection does where no rule applies, as steps without fields. They give null to stop it.
+  struct Defaults {
+    trace::Step::Handler IfUnmatched;
+    /// In place of matching, when the first operand is a register that nothing uses.
+    trace::Step::Handler IfUnused;
+  };
+  /// The answer must suit all instructions with the opcode of Seen.
+  using DefaultFinder = Defaults (*)(const MachineInstr &Seen, const table::Instr &Desc);
+
   /// Hooks has a function for each of the table's hooks, in its order.
   GIMatchTableExecutor(const TargetDescription &Target, llvm::ArrayRef<HookFunction> Hooks,
-                       GISelKnownBits &KB, Rewriter &Out, Rules Tried = Rules::Selection);
+                       GISelKnownBits &KB, Rewriter &Out, Rules Tried = Rules::Selection,
+ DefaultFinder FindDefaults = nullptr);
   GIMatchTableExecutor(const GIMatchTableExecutor &) = delete;
   GIMatchTableExecutor &operator=(const GIMatchTableExecutor &) = delete;
   ~GIMatchTableExecutor();
@@ -57,12 +67,14 @@ public:
   bool holds(unsigned Predicate) const { return Predicates[Predicate] != 0; }
   llvm::ArrayRef<uint8_t> getPredicates() const { return Predicates; }
 
-  /// Replaces MI by the output of the first rule that matches; false if none does. MI is then
-  /// destroyed, or has become the last of the output. If the rewriter refuses, MI can still be
-  /// printed. First is findFirstInfo(MI), which the caller has at hand.
-  [[gnu::always_inline]] bool select(MachineInstr &MI, const VRegInfo *First) {
-    return start(MI, First, Mode::Select) != nullptr;
-  }
+  // These two need Defaults. They stop at a refusal, and the rewriter's root can then be printed.
+
+  /// Replaces Last, and then each instruction ahead of it in its block, by the output of the first
+  /// rule that matches. False if it was stopped.
+  bool selectUpFrom(MachineInstr &Last);
+  /// Likewise for MI alone, whether it is used or not.
+  bool select(MachineInstr &MI) { return start(MI, findFirstInfo(MI), Mode::Select) != nullptr; }
+
   /// Of MI's first operand, if that is a whole virtual register.
   const VRegInfo *findFirstInfo(const MachineInstr &MI) const {
     return MI.getNumOperands() != 0 && isWholeReg(*MI.operands().data())
@@ -70,7 +82,7 @@ public:
                : nullptr;
   }
 
-  // The same in two steps, of which the first changes nothing.
+  // Selection by a rule in two steps, of which the first changes nothing.
   Match match(MachineInstr &MI) { return {start(MI, findFirstInfo(MI), Mode::Match)}; }
   void apply(Match Matched);
 
@@ -83,6 +95,8 @@ public:
   /// The rule's first locals, which hold all that its output takes from the match.
   static llvm::ArrayRef<MachineOperand> getInputs(Offer Found);
 
+  /// How many generic instructions of this function selectUpFrom has met.
+  uint64_t getNumGeneric() const { return NumGeneric; }
   /// How many generic instructions of this function were left to C++ by their rules.
   uint64_t getNumHookSelections() const { return NumHookSelections; }
 
@@ -91,21 +105,25 @@ private:
 
   enum class Mode : uint8_t { Select, Match };
   /// The first step for a mode, an opcode, and the shape and bank of the first operand.
-  struct Start {
+  struct alignas(32) Start {
     static constexpr uint32_t Unused = ~0U;
     uint32_t Key = Unused;
-    /// Null if no rule can match.
-    trace::Step *First = nullptr;
+    uint64_t IsGeneric = 0;
+    /// Null if no rule can match and there is no default. The second is Defaults::IfUnused.
+    std::array<trace::Step *, 2> First = {};
   };
   static constexpr unsigned StartBits = 10;
-  static constexpr unsigned NumRecent = 512;
 
+  static uint32_t getKey(const VRegInfo &First) { return uint32_t{First.getKind()} << 16; }
+  Start &guessSlot(uint32_t Key) {
+    constexpr uint32_t GoldenRatio = 0x9e3779b1;
+    return Starts[Key * GoldenRatio >> (32 - StartBits)];
+  }
   [[gnu::always_inline]] trace::Step *start(MachineInstr &MI, const VRegInfo *First, Mode How) {
-    const unsigned Kind = First ? Subtarget::getKind(First->Shape, First->Bank) : 0;
-    const uint32_t Key = static_cast<uint32_t>(How) << 30 | Kind << 16 | MI.getOpcode();
-    // The processor can so go ahead on the opcode alone, while it checks the kind.
-    const Start &Last = Recent[MI.getOpcode() % NumRecent];
-    trace::Step *Next = Last.Key == Key ? Last.First : findStart(MI, Key);
+    const uint32_t Key =
+        static_cast<uint32_t>(How) << 30 | (First ? getKey(*First) : 0) | MI.getOpcode();
+    const Start &Guess = guessSlot(Key);
+    trace::Step *Next = (Guess.Key == Key ? Guess : findStart(MI, Key)).First.front();
     if (!Next)
       return nullptr;
     Out.begin(MI);
@@ -113,8 +131,9 @@ private:
     return Next->Run(Out, Next, InstrWriter::getInfos(*MF));
   }
   Start &findSlot(uint32_t Key);
-  trace::Step *findStart(MachineInstr &MI, uint32_t Key);
-  trace::Step *addStart(MachineInstr &MI, uint32_t Key);
+  Start &findStart(MachineInstr &MI, uint32_t Key);
+  Start &addStart(MachineInstr &MI, uint32_t Key);
+  void evaluatePredicates();
   void forgetStarts();
 
   const TargetDescription &Target;
@@ -122,17 +141,20 @@ private:
   llvm::ArrayRef<HookFunction> Hooks;
   GISelKnownBits &KB;
   Rewriter &Out;
+  DefaultFinder FindDefaults;
   MachineFunction *MF = nullptr;
   trace::Cell Root;
+  uint64_t NumGeneric = 0;
   uint64_t NumHookSelections = 0;
   /// What the steps so far were recorded for.
   std::vector<uint8_t> Features;
   std::vector<uint8_t> Predicates;
   std::vector<uint16_t> PerFunctionPredicates;
+  /// Those of them that have asked a hook. The others hold for as long as the settings do.
+  std::vector<uint16_t> HookPredicates;
+  std::optional<std::vector<int64_t>> Settings;
   std::unique_ptr<trace::Tracer> Recorder;
   unsigned NumStarts = 0;
-  /// By opcode: a copy of the start that was last taken.
-  std::array<Start, NumRecent> Recent;
   /// An open hash table.
   std::array<Start, 1U << StartBits> Starts;
 };

@@ -1,7 +1,7 @@
 // Emits the selected instructions that replace one generic instruction.
 #pragma once
 
-#include "tessel/MIR/Branchless.h"
+#include "tessel/MIR/ProcessorHints.h"
 #include "tessel/MIR/MachineFunction.h"
 #include "tessel/MatchTable/Bytecode.h"
 
@@ -24,9 +24,17 @@ public:
   void startFunction(MachineFunction &Function);
   /// To be called after code that may have given the function an observer or a use index.
   void checkWatchers();
+  /// To be called after code that may have changed anything at all.
+  void noteDisturbance() {
+    IsDisturbed = true;
+    checkWatchers();
+  }
+  /// Whether there has been that, or a refusal, since calmDown.
+  bool isDisturbed() const { return IsDisturbed; }
+  void calmDown() { IsDisturbed = false; }
   /// What is emitted from now on goes ahead of NewRoot.
   void begin(MachineInstr &NewRoot) { Root = &NewRoot; }
-  const MachineInstr &getRoot() const { return *Root; }
+  MachineInstr &getRoot() const { return *Root; }
   /// Destroys the root, unless a step was refused.
   [[gnu::always_inline]] void finish() {
     if (!hasRefused())
@@ -42,9 +50,12 @@ public:
 
   void emitCopy(VReg To, VReg From, SubRegId Part = 0, unsigned Flags = 0);
 
-  /// Emits the root's own operands under an opcode that has no classes or implicit operands, and
-  /// finishes.
+  /// Emits the root's own operands under an opcode that has no classes or implicit operands and is
+  /// no copy or call, and finishes.
   void finishAs(Opcode Opc);
+
+  /// Emits a copy of the root's second operand to its first, which are virtual, and finishes.
+  void finishAsCopy();
 
   /// What a target's hooks have worked out about its description. It starts as a T().
   template <typename T> T &getHookState() {
@@ -74,7 +85,12 @@ public:
   /// Narrows Reg's class to one whose registers have the subregister, or refuses.
   void constrainToSubReg(VReg Reg, SubRegId Index);
   /// TargetDescription::findSubRegIndex, remembered.
-  SubRegId findSubRegIndex(unsigned Offset, unsigned Size);
+  SubRegId findSubRegIndex(unsigned Offset, unsigned Size) {
+    KnownSubReg &Known = SubRegIndices[(Offset / 16 + Size / 16 * 33) % SubRegIndices.size()];
+    if (Known.Offset != Offset || Known.Size != Size) [[unlikely]]
+      Known = {Offset, Size, Target->findSubRegIndex(Offset, Size)};
+    return Known.Index;
+  }
 
   /// Gives up on the function, which is then fit only to be discarded. The first reason is kept.
   void refuse(const llvm::Twine &Reason);
@@ -84,27 +100,39 @@ public:
   // What the clean-up after selection needs to know of the output. What is emitted is noted.
 
   [[gnu::always_inline]] void note(MachineInstr &MI, const table::Instr &Desc) {
-    if (MI.getOpcode() == TargetOpcode::COPY)
-      Copies.push_back(&MI);
-    else if (Desc.is(table::IsCall)) [[unlikely]]
+    if (MI.getOpcode() == TargetOpcode::COPY) {
+      if (MI.getOperand(0).isVirtualReg() && MI.getOperand(1).isVirtualReg())
+        Copies.push_back(&MI);
+    } else if (Desc.is(table::IsCall)) [[unlikely]] {
       MF->HasCalls |= !Desc.is(table::IsReturn);
+    }
   }
   /// Notes the uses among MI's operands, and says whether any is killed.
   [[gnu::always_inline]] bool noteUses(const MachineInstr &MI) {
     reserveUses(MI.getNumOperands());
     const MachineOperand **Next = NextUse;
     unsigned Flags = 0;
-    // Without a branch, since the kinds of operands cannot be predicted.
 #pragma GCC unroll 1
     for (const MachineOperand &Operand : MI.operands()) {
-      const bool IsVirtual = Operand.isVirtualReg();
+      if (!Operand.isVirtualReg())
+        continue;
       *Next = &Operand;
-      Next += IsVirtual & ~Operand.Flags & RegState::Define;
-      Flags |= Operand.Flags & -static_cast<unsigned>(IsVirtual);
+      Next += ~Operand.Flags & RegState::Define;
+      Flags |= Operand.Flags;
     }
     NextUse = Next;
     return Flags & RegState::Kill;
   }
+  /// Notes a copy of two operands with a virtual source. False, with nothing noted, if room is short.
+  [[gnu::always_inline]] bool tryNoteCopy(MachineInstr &Copy) {
+    if (NextUse == UsesEnd || Copies.size() >= Copies.capacity())
+      return false;
+    *NextUse++ = &Copy.getOperand(1);
+    if (Copy.getOperand(0).isVirtualReg())
+      Copies.push_back(&Copy);
+    return true;
+  }
+  /// Those between virtual registers.
   llvm::ArrayRef<MachineInstr *> getCopies() const { return Copies; }
   /// The operands that read virtual registers.
   llvm::ArrayRef<const MachineOperand *> getUses() const { return {Uses.data(), NextUse}; }
@@ -112,7 +140,7 @@ public:
 private:
   RegClassId getClassByShape(const VRegInfo &Info) const {
     return chooseWithoutBranch(Info.Class != 0, Info.Class,
-                               DefaultClasses[Subtarget::getKind(Info.Shape, Info.Bank)]);
+                               DefaultClasses[Info.getKind()]);
   }
   bool hasRoomForUses(size_t Count) const {
     return reinterpret_cast<uintptr_t>(NextUse) + Count * sizeof(void *) <=
@@ -139,6 +167,7 @@ private:
   /// What a trace has written and left to be settled.
   MachineInstr *Last = nullptr;
 
+  bool IsDisturbed = false;
   std::string Refusal;
   llvm::SmallVector<MachineInstr *, 0> Copies;
   /// Only those ahead of NextUse are set.
@@ -147,8 +176,12 @@ private:
   const MachineOperand **UsesEnd = nullptr;
   /// A trace writes by itself only while NextUse is ahead of this.
   const MachineOperand **QuickUsesEnd = nullptr;
-  /// By offset and size in units of 16 bits: one more than the index, once known.
-  std::array<std::array<uint32_t, 16>, 16> SubRegIndices = {};
+  struct KnownSubReg {
+    unsigned Offset = ~0U;
+    unsigned Size = 0;
+    SubRegId Index = 0;
+  };
+  std::array<KnownSubReg, 128> SubRegIndices;
   std::any HookState;
 };
 

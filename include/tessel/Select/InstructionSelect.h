@@ -41,21 +41,25 @@ public:
   llvm::ArrayRef<uint8_t> getPredicates() const { return Executor.getPredicates(); }
 
 private:
-  /// The instruction that cannot be selected, or null.
-  template <bool IsWatched> const MachineInstr *selectBlock(BlockId Block);
-  bool selectWatched(MachineInstr &MI);
-  bool selectWithoutRule(MachineInstr &MI);
-  [[gnu::noinline]] bool eraseIfDead(MachineInstr &MI);
-  void keep(MachineInstr &MI, const table::Instr &Desc);
-  [[gnu::noinline]] void keepRegisters(MachineInstr &MI);
+  class DefaultSteps;
+  /// Steps are given the rewriter, and find the pass through it.
+  struct OwnedRewriter : Rewriter {
+    InstructionSelect *Owner = nullptr;
+  };
+
+  /// As GIMatchTableExecutor::selectUpFrom, for the listener to see.
+  bool selectWatchedUpFrom(MachineInstr &Last);
   llvm::Error cannotSelect(const MachineInstr &MI, const llvm::Twine &Reason) const;
+
+  // In CleanUp.cpp.
   llvm::Error assignDefaultClasses();
+  llvm::Error cannotClassify(VReg Reg) const;
   void removeRedundantCopies();
   void updateDebugUses();
 
   const TargetDescription &Description;
   GISelKnownBits KB;
-  Rewriter Out;
+  OwnedRewriter Out;
   GIMatchTableExecutor Executor;
   MachineFunction *MF = nullptr;
   SelectionListener *Listener = nullptr;

@@ -1,5 +1,9 @@
-// Choices that no branch predictor could learn.
+// Help for the processor where it cannot guess: at choices, and at what is read next.
 #pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
 
 namespace tessel {
 
@@ -13,6 +17,13 @@ template <typename T>
 #else
   return Condition ? A : B;
 #endif
+}
+
+inline constexpr ptrdiff_t CacheLine = 64;
+
+/// Any address will do, null too.
+[[gnu::always_inline]] inline void prefetch(const void *Near, ptrdiff_t Offset = 0) {
+  __builtin_prefetch(std::bit_cast<const void *>(std::bit_cast<uintptr_t>(Near) + Offset));
 }
 
 } // namespace tessel
