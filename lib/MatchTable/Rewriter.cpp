@@ -23,9 +23,9 @@ void Rewriter::startFunction(MachineFunction &Function) {
   Refusal.clear();
   Copies.clear();
   NextUse = Uses.begin();
-  // Pages that are never touched cost nothing, and growing would touch all of them twice.
-  Copies.reserve(Function.getNumVRegs());
-  growUses(size_t{2} * Function.getNumVRegs());
+  // Enough for most functions.
+  Copies.reserve(Function.getNumVRegs() / 2);
+  growUses(size_t{3} * Function.getNumVRegs() / 2);
 }
 
 void Rewriter::growUses(size_t Count) {

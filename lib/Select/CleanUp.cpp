@@ -67,7 +67,7 @@ void InstructionSelect::removeRedundantCopies() {
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);
     const MachineOperand &Source = Copy->getOperand(1);
-    if (Regs[Result.Id].Class != Regs[Source.Id].Class ||
+    if (!Result.isVirtualReg() || !Source.isVirtualReg() || Regs[Result.Id].Class != Regs[Source.Id].Class ||
         (Source.getSubReg() | Result.getSubReg() | (Source.Flags & RegState::Undef)) != 0 ||
         InstrWriter::getCounts(*Copy) != InstrWriter::Counts{2, 1, 0} || hasOwnExtras(*MF, *Copy))
       continue;
