@@ -19,8 +19,8 @@ void FactCache::startFunction(MachineFunction &Function) {
 
 [[gnu::always_inline]] inline void FactCache::addNode(void *Storage, VReg Reg, LLT Type,
                                                       unsigned Lane) {
-  Node &Added =
-      *new (Storage) Node{.Type = Type, .Reg = Reg, .Lane = Lane, .TypeIndex = MF->getInfo(Reg).Type};
+  Node &Added = *new (Storage) Node{
+      .Type = Type, .Reg = Reg, .Lane = Lane, .TypeIndex = MF->getInfo(Reg).Type};
   if (Added.isWide()) [[unlikely]] {
     Added.WideIndex = WideFacts.size();
     WideFacts.emplace_back();

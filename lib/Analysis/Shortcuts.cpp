@@ -54,8 +54,8 @@ template <typename Function>
 bool FactCache::settleIfOpaque(VReg Reg, unsigned Reach) {
   const MachineInstr *Def = MF->getVRegDef(Reg);
   if (!isOpaque(*MF, Def) && (Reach == 0 || !isSpoiled(*Def, false, [&](VReg Operand) {
-        return settleIfOpaque(Operand, Reach - 1);
-      })))
+                                return settleIfOpaque(Operand, Reach - 1);
+                              })))
     return false;
   // An edit of this register must find that something was derived from it.
   Node &Opaque = getNode(Reg);
@@ -76,7 +76,7 @@ bool FactCache::hidesSign(VReg Reg, unsigned Reach) const {
 }
 
 [[gnu::always_inline]] static inline bool settleConstant(const MachineInstr &Def, unsigned Width,
-                                                  WordFacts &Result) {
+                                                         WordFacts &Result) {
   const MachineOperand &Value = Def.getOperand(1);
   if (Value.Kind != OperandKind::CImm || Def.getFlags() || Value.Id != Width)
     return false;

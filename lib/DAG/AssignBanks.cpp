@@ -197,9 +197,7 @@ Replacement BankAssigner::place(SDNode &N) {
   }
   SDNode *Made = DAG.getNodeLike(&N, DAG.getVTList(Types), Ops);
   DAG.copyExtraInfo(&N, Made);
-  Replacement Results;
-  for (unsigned Index = 0; Index != N.getNumValues(); ++Index)
-    Results.emplace_back(Made, Index);
+  Replacement Results = Made->getResults();
   if (N.getOpcode() != ISD::SETCC || isPlaced(N))
     return Results;
   if (Types[0] == MaskVT)

@@ -10,13 +10,6 @@ namespace tessel {
 
 static bool isHandle(const SDNode *N) { return N->getOpcode() == ISD::HANDLENODE; }
 
-static SmallVector<SDValue, 4> getResults(SDNode *N) {
-  SmallVector<SDValue, 4> Results;
-  for (unsigned Index = 0; Index != N->getNumValues(); ++Index)
-    Results.emplace_back(N, Index);
-  return Results;
-}
-
 void SelectionDAG::updateDivergence(SmallVectorImpl<SDNode *> &Stale) {
   while (!Stale.empty()) {
     SDNode *N = Stale.pop_back_val();
@@ -70,7 +63,7 @@ void SelectionDAG::ReplaceAllUsesWith(SDNode *From, ArrayRef<SDValue> To) {
     N->IsPending = false;
     if (SDNode *Equal = findEqual(N)) {
       absorb(Equal, N->Flags, N->Location);
-      redirectUses(N, getResults(Equal), Pending);
+      redirectUses(N, Equal->getResults(), Pending);
       destroy(N, Equal);
       continue;
     }
@@ -81,7 +74,7 @@ void SelectionDAG::ReplaceAllUsesWith(SDNode *From, ArrayRef<SDValue> To) {
 }
 
 void SelectionDAG::ReplaceAllUsesWith(SDNode *From, SDNode *To) {
-  SmallVector<SDValue, 4> Results = getResults(To);
+  SmallVector<SDValue, 4> Results = To->getResults();
   Results.truncate(std::min(From->NumValues, To->NumValues));
   while (Results.size() != From->NumValues && !From->hasAnyUseOfValue(Results.size()))
     Results.emplace_back();

@@ -29,11 +29,7 @@ static Replacement withOperand(SelectionDAG &DAG, SDNode &N, unsigned Index, SDV
   SmallVector<SDValue, 4> Ops = N.getOperandValues();
   if (std::exchange(Ops[Index], New) == New)
     return {};
-  SDNode *Made = DAG.getNodeLike(&N, N.getVTList(), Ops);
-  Replacement Results;
-  for (unsigned Result = 0; Result != N.getNumValues(); ++Result)
-    Results.emplace_back(Made, Result);
-  return Results;
+  return DAG.getNodeLike(&N, N.getVTList(), Ops)->getResults();
 }
 
 Replacement promoteInteger(SelectionDAG &DAG, SDNode &N, EVT Wide) {
@@ -139,9 +135,8 @@ static Replacement legalizeCopy(SelectionDAG &DAG, SDNode &N) {
   SmallVector<EVT, 3> Types(N.values());
   Types[0] = Wide;
   SDNode *Made = DAG.getNodeLike(&N, DAG.getVTList(Types), N.getOperandValues());
-  Replacement Results = {DAG.getAnyExtOrTrunc({Made, 0}, VT)};
-  for (unsigned Index = 1; Index != N.getNumValues(); ++Index)
-    Results.emplace_back(Made, Index);
+  Replacement Results = Made->getResults();
+  Results[0] = DAG.getAnyExtOrTrunc(Results[0], VT);
   return Results;
 }
 

@@ -11,8 +11,8 @@ GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
                                            ArrayRef<HookFunction> Hooks, GISelKnownBits &KB,
                                            Rewriter &Out, Rules Tried, DefaultFinder FindDefaults)
     : Target(Target), Roots(Tried == Rules::Selection ? Target.Roots : Target.CombineRoots),
-      Hooks(Hooks), KB(KB), Out(Out), FindDefaults(FindDefaults), Predicates(Target.Predicates.size()),
-      Recorder(std::make_unique<trace::Tracer>(*this)) {
+      Hooks(Hooks), KB(KB), Out(Out), FindDefaults(FindDefaults),
+      Predicates(Target.Predicates.size()), Recorder(std::make_unique<trace::Tracer>(*this)) {
   for (const auto &[Index, Predicate] : enumerate(Target.Predicates))
     if (Predicate.IsPerFunction)
       PerFunctionPredicates.push_back(Index);
@@ -114,8 +114,10 @@ bool GIMatchTableExecutor::selectUpFrom(MachineInstr &Last) {
   };
   // What replaces an instruction goes between it and the one before, and is not visited.
   for (MachineInstr *Next = &Last; Next;) {
+    Writer.calmDown();
     Regs = InstrWriter::getInfos(*MF);
     LookAt(*Next);
+    const trace::Step *End = nullptr;
     do {
       MachineInstr &MI = *Next;
       const Start *Found = &guessSlot(Key);
@@ -133,12 +135,11 @@ bool GIMatchTableExecutor::selectUpFrom(MachineInstr &Last) {
       prefetch(&MI, -FewInstrs);
       prefetch(&MI, -FewInstrs - CacheLine);
       prefetch(Info, -FewRegs);
-      if (!First->Run(Writer, First, Regs)) [[unlikely]]
-        return false;
-    } while (Next && !Writer.isDisturbed() && Regs == InstrWriter::getInfos(*MF));
-    if (Writer.hasRefused())
+      End = First->Run(Writer, First, Regs);
+      Regs = InstrWriter::getInfos(Writer.getFunction());
+    } while (Next && Writer.isCalm());
+    if (!End || Writer.hasRefused())
       return false;
-    Writer.calmDown();
   }
   return true;
 }

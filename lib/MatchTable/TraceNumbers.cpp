@@ -67,8 +67,7 @@ template <Query Q> static TESSEL_STEP(answer) {
 static TESSEL_STEP(answerKind) {
   auto &S = *static_cast<Ask *>(Self);
   const MachineOperand &Operand = S.About.get();
-  TESSEL_YIELD(
-      isWholeReg(Operand) ? Regs[Operand.Id].getKind() : 0);
+  TESSEL_YIELD(isWholeReg(Operand) ? Regs[Operand.Id].getKind() : 0);
 }
 
 static TESSEL_STEP(compareOperands) {
@@ -141,7 +140,10 @@ Number Tracer::ask(Query Q, BytecodeReader::Operand Field) {
 #undef TESSEL_ANSWER
   const Ask Made = {{{Handlers[to_underlying(Q)]}}, toListed(About)};
   const Bounds Domain = isYesOrNo(Q) ? Boolean : Bounds();
-  return {asksKnownBits(Q) ? compute(Answer, AskKnownBits{Made, &Executor.KB, Executor.Roots.data() == Target.Roots.data()}, Domain)
+  return {asksKnownBits(Q) ? compute(Answer,
+                                     AskKnownBits{Made, &Executor.KB,
+                                                  Executor.Roots.data() == Target.Roots.data()},
+                                     Domain)
                            : compute(Answer, Made, Domain)};
 }
 

@@ -133,8 +133,11 @@ static uint32_t getOddity(const MO &Operand) {
 /// Storage has an odd number of operands, and so has the model.
 [[gnu::always_inline]] static inline void copyModel(const MO *Model, size_t Size, MO *Written) {
   *Written = *Model;
+  if (Size == 1)
+    return;
+  std::memcpy(Written + 1, Model + 1, 2 * sizeof(MO));
 #pragma GCC unroll 1
-  for (size_t Index = Size * sizeof(MO); Index != sizeof(MO);) {
+  for (size_t Index = Size * sizeof(MO); Index != 3 * sizeof(MO);) {
     Index -= 2 * sizeof(MO);
     // Keeps the compiler from calling memcpy.
     asm("" : "+r"(Index));

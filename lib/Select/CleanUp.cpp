@@ -16,8 +16,8 @@ Error InstructionSelect::assignDefaultClasses() {
   for (VRegInfo *Info = Infos.begin(); Info != Infos.end(); ++Info) {
     // Which registers are gone, and which have a class, cannot be predicted.
     constexpr uint32_t NoneNeeded = 1U << 16;
-    const auto Default = chooseWithoutBranch<uint32_t>(
-        IsLive(*Info), Defaults[Info->getKind()], NoneNeeded);
+    const auto Default =
+        chooseWithoutBranch<uint32_t>(IsLive(*Info), Defaults[Info->getKind()], NoneNeeded);
     auto Class = chooseWithoutBranch<uint32_t>(Info->Class != 0, Info->Class, Default);
     if (Class == 0) [[unlikely]] {
       const auto Reg = static_cast<VReg>(Info - Infos.begin());
@@ -67,7 +67,8 @@ void InstructionSelect::removeRedundantCopies() {
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);
     const MachineOperand &Source = Copy->getOperand(1);
-    if (!Result.isVirtualReg() || !Source.isVirtualReg() || Regs[Result.Id].Class != Regs[Source.Id].Class ||
+    if (!Result.isVirtualReg() || !Source.isVirtualReg() ||
+        Regs[Result.Id].Class != Regs[Source.Id].Class ||
         (Source.getSubReg() | Result.getSubReg() | (Source.Flags & RegState::Undef)) != 0 ||
         InstrWriter::getCounts(*Copy) != InstrWriter::Counts{2, 1, 0} || hasOwnExtras(*MF, *Copy))
       continue;

@@ -114,6 +114,7 @@ Step *InstructionSelect::DefaultSteps::selectBuiltIn(Rewriter &Out, Step *Self,
   if (Select(Out.getRoot(), Out))
     return Self;
   getOwner(Out).Unmatched = &Out.getRoot();
+  Out.noteDisturbance();
   return nullptr;
 }
 

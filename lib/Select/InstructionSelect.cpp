@@ -21,7 +21,8 @@ SelectionStats &SelectionStats::operator+=(const SelectionStats &Other) {
 
 InstructionSelect::InstructionSelect(const Target &TheTarget)
     : Description(TheTarget.getDescription()), KB(TheTarget.getKnownBits()),
-      Executor(Description, TheTarget.getHooks(), KB, Out, GIMatchTableExecutor::Rules::Selection, &DefaultSteps::find) {
+      Executor(Description, TheTarget.getHooks(), KB, Out, GIMatchTableExecutor::Rules::Selection,
+               &DefaultSteps::find) {
   Out.Owner = this;
 }
 
@@ -58,8 +59,9 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
   const std::vector<BlockId> Order = getSelectionOrder(Function);
   for (size_t Index = 0; Index != Order.size(); ++Index) {
     // The executor fetches ahead only within a block.
-    const MachineInstr *Coming = Function.getBlock(Order[std::min(Index + 1, Order.size() - 1)]).Last;
-    for (ptrdiff_t Line = 1; Line != -15; --Line)
+    const MachineInstr *Coming =
+        Function.getBlock(Order[std::min(Index + 1, Order.size() - 1)]).Last;
+    for (ptrdiff_t Line = 1; Line != -11; --Line)
       prefetch(Coming, Line * CacheLine);
     if (MachineInstr *Last = Function.getBlock(Order[Index]).Last;
         Last && !(Listener ? selectWatchedUpFrom(*Last) : Executor.selectUpFrom(*Last)))
@@ -73,8 +75,8 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
     Replacements[indexOf(Reg)] = Reg;
   MF->IsSelected = true;
   FunctionStats.ByHooks = Executor.getNumHookSelections();
-  FunctionStats.ByRules +=
-      Executor.getNumGeneric() - FunctionStats.ByHooks - FunctionStats.BuiltIn - FunctionStats.Erased;
+  FunctionStats.ByRules += Executor.getNumGeneric() - FunctionStats.ByHooks -
+                           FunctionStats.BuiltIn - FunctionStats.Erased;
   Stats += FunctionStats;
   return Error::success();
 }

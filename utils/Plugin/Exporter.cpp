@@ -73,13 +73,6 @@ unsigned Exporter::exportTargetFlags(uint8_t Tag) {
   return Error::success();
 }
 
-/// Most operands are whole virtual registers and plain numbers, in no order that can be predicted.
-static bool needsName(const MachineOperand &Operand) {
-  const int IsPlain = static_cast<int>(Operand.isVirtualReg()) * (Operand.Value == 0) +
-                      static_cast<int>(Operand.isImm()) * (Operand.Tag == 0);
-  return IsPlain == 0;
-}
-
 Error Exporter::check() {
   for (const VRegInfo &Info : MF.getInfos())
     if (Info.Class && !Names.exportClass(Info.Class))
@@ -96,9 +89,8 @@ Error Exporter::check() {
       if (!Names.exportOpcode(MI.getOpcode()))
         return createStringError(Names.describeMismatch(MI.getOpcode()));
       for (const MachineOperand &Operand : MI.operands())
-        if (needsName(Operand))
-          if (Error Fault = checkOperand(Operand))
-            return Fault;
+        if (Error Fault = checkOperand(Operand))
+          return Fault;
     }
   }
   return Error::success();

@@ -58,7 +58,8 @@ public:
     return getFacts(Reg, DemandedElts).isNeverSNaN();
   }
 
-  /// True if a glance shows that Reg will have an unknown sign and no copy of it. It caches nothing.
+  /// True if a glance shows that Reg will have an unknown sign and no copy of it. It caches
+  /// nothing.
   bool hidesSign(VReg Reg) const;
 
   // For a client that knows the users of registers, and keeps the cache right by itself.

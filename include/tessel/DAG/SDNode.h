@@ -173,6 +173,12 @@ public:
   const MachineInstr *getOrigin() const { return Origin; }
 
   unsigned getNumValues() const { return NumValues; }
+  llvm::SmallVector<SDValue, 4> getResults() {
+    llvm::SmallVector<SDValue, 4> Results;
+    for (unsigned Index = 0; Index != NumValues; ++Index)
+      Results.emplace_back(this, Index);
+    return Results;
+  }
   EVT getValueType(unsigned ResNo) const { return Types[ResNo]; }
   llvm::ArrayRef<EVT> values() const { return {Types, NumValues}; }
   SDVTList getVTList() const { return {Types, NumValues}; }

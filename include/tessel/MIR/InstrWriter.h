@@ -92,7 +92,8 @@ public:
   [[gnu::always_inline]] static void splice(MachineFunction &MF, MachineInstr &MI) {
     MF.join(MI.Block, MI.Prev, &MI, MI.Next, &MI);
   }
-  /// Destroys an instruction of that many operands, whose one definition is its first and is virtual.
+  /// Destroys an instruction of that many operands, whose one definition is its first and is
+  /// virtual.
   template <unsigned NumOperands>
   [[gnu::always_inline]] static void destroyUnwatched(MachineFunction &MF, MachineInstr &MI,
                                                       VRegInfo *Regs) {

@@ -21,7 +21,8 @@ struct VRegInfo {
   /// Subtarget::getKind, in one load.
   uint16_t getKind() const {
     uint16_t Kind = 0;
-    std::memcpy(&Kind, reinterpret_cast<const char *>(this) + offsetof(VRegInfo, Shape), sizeof(Kind));
+    std::memcpy(&Kind, reinterpret_cast<const char *>(this) + offsetof(VRegInfo, Shape),
+                sizeof(Kind));
     return llvm::support::endian::byte_swap(Kind, llvm::endianness::little);
   }
 

@@ -45,7 +45,8 @@ public:
 
   enum class Rules : uint8_t { Selection, Combining };
 
-  /// What selection does where no rule applies, as steps without fields. They give null to stop it.
+  /// What selection does where no rule applies, as steps without fields. To stop it, they note a
+  /// disturbance and give null.
   struct Defaults {
     trace::Step::Handler IfUnmatched;
     /// In place of matching, when the first operand is a register that nothing uses.
@@ -57,7 +58,7 @@ public:
   /// Hooks has a function for each of the table's hooks, in its order.
   GIMatchTableExecutor(const TargetDescription &Target, llvm::ArrayRef<HookFunction> Hooks,
                        GISelKnownBits &KB, Rewriter &Out, Rules Tried = Rules::Selection,
- DefaultFinder FindDefaults = nullptr);
+                       DefaultFinder FindDefaults = nullptr);
   GIMatchTableExecutor(const GIMatchTableExecutor &) = delete;
   GIMatchTableExecutor &operator=(const GIMatchTableExecutor &) = delete;
   ~GIMatchTableExecutor();

@@ -64,7 +64,9 @@ inline const MachineOperand &getSource(RegisterTable Regs, const MachineOperand 
 /// The G_CONSTANT behind Operand and any copies, if its value fits in 64 bits.
 [[gnu::always_inline]] inline MachineInstr *getConstantDef(RegisterTable Regs,
                                                            const MachineOperand &Operand) {
-  MachineInstr *Def = getDefThroughCopies(Regs, Operand);
+  MachineInstr *Def = isWholeReg(Operand) ? Regs.Infos[Operand.Id].Def : nullptr;
+  if (Def && Def->getOpcode() == TargetOpcode::COPY)
+    Def = getDefThroughCopies(Regs, Operand);
   return Def && Def->getOpcode() == TargetOpcode::G_CONSTANT &&
                  Def->getOperand(1).Kind == OperandKind::CImm
              ? Def

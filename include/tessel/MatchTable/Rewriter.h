@@ -1,8 +1,8 @@
 // Emits the selected instructions that replace one generic instruction.
 #pragma once
 
-#include "tessel/MIR/ProcessorHints.h"
 #include "tessel/MIR/MachineFunction.h"
+#include "tessel/MIR/ProcessorHints.h"
 #include "tessel/MatchTable/Bytecode.h"
 
 #include "llvm/ADT/Twine.h"
@@ -26,12 +26,12 @@ public:
   void checkWatchers();
   /// To be called after code that may have changed anything at all.
   void noteDisturbance() {
-    IsDisturbed = true;
+    CalmRegs = nullptr;
     checkWatchers();
   }
-  /// Whether there has been that, or a refusal, since calmDown.
-  bool isDisturbed() const { return IsDisturbed; }
-  void calmDown() { IsDisturbed = false; }
+  /// Whether since calmDown there has been none of that, no refusal, and no move of the registers.
+  bool isCalm() const { return CalmRegs == MF->getInfos().data(); }
+  void calmDown() { CalmRegs = MF->getInfos().data(); }
   /// What is emitted from now on goes ahead of NewRoot.
   void begin(MachineInstr &NewRoot) { Root = &NewRoot; }
   MachineInstr &getRoot() const { return *Root; }
@@ -123,7 +123,8 @@ public:
     NextUse = Next;
     return Flags & RegState::Kill;
   }
-  /// Notes a copy of two operands with a virtual source. False, with nothing noted, if room is short.
+  /// Notes a copy of two operands with a virtual source. False, with nothing noted, if room is
+  /// short.
   [[gnu::always_inline]] bool tryNoteCopy(MachineInstr &Copy) {
     if (NextUse == UsesEnd || Copies.size() >= Copies.capacity())
       return false;
@@ -139,8 +140,7 @@ public:
 
 private:
   RegClassId getClassByShape(const VRegInfo &Info) const {
-    return chooseWithoutBranch(Info.Class != 0, Info.Class,
-                               DefaultClasses[Info.getKind()]);
+    return chooseWithoutBranch(Info.Class != 0, Info.Class, DefaultClasses[Info.getKind()]);
   }
   bool hasRoomForUses(size_t Count) const {
     return reinterpret_cast<uintptr_t>(NextUse) + Count * sizeof(void *) <=
@@ -167,7 +167,7 @@ private:
   /// What a trace has written and left to be settled.
   MachineInstr *Last = nullptr;
 
-  bool IsDisturbed = false;
+  const VRegInfo *CalmRegs = nullptr;
   std::string Refusal;
   llvm::SmallVector<MachineInstr *, 0> Copies;
   /// Only those ahead of NextUse are set.
