@@ -101,6 +101,7 @@ bool InstructionSelect::selectWatchedUpFrom(MachineInstr &Last) {
     Out.begin(MI);
     const GIMatchTableExecutor::Match Matched = Executor.match(MI);
     Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
+    Out.checkWatchers();
     trace::Step Default = {DefaultSteps::findIfUnmatched(MI.getOpcode(), Desc)};
     if (Matched)
       Executor.apply(Matched);

@@ -212,6 +212,32 @@ TEST(Selection, PromisesAboutAResultDoNotPassToItsSteps) {
               Not(HasSubstr("nsw")));
 }
 
+TEST(Selection, SeesWhatAHookHasDoneToTheInstructionAhead) {
+  const NamedHook Hook = {"takeOverResult", [](HookCall &Call) {
+                            Call.Out.getFunction().setOperand(*Call.MI.getPrev(), 0,
+                                                              Call.MI.getOperand(0));
+                            return true;
+                          }};
+  const Selector Select(R"td(def : HookPat<(or GPR:$x, GPR:$y), "takeOverResult", ["x"]>;)td",
+                        "large", Hook);
+  // %s has lost its uses by the time that the difference is selected, but is no longer its result.
+  EXPECT_THAT(Select("%s:int(s32) = G_SUB %a, %b\n%r:int(s32) = G_OR %s, %s"),
+              HasSubstr("%r:gpr = SUB %a, %b\nRET implicit %r\n"));
+}
+
+TEST(Selection, ErasesWhatDiesWhileTheRegistersMove) {
+  // Each product needs a new register, so their table has to grow.
+  constexpr unsigned Count = 7000;
+  std::string Lines = "%v0:int(s32) = G_ADD %a, %b\n";
+  for (unsigned Index = 0; Index != Count; ++Index)
+    Lines += formatv("%k{0}:int(s32) = G_CONSTANT i32 -2\n%v{1}:int(s32) = G_MUL %v{0}, %k{0}\n",
+                     Index, Index + 1);
+  const std::string Selected = Selector("def : Pat<(mul GPR:$x, -2), (NEG (ADD $x, $x))>;")(
+      Lines + "%r:int(s32) = COPY %v" + Twine(Count));
+  EXPECT_EQ(StringRef(Selected).count("NEG"), Count);
+  EXPECT_EQ(StringRef(Selected).count("LI"), 0U);
+}
+
 TEST(Selection, CallsHooksByName) {
   const std::array<NamedHook, 2> Hooks = {
       {{"fragment_odd.f21126e5", [](HookCall &Call) { return Call.Operands[0]->Value % 2 != 0; }},
