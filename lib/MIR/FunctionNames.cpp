@@ -7,10 +7,10 @@ namespace tessel {
 using table::NameKind;
 
 VReg FunctionNames::getRenumberedReg(uint64_t Number) {
-  const auto [Entry, IsNew] = OtherNumbers.try_emplace(Number);
-  if (IsNew)
-    Entry->second = MF.createVReg();
-  return Entry->second;
+  uint32_t &Index = OtherNumbers[Number];
+  if (Index == NumberMap::None)
+    Index = indexOf(MF.createVReg());
+  return VReg{Index};
 }
 
 VReg FunctionNames::readNamedReg(Scanner &In) {
@@ -62,15 +62,15 @@ void FunctionNames::assignClassOrBankSlow(VReg Reg, StringRef Name, const char *
 }
 
 void FunctionNames::defineBlock(uint64_t Number, const char *Location) {
-  if (!Blocks.try_emplace(Number, MF.createBlock()).second)
+  if (std::exchange(Blocks[Number], MF.createBlock()) != NumberMap::None)
     failAt(Location, "redefinition of block bb." + Twine(Number));
 }
 
 BlockId FunctionNames::getBlock(uint64_t Number, const char *Location) const {
-  const auto Found = Number <= MaxNumber ? Blocks.find(Number) : Blocks.end();
-  if (Found == Blocks.end())
+  const BlockId Found = Number <= MaxNumber ? Blocks.lookup(Number) : NumberMap::None;
+  if (Found == NumberMap::None)
     failAt(Location, "use of undefined block bb." + Twine(Number));
-  return Found->second;
+  return Found;
 }
 
 BlockId FunctionNames::readBlock(Scanner &In) const {

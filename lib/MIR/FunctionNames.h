@@ -2,6 +2,7 @@
 #pragma once
 
 #include "NameCache.h"
+#include "NumberMap.h"
 #include "Scanner.h"
 
 #include "tessel/MIR/MachineFunction.h"
@@ -15,7 +16,8 @@ class FunctionNames {
 public:
   static constexpr uint64_t MaxNumber = std::numeric_limits<uint32_t>::max();
 
-  explicit FunctionNames(MachineFunction &MF) : MF(MF) {}
+  FunctionNames(MachineFunction &MF, size_t TextSize)
+      : MF(MF), OtherNumbers(TextSize), Blocks(TextSize) {}
 
   /// Makes the register when it is first named.
   [[gnu::always_inline]] VReg getNumberedReg(uint64_t Number) {
@@ -70,10 +72,10 @@ private:
   MachineFunction &MF;
   /// Registers below this number keep it. In llc's output that is all of them.
   uint64_t NumInOrder = 0;
-  llvm::DenseMap<uint64_t, VReg> OtherNumbers;
+  NumberMap OtherNumbers;
   llvm::StringMap<VReg> RegNames;
   NameCache<ClassOrBank, 6> ClassesAndBanks;
-  llvm::DenseMap<uint64_t, BlockId> Blocks;
+  NumberMap Blocks;
   llvm::DenseMap<uint64_t, unsigned> StackObjects;
 };
 

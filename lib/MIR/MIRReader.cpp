@@ -20,7 +20,7 @@ using Entry = FunctionDocument::Entry;
 class FunctionReader {
 public:
   FunctionReader(const MIRFile &File, const FunctionDocument &Document, MachineFunction &MF)
-      : File(File), Document(Document), MF(MF), Names(MF) {}
+      : File(File), Document(Document), MF(MF), Names(MF, Document.Text.size()) {}
 
   void read();
 
