@@ -2,6 +2,7 @@ tessel_add_library(TesselAnalysis
   SOURCES
     CycleSolver.cpp
     FactCache.cpp
+    FactsAtSight.cpp
     FloatFacts.cpp
     GISelKnownBits.cpp
     InstrFacts.cpp

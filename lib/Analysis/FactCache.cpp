@@ -187,12 +187,8 @@ void FactCache::forgetResults(const MachineInstr &MI) {
 
 /// Null unless the operand reads all of a virtual register.
 static const MachineOperand *getWholeReg(const MachineInstr &MI, unsigned Index) {
-  if (Index >= MI.getNumOperands())
-    return nullptr;
-  const MachineOperand &Operand = MI.getOperand(Index);
-  const bool IsWhole =
-      Operand.isVirtualUse() && !Operand.getSubReg() && !(Operand.Flags & RegState::Undef);
-  return IsWhole ? &Operand : nullptr;
+  return Index < MI.getNumOperands() && isPlainUse(MI.getOperand(Index)) ? &MI.getOperand(Index)
+                                                                         : nullptr;
 }
 
 LLT FactQuery::getOperandType(unsigned Index) const {

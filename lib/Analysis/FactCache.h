@@ -31,6 +31,11 @@ inline bool isAnalysed(LLT Type) {
 
 inline bool isWord(LLT Type) { return !Type.isVector() && Type.getScalarSizeInBits() - 1 < 64; }
 
+inline bool isPlainUse(const MachineOperand &Operand) {
+  return Operand.isVirtualReg() && !Operand.getSubReg() &&
+         !(Operand.Flags & (RegState::Define | RegState::Undef));
+}
+
 /// Which of MI's results is the whole of Reg; their number if none is.
 inline unsigned findResult(const MachineInstr &MI, VReg Reg) {
   unsigned Index = 0;
@@ -160,13 +165,15 @@ private:
   void leave(Node &Left, uint32_t Position);
   void noteCycle(Node &For, Node &Read);
 
-  // In Shortcuts.cpp.
-  bool hasPromises(const MachineInstr &MI) const;
+  // In FactsAtSight.cpp.
   /// Settles a node that needs no walk.
   bool settleAtSight(Node &Asked);
   template <typename Function>
   bool isSpoiled(const MachineInstr &Def, bool TakesChoices, Function Holds) const;
   bool settleIfOpaque(VReg Reg, unsigned Reach);
+
+  // In Shortcuts.cpp.
+  bool hasPromises(const MachineInstr &MI) const;
   Node *findWord(const MachineOperand &Use);
   bool reach(Node &For, Node &Read);
   enum class Outcome : uint8_t { Found, Unreached, Unhandled };

@@ -1,5 +1,5 @@
-// The commonest transfer functions again, for values of at most 64 bits. They give the answers of
-// those in Transfer.h at a fraction of the cost, since a word needs no test of where it is stored.
+// The facts of values of at most 64 bits, and the commonest transfer functions again for them. They
+// give the answers of Transfer.h at a fraction of the cost, since no bits lie on the heap.
 #pragma once
 
 #include "tessel/Analysis/ValueFacts.h"
