@@ -32,8 +32,7 @@ inline bool isAnalysed(LLT Type) {
 inline bool isWord(LLT Type) { return !Type.isVector() && Type.getScalarSizeInBits() - 1 < 64; }
 
 inline bool isPlainUse(const MachineOperand &Operand) {
-  return Operand.isVirtualReg() && !Operand.getSubReg() &&
-         !(Operand.Flags & (RegState::Define | RegState::Undef));
+  return isWholeReg(Operand) && !(Operand.Flags & (RegState::Define | RegState::Undef));
 }
 
 /// Which of MI's results is the whole of Reg; their number if none is.

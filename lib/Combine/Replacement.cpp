@@ -20,7 +20,7 @@ void Replacement::startFunction(MachineFunction &Function, ArrayRef<BlockId> Pos
 }
 
 bool Replacement::isGenericReg(const MO &Operand) const {
-  return Operand.isVirtualReg() && !Operand.getSubReg() && !(Operand.Flags & RegState::Undef) &&
+  return isWholeReg(Operand) && !(Operand.Flags & RegState::Undef) &&
          MF->getInfo(Operand.getReg()).Type;
 }
 

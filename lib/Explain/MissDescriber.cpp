@@ -173,7 +173,7 @@ std::optional<std::string> MissDescriber::describeOperandQuery(Expr Asked,
                 ? name(Operand.arg(0).arg(0))
                 : Printer.print(Operand)) +
            " is " + Actual + Instead;
-  if (!Found->isVirtualReg() || Found->getSubReg())
+  if (!isWholeReg(*Found))
     return name(Operand) + " is not a whole virtual register";
   const LLT Type = MF.getType(Found->getReg());
   switch (Asked.query()) {

@@ -62,7 +62,7 @@ static Fault checkOperands(const MachineFunction &MF, const MachineInstr &MI) {
     if (Desc.TypeIndex >= Types.size() ||
         (MI.getOpcode() >= FirstTargetOpcode && !Operand.isVirtualReg()))
       continue;
-    if (!Operand.isVirtualReg() || Operand.getSubReg())
+    if (!isWholeReg(Operand))
       return ("operand " + Twine(Index) + " must be a whole virtual register").str();
     const TypeId Type = MF.getInfo(Operand.getReg()).Type;
     if (MF.getType(Operand.getReg()).getSizeInBits() == 0)

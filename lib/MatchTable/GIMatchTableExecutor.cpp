@@ -136,6 +136,7 @@ bool GIMatchTableExecutor::selectUpFrom(MachineInstr &Last) {
       prefetch(&MI, -FewInstrs - CacheLine);
       prefetch(Info, -FewRegs);
       End = First->Run(Writer, First, Regs);
+      // The same while calm, but cheaper to load again than to keep across the call.
       Regs = InstrWriter::getInfos(Writer.getFunction());
     } while (Next && Writer.isCalm());
     if (!End || Writer.hasRefused())

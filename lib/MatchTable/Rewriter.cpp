@@ -112,8 +112,7 @@ void Rewriter::fitOperands(MachineInstr &MI) {
   const ArrayRef<table::Operand> Described = Target->getOperands(MF->getDesc(MI));
   for (const auto &[Index, Wanted] : enumerate(Described.take_front(MI.getNumExplicitOperands()))) {
     const MO Operand = MI.getOperand(Index);
-    if (!Wanted.Class || !Operand.isVirtualReg() || Operand.getSubReg() ||
-        tryConstrain(Operand.getReg(), Wanted.Class))
+    if (!Wanted.Class || !isWholeReg(Operand) || tryConstrain(Operand.getReg(), Wanted.Class))
       continue;
     MO StandIn = Operand;
     StandIn.Id = indexOf(createStandIn(Operand, Wanted.Class));

@@ -140,11 +140,10 @@ Number Tracer::ask(Query Q, BytecodeReader::Operand Field) {
 #undef TESSEL_ANSWER
   const Ask Made = {{{Handlers[to_underlying(Q)]}}, toListed(About)};
   const Bounds Domain = isYesOrNo(Q) ? Boolean : Bounds();
-  return {asksKnownBits(Q) ? compute(Answer,
-                                     AskKnownBits{Made, &Executor.KB,
-                                                  Executor.Roots.data() == Target.Roots.data()},
-                                     Domain)
-                           : compute(Answer, Made, Domain)};
+  if (!asksKnownBits(Q))
+    return {compute(Answer, Made, Domain)};
+  const bool IsSelecting = Executor.Roots.data() == Target.Roots.data();
+  return {compute(Answer, AskKnownBits{Made, &Executor.KB, IsSelecting}, Domain)};
 }
 
 /// None unless the operator asks whether a number lies in a constant range.

@@ -133,6 +133,7 @@ static uint32_t getOddity(const MO &Operand) {
 /// Storage has an odd number of operands, and so has the model.
 [[gnu::always_inline]] static inline void copyModel(const MO *Model, size_t Size, MO *Written) {
   *Written = *Model;
+  // The commonest sizes are quicker without the loop.
   if (Size == 1)
     return;
   std::memcpy(Written + 1, Model + 1, 2 * sizeof(MO));

@@ -67,9 +67,8 @@ void InstructionSelect::removeRedundantCopies() {
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);
     const MachineOperand &Source = Copy->getOperand(1);
-    if (!Result.isVirtualReg() || !Source.isVirtualReg() ||
-        Regs[Result.Id].Class != Regs[Source.Id].Class ||
-        (Source.getSubReg() | Result.getSubReg() | (Source.Flags & RegState::Undef)) != 0 ||
+    if (!isWholeReg(Result) || !isWholeReg(Source) ||
+        Regs[Result.Id].Class != Regs[Source.Id].Class || (Source.Flags & RegState::Undef) != 0 ||
         InstrWriter::getCounts(*Copy) != InstrWriter::Counts{2, 1, 0} || hasOwnExtras(*MF, *Copy))
       continue;
     // Unreachable code may hold a cycle of copies, of which one has to stay.

@@ -129,4 +129,9 @@ struct MachineOperand {
 
 static_assert(sizeof(MachineOperand) == 16);
 
+/// Whether Operand is all of a virtual register.
+inline bool isWholeReg(const MachineOperand &Operand) {
+  return Operand.isVirtualReg() && !Operand.getSubReg();
+}
+
 } // namespace tessel

@@ -16,10 +16,6 @@ struct RegisterTable {
   const VRegInfo *Infos;
 };
 
-inline bool isWholeReg(const MachineOperand &Operand) {
-  return Operand.isVirtualReg() && !Operand.getSubReg();
-}
-
 /// The instruction whose first result Operand reads, or null.
 inline MachineInstr *getDef(RegisterTable Regs, const MachineOperand &Operand) {
   if (!isWholeReg(Operand))
@@ -64,6 +60,7 @@ inline const MachineOperand &getSource(RegisterTable Regs, const MachineOperand 
 /// The G_CONSTANT behind Operand and any copies, if its value fits in 64 bits.
 [[gnu::always_inline]] inline MachineInstr *getConstantDef(RegisterTable Regs,
                                                            const MachineOperand &Operand) {
+  // A constant has one result, so getDef's test of which is read can be spared.
   MachineInstr *Def = isWholeReg(Operand) ? Regs.Infos[Operand.Id].Def : nullptr;
   if (Def && Def->getOpcode() == TargetOpcode::COPY)
     Def = getDefThroughCopies(Regs, Operand);

@@ -45,8 +45,7 @@ BankId Trace::getBank(VReg Reg) const {
 unsigned Trace::getWidthIn(VReg Reg, const MachineInstr &MI) const {
   const unsigned Width = getWidth(Reg, MI);
   const auto HasType = [&](const MachineOperand &Each) {
-    return Each.isImplicit() ||
-           (Each.isVirtualReg() && !Each.getSubReg() && MF.getType(Each.getReg()).isValid());
+    return Each.isImplicit() || (isWholeReg(Each) && MF.getType(Each.getReg()).isValid());
   };
   const bool IsCopy = MI.getOpcode() == COPY;
   if (!MF.getType(Reg).isValid() || MF.getDesc(MI).is(table::IsGeneric) || isPhi(MI) ||
