@@ -1,11 +1,41 @@
 # Each library depends only on those above it, and none knows a target.
-add_subdirectory(MIR)
-add_subdirectory(Analysis)
-add_subdirectory(MatchTable)
-add_subdirectory(Select)
-add_subdirectory(Embed)
-add_subdirectory(DAG)
-add_subdirectory(Combine)
-add_subdirectory(Explain)
-add_subdirectory(Semantics)
-add_subdirectory(Prove)
+
+# A second copy of LLVM's Support cannot live beside libLLVM. The property is that of what is linked.
+tessel_add_library(TesselSupport FOLDERS Support
+  LINK "$<IF:$<BOOL:$<TARGET_PROPERTY:TESSEL_SHARED_LLVM>>,LLVM,LLVMSupport>")
+tessel_add_library(TesselTable FOLDERS Table LINK TesselSupport)
+tessel_add_library(TesselMIR FOLDERS MIR MIR/Text LINK TesselTable)
+tessel_add_library(TesselAnalysis FOLDERS Analysis LINK TesselMIR)
+tessel_add_library(TesselMatchTable FOLDERS MatchTable LINK TesselAnalysis)
+tessel_add_library(TesselSelect FOLDERS Select LINK TesselMatchTable)
+tessel_add_library(TesselCombine FOLDERS Combine LINK TesselSelect)
+tessel_add_library(TesselEmbed FOLDERS Embed LINK TesselSelect)
+tessel_add_library(TesselDAG COLD FOLDERS DAG LINK TesselSelect)
+# These two are apart because the pattern compiler needs them, and nothing else of their folders.
+tessel_add_library(TesselRulePrinter COLD SOURCES Explain/RulePrinter.cpp LINK TesselMIR)
+tessel_add_library(TesselSemanticsSyntax SOURCES Semantics/Parser.cpp LINK TesselSupport)
+tessel_add_library(TesselExplain COLD FOLDERS Explain EXCEPT Explain/RulePrinter.cpp
+  LINK TesselRulePrinter TesselSelect)
+tessel_add_library(TesselSemantics FOLDERS Semantics EXCEPT Semantics/Parser.cpp
+  LINK TesselSemanticsSyntax TesselMIR)
+tessel_add_library(TesselValidate FOLDERS Validate LINK TesselSemantics TesselAnalysis)
+
+# Without Z3 there is no prover, and nothing else changes.
+find_path(TESSEL_Z3_INCLUDE_DIR z3++.h)
+find_library(TESSEL_Z3_LIBRARY z3)
+if(TESSEL_Z3_INCLUDE_DIR AND TESSEL_Z3_LIBRARY)
+  tessel_add_library(TesselProve COLD FOLDERS Prove
+    LINK TesselExplain TesselSemantics ${TESSEL_Z3_LIBRARY})
+  target_include_directories(TesselProve SYSTEM PRIVATE ${TESSEL_Z3_INCLUDE_DIR})
+else()
+  message(STATUS "Z3 was not found, so tessel-prove will not be built")
+endif()
+
+# Only the plugin holds this one, and the stock clang and llc cannot load code that needs a
+# sanitizer's runtime.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  tessel_add_library(TesselHost INTERNAL FOLDERS Host LINK TesselCombine)
+  target_include_directories(TesselHost INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+  # The headers of LLVM's code generator take longer to compile than all of these files.
+  set_target_properties(TesselHost PROPERTIES UNITY_BUILD ON)
+endif()

@@ -49,7 +49,7 @@ public:
       : Target(Target),
         HeededFlags(
             MachineInstr::FmNoNans |
-            (Target.trustsWrapFlags() ? MachineInstr::NoUWrap | MachineInstr::NoSWrap : 0)) {}
+            (Target.trustsWrapFlags() ? MachineInstr::StaleProneFlags : 0)) {}
 
   void startFunction(MachineFunction &Function);
 

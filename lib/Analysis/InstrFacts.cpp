@@ -16,7 +16,7 @@ static Promises getPromises(const FactQuery &Query) {
   const MachineInstr &MI = Query.MI;
   return {Query.TrustsWrapFlags && MI.getFlag(MachineInstr::NoUWrap),
           Query.TrustsWrapFlags && MI.getFlag(MachineInstr::NoSWrap),
-          MI.getFlag(MachineInstr::IsExact)};
+          Query.TrustsWrapFlags && MI.getFlag(MachineInstr::IsExact)};
 }
 
 static Sign signedIf(bool IsSigned) { return IsSigned ? Sign::Signed : Sign::Unsigned; }
@@ -143,7 +143,7 @@ static ValueFacts computePointerOperation(FactQuery &Query) {
   const ValueFacts Widened = anyExtend(Integer, Query.Width);
   if (Query.MI.getOpcode() == G_PTRMASK)
     return bitAnd(Pointer, Widened);
-  return add(Pointer, Widened, {.NoUnsignedWrap = Query.MI.getFlag(MachineInstr::NoUWrap)});
+  return add(Pointer, Widened, {.NoUnsignedWrap = Query.TrustsWrapFlags && Query.MI.getFlag(MachineInstr::NoUWrap)});
 }
 
 static ValueFacts computeUnary(FactQuery &Query) {
@@ -158,7 +158,7 @@ static ValueFacts computeUnary(FactQuery &Query) {
   case G_ANYEXT: return anyExtend(Value, Width);
   case G_SEXT: return extend(Value, Width, Sign::Signed);
   case G_ZEXT:
-    if (MI.getFlag(MachineInstr::NonNeg))
+    if (Query.TrustsWrapFlags && MI.getFlag(MachineInstr::NonNeg))
       return extend(Value.both(ValueFacts::fitsUnsigned(Value.getWidth(), Value.getWidth() - 1)),
                     Width, Sign::Unsigned);
     [[fallthrough]];

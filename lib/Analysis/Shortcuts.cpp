@@ -9,8 +9,7 @@ using namespace TargetOpcode;
 
 /// Flags that only the general way heeds.
 inline bool FactCache::hasPromises(const MachineInstr &MI) const {
-  return MI.getFlag(MI.getOpcode() == G_PTR_ADD ? HeededFlags | MachineInstr::NoUWrap
-                                                : HeededFlags);
+  return MI.getFlag(HeededFlags);
 }
 
 /// Null unless the operand reads all of a word.
@@ -121,7 +120,7 @@ computeWordUnary(const MachineInstr &MI, const WordFacts &Value, unsigned Width)
   }
   if (Opc == G_TRUNC)
     return Value.Width > Width ? std::optional(word::truncate(Value, Width)) : std::nullopt;
-  if (Value.Width >= Width || MI.getFlag(MachineInstr::NonNeg))
+  if (Value.Width >= Width)
     return std::nullopt;
   return Opc == G_ANYEXT ? word::anyExtend(Value, Width)
                          : word::extend(Value, Width, Opc == G_SEXT);
@@ -136,7 +135,7 @@ computeWordBinary(const MachineInstr &MI, const WordFacts &L, const WordFacts &R
       return std::nullopt;
     return Opc == G_SHL
                ? word::shiftLeft(L, Count)
-               : word::shiftRight(L, Count, Opc == G_ASHR, MI.getFlag(MachineInstr::IsExact));
+               : word::shiftRight(L, Count, Opc == G_ASHR);
   }
   if (L.Width != R.Width)
     return std::nullopt;
@@ -155,7 +154,7 @@ static std::optional<WordFacts> computeWordField(const WordFacts &Value, const W
   const unsigned Count = getCount(Size, Width);
   if (First == Width || Count == Width || Count == 0)
     return std::nullopt;
-  const WordFacts Shifted = word::shiftRight(Value, First, false, false).spellOut();
+  const WordFacts Shifted = word::shiftRight(Value, First, false).spellOut();
   return word::extend(word::truncate(Shifted, Count), Width, IsSigned);
 }
 

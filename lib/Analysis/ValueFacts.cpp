@@ -93,7 +93,10 @@ bool ValueFacts::isNeverNaN() const {
 
 bool ValueFacts::isNeverSNaN() const {
   const unsigned Fraction = getFractionBits(getWidth());
-  return NeverSNaN || isNeverNaN() || (Fraction && Bits.One[Fraction - 1]);
+  // Sixteen bits may as well be a bfloat. What is no NaN as a half is none as that either.
+  constexpr unsigned QuietBitOfBFloat = 6;
+  return NeverSNaN || isNeverNaN() ||
+         (Fraction && Bits.One[Fraction - 1] && (getWidth() != 16 || Bits.One[QuietBitOfBFloat]));
 }
 
 ValueFacts ValueFacts::either(const ValueFacts &Other) const {

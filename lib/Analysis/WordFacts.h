@@ -178,7 +178,7 @@ inline WordFacts shiftLeft(Facts Value, unsigned Count) {
           KeepsSign ? Value.SignBits - Count : 1U, Value.NeverZero && KeepsSign};
 }
 
-inline WordFacts shiftRight(Facts Value, unsigned Count, bool IsSigned, bool IsExact) {
+inline WordFacts shiftRight(Facts Value, unsigned Count, bool IsSigned, bool IsExact = false) {
   const auto Shift = [&](uint64_t Bits) {
     return (IsSigned ? static_cast<int64_t>(Bits) >> Count : Bits >> Count) &
            WordFacts::top(Value.Width);

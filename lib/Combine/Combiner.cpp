@@ -9,7 +9,7 @@
 #include "Replacement.h"
 
 #include "tessel/MIR/ControlFlow.h"
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MatchTable/Queries.h"
 
@@ -191,7 +191,7 @@ const char *Combiner::Driver::findObjection(unsigned Rule) const {
   if (!Own.IsEnabled)
     return "it is switched off";
   if (Own.ReadsWrapFlags && DistrustsWrapFlags)
-    return "it relies on nuw or nsw, which the target does not trust";
+    return "it relies on nuw, nsw, exact or nneg, which the target does not trust";
   if (Own.AsksKnownBits && !Facts.isReliable())
     return "it relies on known bits, which have changed too often in this function";
   return nullptr;

@@ -1,6 +1,6 @@
 #include "Legality.h"
 
-#include "tessel/MatchTable/RuleForm.h"
+#include "tessel/Table/RuleForm.h"
 
 using namespace llvm;
 

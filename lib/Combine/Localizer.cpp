@@ -73,10 +73,10 @@ void Localizer::fetchOperands(MachineInstr &User) {
   for (const MachineOperand &Use : User.explicitUses()) {
     if (!isMovable(Use) || MF->getDesc(User).is(table::IsDebug))
       continue;
-    if (User.getOpcode() == G_PHI || User.getOpcode() == PHI)
-      moveAhead(Use.getReg(), (&Use + 1)->Id, nullptr);
-    else
+    if (!User.isPhi())
       moveAhead(Use.getReg(), User.getBlock(), &User);
+    else if (!MF->getBlock(User.getBlock()).IsEnteredEarly)
+      moveAhead(Use.getReg(), (&Use + 1)->Id, nullptr);
   }
 }
 

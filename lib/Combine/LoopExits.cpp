@@ -2,28 +2,11 @@
 
 #include "Legality.h"
 
-#include "tessel/MIR/GenericOperands.h"
+#include "tessel/Table/GenericOperands.h"
 
 using namespace llvm;
 
 namespace tessel::combine {
-
-/// Each cycle through a block has an edge that leads back over it, in any order of the blocks.
-bool LoopExits::mayBeInLoop(BlockId Block) {
-  if (MayRepeat.empty()) {
-    MayRepeat.resize(MF->blocks().size());
-    std::vector<size_t> Places(MF->blocks().size());
-    for (const auto &[Place, Each] : enumerate(Order))
-      Places[Each] = Place;
-    size_t Unreached = 0;
-    for (const auto &[Place, Each] : enumerate(Order)) {
-      for (const MachineBasicBlock::Successor &Edge : MF->getBlock(Each).Successors)
-        Unreached = std::max(Unreached, Places[Edge.Block] + 1);
-      MayRepeat[Each] = Place < Unreached;
-    }
-  }
-  return MayRepeat[Block];
-}
 
 /// Whether Root, or something that feeds it within its block, reads Reg already.
 bool LoopExits::isReadNear(VReg Reg, const MachineInstr &Root, BlockId Block) const {
@@ -40,8 +23,7 @@ bool LoopExits::isReadNear(VReg Reg, const MachineInstr &Root, BlockId Block) co
     if (Seen[Next]->getReg() == Reg)
       return true;
     if (const MachineInstr *Def = MF->getVRegDef(Seen[Next]->getReg());
-        Def && Def->getBlock() == Block && Def->getOpcode() != TargetOpcode::G_PHI &&
-        Def->getOpcode() != TargetOpcode::PHI)
+        Def && Def->getBlock() == Block && !Def->isPhi())
       AddUses(*Def);
   }
   return false;
@@ -52,8 +34,10 @@ bool LoopExits::canRead(VReg Reg, const MachineInstr &Root, BlockId Block) {
   if (!Def || Def->getBlock() == Block ||
       !(MF->getTarget().Banks[getBank(*MF, Reg)].OperandBanks & SharedByLanes))
     return true;
+  if (!Loops)
+    Loops.emplace(*MF, Order);
   return Def->getOpcode() == TargetOpcode::G_CONSTANT ||
-         Def->getOpcode() == TargetOpcode::G_FCONSTANT || !mayBeInLoop(Def->getBlock()) ||
+         Def->getOpcode() == TargetOpcode::G_FCONSTANT || !Loops->mayLeaveLoop(Def->getBlock(), Block) ||
          isReadNear(Reg, Root, Block);
 }
 

@@ -2,7 +2,7 @@
 // last of them left in it, so a rule must not move a read of it out of the loop.
 #pragma once
 
-#include "tessel/MIR/MachineFunction.h"
+#include "tessel/Analysis/LoopNest.h"
 
 namespace tessel::combine {
 
@@ -12,7 +12,7 @@ public:
   void startFunction(const MachineFunction &Function, llvm::ArrayRef<BlockId> PostOrder) {
     MF = &Function;
     Order = PostOrder;
-    MayRepeat.clear();
+    Loops.reset();
   }
 
   /// Whether the instruction that takes the place of Root, in Block, is sure to find the value that
@@ -20,13 +20,12 @@ public:
   bool canRead(VReg Reg, const MachineInstr &Root, BlockId Block);
 
 private:
-  bool mayBeInLoop(BlockId Block);
   bool isReadNear(VReg Reg, const MachineInstr &Root, BlockId Block) const;
 
   const MachineFunction *MF = nullptr;
   llvm::ArrayRef<BlockId> Order;
-  /// By block; empty until it is needed.
-  std::vector<uint8_t> MayRepeat;
+  /// Made when it is first needed.
+  std::optional<LoopNest> Loops;
 };
 
 } // namespace tessel::combine

@@ -1,6 +1,6 @@
 #include "OffsetSharer.h"
 
-#include "tessel/MIR/GenericOperands.h"
+#include "tessel/Table/GenericOperands.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 #include "Replacement.h"
 
-#include "tessel/MIR/GenericOperands.h"
+#include "tessel/Table/GenericOperands.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/Verifier.h"
 

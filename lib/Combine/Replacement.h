@@ -4,7 +4,7 @@
 #include "Legality.h"
 #include "LoopExits.h"
 
-#include "tessel/MatchTable/RuleForm.h"
+#include "tessel/Table/RuleForm.h"
 
 namespace tessel::combine {
 

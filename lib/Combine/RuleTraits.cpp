@@ -35,7 +35,7 @@ void RuleTraits::scan(form::Expr Value, form::Rule In) {
   if (Value.isAsk(Query::NumUses) || Value.is(ExprKind::Hook))
     Uses = Counting::Any;
   if (Value.isOperator(bytecode::ExprOp::And) && Value.arg(1).is(ExprKind::Int) &&
-      Value.arg(1).value() & (MachineInstr::NoUWrap | MachineInstr::NoSWrap))
+      Value.arg(1).value() & MachineInstr::StaleProneFlags)
     Own.ReadsWrapFlags |=
         Value.arg(0).isAsk(Query::DefFlags) ||
         (Value.arg(0).isAsk(Query::Flags) && !isPointerAdd(Value.arg(0).arg(0), In));

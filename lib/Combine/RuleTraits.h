@@ -1,7 +1,7 @@
 // What a table's combine rules look at, which says when an edit may let one of them match.
 #pragma once
 
-#include "tessel/MatchTable/RuleForm.h"
+#include "tessel/Table/RuleForm.h"
 
 namespace tessel::combine {
 

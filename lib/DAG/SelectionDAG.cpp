@@ -4,7 +4,7 @@
 
 #include "tessel/DAG/DAGPrinter.h"
 #include "tessel/DAG/TargetLowering.h"
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRFile.h"
 
 #include "llvm/ADT/SmallString.h"

@@ -1,7 +1,7 @@
 #include "tessel/Embed/Processor.h"
 
-#include "tessel/MatchTable/CreateSubtarget.h"
-#include "tessel/MatchTable/TableLoader.h"
+#include "tessel/Table/CreateSubtarget.h"
+#include "tessel/Table/TableLoader.h"
 
 #include "llvm/Support/Alignment.h"
 

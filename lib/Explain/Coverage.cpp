@@ -20,17 +20,25 @@ std::string getCoverageKey(form::Rule Form) {
   return utohexstr(xxh3_64bits(join(Parts, "\n")), /*LowerCase=*/true, /*Width=*/16);
 }
 
-static Error readRun(StringRef Line, CoverageData &Data) {
+static constexpr StringLiteral RunStart = R"({"format":"tessel-coverage")";
+
+bool CoverageData::mayStartWith(StringRef Text) {
+  constexpr size_t HeadSize = 128;
+  const StringRef Head = Text.take_front(HeadSize);
+  return Head.contains(FormatName) || RunStart.starts_with(Head.trim());
+}
+
+static std::optional<json::Value> parseRun(StringRef Text) {
   // The parser recurses, and a run has two levels.
   constexpr size_t MaxBrackets = 100;
-  const std::optional<json::Value> Parsed = Line.count('[') + Line.count('{') > MaxBrackets
-                                                ? std::nullopt
-                                                : expectedToOptional(json::parse(Line));
+  return Text.count('[') + Text.count('{') > MaxBrackets ? std::nullopt
+                                                         : expectedToOptional(json::parse(Text));
+}
+
+static Error readRun(const std::optional<json::Value> &Parsed, CoverageData &Data) {
   const json::Object *Run = Parsed ? Parsed->getAsObject() : nullptr;
   if (!Run || Run->getString("format") != CoverageData::FormatName)
-    return createStringError(Line.contains(CoverageData::FormatName)
-                                 ? "this line of coverage is damaged or cut short"
-                                 : "this is not coverage; tessel-llc -coverage writes that");
+    return createStringError("this is not coverage; tessel-llc -coverage writes that");
   const int64_t Version = Run->getInteger("version").value_or(0);
   if (Version != CoverageData::FormatVersion)
     return createStringError("this coverage has format version " + Twine(Version) +
@@ -51,15 +59,21 @@ static Error readRun(StringRef Line, CoverageData &Data) {
   return Error::success();
 }
 
-Error CoverageData::read(StringRef Text) {
+Error CoverageData::read(StringRef Text, std::vector<unsigned> &CutLines) {
   unsigned Number = 0;
   for (StringRef Line : split(Text, '\n')) {
     ++Number;
     Line.consume_front("\xef\xbb\xbf");
-    if (Line.trim().empty())
-      continue;
-    if (Error Fault = readRun(Line, *this))
-      return createStringError(Twine(Number) + ": " + toString(std::move(Fault)));
+    // The run after one that was cut short may stand on the same line.
+    for (Line = Line.trim(); !Line.empty();) {
+      const StringRef Run = Line.take_front(Line.find(RunStart, 1));
+      Line = Line.drop_front(Run.size());
+      const std::optional<json::Value> Parsed = parseRun(Run);
+      if (!Parsed && mayStartWith(Run))
+        CutLines.push_back(Number);
+      else if (Error Fault = readRun(Parsed, *this))
+        return createStringError(Twine(Number) + ": " + toString(std::move(Fault)));
+    }
   }
   return Error::success();
 }

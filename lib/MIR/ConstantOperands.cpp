@@ -1,6 +1,6 @@
 #include "tessel/MIR/ConstantOperands.h"
 
-#include "Spellings.h"
+#include "MIR/Text/Spellings.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -39,7 +39,7 @@ const MachineInstr *getLastRealInstr(const MachineFunction &MF, BlockId Block) {
 SmallVector<BlockId, 4> guessSuccessors(const MachineFunction &MF, BlockId Block) {
   SmallSetVector<BlockId, 4> Successors;
   for (const MachineInstr &MI : MF.getBlock(Block)) {
-    if (MI.getOpcode() == TargetOpcode::PHI || MI.getOpcode() == TargetOpcode::G_PHI)
+    if (MI.isPhi())
       continue;
     for (const MachineOperand &Operand : MI.operands())
       if (Operand.Kind == OperandKind::Block)

@@ -1,9 +1,9 @@
 // The checks that every function gets before anything relies on its generic instructions.
 #include "tessel/MIR/Verifier.h"
 
-#include "Spellings.h"
+#include "MIR/Text/Spellings.h"
 
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 #include "tessel/MIR/MachineFunction.h"
 
-#include "Spellings.h"
+#include "MIR/Text/Spellings.h"
 
 #include "tessel/MIR/MIRFile.h"
 
@@ -46,7 +46,8 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   LiveIns.clear();
   StackObjects.clear();
   JumpTables.clear();
-  IsSelected = HasCalls = MayHaveKills = false;
+  InfoChanges.clear();
+  NeedsItsIR = IsSelected = HasCalls = MayHaveKills = false;
 }
 
 StringRef MachineFunction::getOpcodeName(const MachineInstr &MI) const {

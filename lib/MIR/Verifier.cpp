@@ -1,10 +1,10 @@
 // The checks behind -verify-machineinstrs.
 #include "tessel/MIR/Verifier.h"
 
-#include "Spellings.h"
+#include "MIR/Text/Spellings.h"
 
 #include "tessel/MIR/ControlFlow.h"
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -49,17 +49,15 @@ private:
 
 } // namespace
 
-static bool isPhi(const MachineInstr &MI) {
-  return MI.getOpcode() == TargetOpcode::PHI || MI.getOpcode() == TargetOpcode::G_PHI;
-}
-
 std::string Verifier::checkPlace(const MachineInstr &MI) const {
   const MachineInstr *Prev = MI.getPrev();
   if (!Prev || MI.getOpcode() == TargetOpcode::Undescribed)
     return {};
-  if (isPhi(MI) && !isPhi(*Prev))
+  if (MI.isPhi() && !Prev->isPhi())
     return "a phi must come first in its block";
+  // This one counts as a terminator only so that nothing is put between it and the block's end.
   if (MF.getDesc(*Prev).is(table::IsTerminator) &&
+      Prev->getOpcode() != TargetOpcode::G_INVOKE_REGION_START &&
       !MF.getDesc(MI).is(table::IsTerminator | table::IsDebug))
     return "it follows a terminator";
   return {};
@@ -71,9 +69,9 @@ std::string Verifier::checkUse(const MachineInstr &MI, unsigned Index) const {
   if (!Def)
     return describeReg(MF, Reg) + " is never defined";
   // A phi reads each operand at the end of the block that it comes from.
-  const BlockId Block = isPhi(MI) ? MI.getOperand(Index + 1).Id : MI.getBlock();
+  const BlockId Block = MI.isPhi() ? MI.getOperand(Index + 1).Id : MI.getBlock();
   const bool Dominates = Def->getBlock() == Block
-                             ? isPhi(MI) || IsDefined[indexOf(Reg)]
+                             ? MI.isPhi() || IsDefined[indexOf(Reg)]
                              : !EdgesAreKnown || Dominators.dominates(Def->getBlock(), Block);
   return Dominates ? ""
                    : "the definition of " + describeReg(MF, Reg) + " does not dominate this use";
@@ -82,7 +80,7 @@ std::string Verifier::checkUse(const MachineInstr &MI, unsigned Index) const {
 std::string Verifier::checkSSA(const MachineInstr &MI) {
   for (const auto &[Index, Operand] : enumerate(MI.operands())) {
     if (!Operand.isVirtualUse() || Operand.Flags & RegState::Undef ||
-        MF.getDesc(MI).is(table::IsDebug) || (isPhi(MI) && Operand.isImplicit()))
+        MF.getDesc(MI).is(table::IsDebug) || (MI.isPhi() && Operand.isImplicit()))
       continue;
     if (std::string Fault = checkUse(MI, Index); !Fault.empty())
       return Fault;

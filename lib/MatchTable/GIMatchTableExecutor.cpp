@@ -1,4 +1,4 @@
-#include "Evaluator.h"
+#include "Table/Evaluator.h"
 #include "Tracer.h"
 
 using namespace llvm;

@@ -3,7 +3,7 @@
 
 #include "Steps.h"
 
-#include "tessel/MIR/Arena.h"
+#include "tessel/Support/Arena.h"
 
 namespace tessel::trace {
 

@@ -7,7 +7,7 @@
 // repeats nothing, for all that was worked out before the guard is known.
 #pragma once
 
-#include "BytecodeReader.h"
+#include "Table/BytecodeReader.h"
 #include "Steps.h"
 #include "TraceMemory.h"
 

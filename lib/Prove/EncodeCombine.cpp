@@ -2,7 +2,7 @@
 // invalid, so a proof leaves those out.
 #include "Encoder.h"
 
-#include "tessel/MIR/GenericOperands.h"
+#include "tessel/Table/GenericOperands.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 #include "Match.h"
 
-#include "tessel/MIR/GenericOperands.h"
+#include "tessel/Table/GenericOperands.h"
 #include "tessel/Prove/RuleKind.h"
 #include "tessel/Prove/Subtargets.h"
 

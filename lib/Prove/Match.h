@@ -3,7 +3,7 @@
 
 #include "Machine.h"
 
-#include "tessel/MatchTable/RuleForm.h"
+#include "tessel/Table/RuleForm.h"
 
 #include <deque>
 

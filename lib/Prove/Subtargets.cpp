@@ -1,6 +1,6 @@
 #include "tessel/Prove/Subtargets.h"
 
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,9 +1,10 @@
 #include "tessel/Select/InstructionSelect.h"
 
 #include "DefaultSteps.h"
+#include "LoopFences.h"
 
 #include "tessel/MIR/ControlFlow.h"
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRFile.h"
 #include "tessel/MIR/MIRPrinter.h"
 
@@ -27,8 +28,7 @@ InstructionSelect::InstructionSelect(const Target &TheTarget)
 }
 
 /// Users come before definitions, so that a rule finds the operands that it folds still generic.
-static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF) {
-  std::vector<BlockId> Order = getPostOrder(MF);
+static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF, std::vector<BlockId> Order) {
   if (Order.size() == MF.blocks().size())
     return Order;
   std::vector<bool> IsReachable(MF.blocks().size());
@@ -45,6 +45,8 @@ static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF) {
 Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
   MF = &Function;
   FunctionStats = {};
+  std::vector<BlockId> PostOrder = getPostOrder(Function);
+  fenceLoopExits(Function, PostOrder);
   if (!KeepsKnownBits)
     KB.startFunction(Function);
   Executor.startFunction(Function);
@@ -56,7 +58,7 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
     if (Executor.holds(Refusal.Predicate))
       return makeError(MF->Source ? MF->Source->find("name")->Text.data() : nullptr,
                        "cannot select '" + MF->Name + "': " + Description.str(Refusal.Message));
-  const std::vector<BlockId> Order = getSelectionOrder(Function);
+  const std::vector<BlockId> Order = getSelectionOrder(Function, std::move(PostOrder));
   for (size_t Index = 0; Index != Order.size(); ++Index) {
     // The executor fetches ahead only within a block.
     const MachineInstr *Coming =

@@ -1,6 +1,6 @@
 #include "tessel/Select/Target.h"
 
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 
 using namespace llvm;
 

@@ -1,4 +1,4 @@
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/Semantics/Syntax.h"
 
 #include "llvm/ADT/STLExtras.h"

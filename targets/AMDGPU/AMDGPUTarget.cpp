@@ -1,6 +1,7 @@
 #include "AMDGPUTarget.h"
 
 #include "AMDGPUHooks.h"
+#include "AMDGPUKernelInputs.h"
 #include "AMDGPUKnownBits.h"
 
 #include <array>
@@ -10,7 +11,7 @@ namespace tessel {
 #include "AMDGPUGenTable.inc"
 
 TargetDefinition getAMDGPUTarget() {
-  return {GeneratedTable, GeneratedHooks, &getAMDGPUKnownBits()};
+  return {GeneratedTable, GeneratedHooks, &getAMDGPUKnownBits(), declareInputPadding};
 }
 
 } // namespace tessel

@@ -1,3 +1,3 @@
 tessel_add_target(AMDGPU
   DESCRIPTION AMDGPU.td
-  SOURCES AMDGPUHooks.cpp AMDGPUKnownBits.cpp AMDGPUTarget.cpp)
+  SOURCES AMDGPUHooks.cpp AMDGPUKernelInputs.cpp AMDGPUKnownBits.cpp AMDGPUTarget.cpp)

@@ -8,3 +8,12 @@ def KeepsOutputDenormals64
     : FunctionSetting<"machineFunctionInfo.mode.fp64-fp16-output-denormals", 1>;
 def LocalMemorySize : FunctionSetting<"machineFunctionInfo.ldsSize">;
 def ScratchResource : FunctionRegister<"machineFunctionInfo.scratchRSrcReg", PRIVATE_RSRC_REG>;
+def StackPointer : FunctionRegister<"machineFunctionInfo.stackPtrOffsetReg", SP_REG>;
+def IsKernel : FunctionSetting<"attribute.amdgpu_kernel">;
+
+// With this bit of the mode, a minimum or maximum gives a quiet NaN for a signalling one. A text
+// without machineFunctionInfo has only the attribute.
+def IEEEBit : FunctionSetting<"machineFunctionInfo.mode.ieee", 1>;
+def IEEEAttribute : FunctionSetting<"attribute.amdgpu-ieee", 1>;
+def IsIEEE : Predicate<"IEEEBit != 0 && IEEEAttribute != 0">;
+def ClampZeroesNaN : FunctionSetting<"machineFunctionInfo.mode.dx10-clamp", 1>;

@@ -17,6 +17,10 @@ def FeatureDL : Feature<"dl-insts">;
 def FeatureXNACK : Feature<"xnack">;
 def FeatureHSA : Feature<"amdhsa">;
 
+def FeatureFlatOffsetBug : Feature<"flat-segment-offset-bug">;
+def FeatureNegativeScratchBug : Feature<"negative-scratch-offset-bug">;
+def FeatureUnalignedScratchBug : Feature<"negative-unaligned-scratch-offset-bug">;
+
 def FeatureSI : Feature<"southern-islands">;
 def FeatureGFX9 : Feature<"gfx9">;
 def FeatureGFX10 : Feature<"gfx10">;
@@ -29,13 +33,15 @@ multiclass Family<list<string> names, list<SubtargetFeature> features> {
 
 defm : Family<["tahiti", "gfx600", "pitcairn", "verde", "gfx601", "hainan", "oland", "gfx602"],
               [FeatureSI, FeatureMadMac]>;
+defvar GFX9 = [FeatureGFX9, FeatureXNACK, FeatureNegativeScratchBug];
 defm : Family<["gfx900", "gfx902", "gfx909", "gfx90c"],
-              [FeatureGFX9, FeatureXNACK, FeatureMadMac, FeatureMadMix]>;
-defm : Family<["gfx904"], [FeatureGFX9, FeatureXNACK, FeatureMadMac, FeatureFmaMix]>;
-defm : Family<["gfx906"], [FeatureGFX9, FeatureXNACK, FeatureMadMac, FeatureFmaMix, FeatureDL]>;
-defm : Family<["gfx9-generic"], [FeatureGFX9, FeatureXNACK, FeatureMadMac]>;
+              GFX9 # [FeatureMadMac, FeatureMadMix]>;
+defm : Family<["gfx904"], GFX9 # [FeatureMadMac, FeatureFmaMix]>;
+defm : Family<["gfx906"], GFX9 # [FeatureMadMac, FeatureFmaMix, FeatureDL]>;
+defm : Family<["gfx9-generic"], GFX9 # [FeatureMadMac]>;
 defm : Family<["gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036",
-               "gfx10-3-generic"], [FeatureGFX10, FeatureFmaMix, FeatureDL]>;
+               "gfx10-3-generic"], [FeatureGFX10, FeatureFmaMix, FeatureDL,
+                                    FeatureUnalignedScratchBug]>;
 defm : Family<["gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx11-generic"],
               [FeatureGFX11, FeatureFmaMix, FeatureDL, FeatureArchitectedFlatScratch,
                FeatureRealTrue16]>;

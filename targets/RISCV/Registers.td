@@ -19,6 +19,7 @@ foreach name = ["FRM", "FFLAGS", "VL", "VTYPE", "VXRM", "VXSAT"] in
   def name : Register<"">;
 
 def : FixedRegister<X0, "0">;
+def : FixedRegister<X4, [{ unknown("thread pointer", IsRV64 ? 64 : 32) }]>;
 
 // A value narrower than its register leaves the bits above it unspecified.
 class IntegerClass<dag members> : RegisterClass<"RISCV", [XLenVT, i32, i16, i8, i1], 32, members> {

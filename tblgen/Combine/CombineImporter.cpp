@@ -1,7 +1,7 @@
 #include "CombineImporter.h"
 
 #include "ApplyLowering.h"
-#include "ModeFeasibility.h"
+#include "Rule/ModeFeasibility.h"
 
 #include "llvm/ADT/SetVector.h"
 

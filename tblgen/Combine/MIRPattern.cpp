@@ -1,6 +1,6 @@
 #include "MIRPattern.h"
 
-#include "tessel/MIR/GenericOperands.h"
+#include "tessel/Table/GenericOperands.h"
 #include "tessel/MIR/MachineInstr.h"
 
 #include "llvm/ADT/StringSwitch.h"

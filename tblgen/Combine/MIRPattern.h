@@ -1,7 +1,7 @@
 // Reads the `match` and `apply` lists of combine rules, which are flat lists of instructions.
 #pragma once
 
-#include "TargetModel.h"
+#include "Model/TargetModel.h"
 
 #include <memory>
 

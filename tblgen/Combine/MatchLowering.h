@@ -1,9 +1,9 @@
 // Turns the `match` of a combine rule into tests, and says what each of its names stands for.
 #pragma once
 
-#include "GuardParser.h"
+#include "Guard/GuardParser.h"
 #include "MIRPattern.h"
-#include "TestList.h"
+#include "Rule/TestList.h"
 
 #include "llvm/ADT/MapVector.h"
 

@@ -1,6 +1,6 @@
 #include "CodeLayout.h"
 
-#include "Diagnostics.h"
+#include "Model/Diagnostics.h"
 
 #include "llvm/Support/LEB128.h"
 

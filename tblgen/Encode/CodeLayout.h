@@ -2,7 +2,7 @@
 // known, and code that is the same, with all that follows it, is kept once.
 #pragma once
 
-#include "tessel/MatchTable/Encoding.h"
+#include "tessel/Table/Encoding.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"

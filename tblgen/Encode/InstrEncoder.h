@@ -2,8 +2,8 @@
 #pragma once
 
 #include "CodeLayout.h"
-#include "InstrModel.h"
-#include "Rule.h"
+#include "Model/InstrModel.h"
+#include "Rule/Rule.h"
 
 namespace tessel::tblgen {
 

@@ -1,4 +1,4 @@
-#include "Semantics/RegisterPlaces.h"
+#include "RegisterPlaces.h"
 
 using namespace llvm;
 

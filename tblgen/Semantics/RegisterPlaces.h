@@ -1,8 +1,8 @@
 // Works out how wide registers are, and which of them overlap.
 #pragma once
 
-#include "TableSections.h"
-#include "TargetModel.h"
+#include "Encode/TableSections.h"
+#include "Model/TargetModel.h"
 
 namespace tessel::tblgen {
 

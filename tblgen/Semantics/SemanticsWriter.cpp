@@ -1,8 +1,8 @@
-#include "Semantics/SemanticsWriter.h"
+#include "SemanticsWriter.h"
 
-#include "Semantics/RegisterPlaces.h"
+#include "RegisterPlaces.h"
 
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/Semantics/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -58,6 +58,7 @@ private:
   void checkCall(const Source &Where, const Syntax &Node, Needs &Found);
   void check(const Source &Where, const Syntax &Node, Needs &Found);
   const Needs &checkBody(const Source &Where);
+  bool mayRead(const Instruction &Instr, const Record &Reg) const;
   void addInstr(const Instruction &Instr, const Source &Where);
   void addPositional(MeaningKind Kind, StringRef Name, size_t Index, const Source &Where,
                      StringRef OperandNames);
@@ -179,8 +180,12 @@ void SemanticsWriter::check(const Source &Where, const Syntax &Node, Needs &Foun
     Found.Operands.insert(Node.Text);
   if (Node.Form == Syntax::Call)
     checkCall(Where, Node, Found);
-  if (Node.Form == Syntax::Assign && Parts[0].Form == Syntax::Call)
+  if (Node.Form == Syntax::Assign && Parts[0].Form == Syntax::Call) {
     Found.AssignedRegisters.insert(Parts[0].Text);
+    // To assign a register is not to read it.
+    Needs OfTarget;
+    check(Where, Parts.consume_front(), OfTarget);
+  }
   const auto Applies = [&](Builtin Op) {
     return Node.Form == Syntax::Apply && Node.Operation == Op;
   };
@@ -213,6 +218,16 @@ const Needs &SemanticsWriter::checkBody(const Source &Where) {
   return Found;
 }
 
+bool SemanticsWriter::mayRead(const Instruction &Instr, const Record &Reg) const {
+  const auto Holds = [&](PhysReg Whole) {
+    return Target.Registers.isWithin(Target.Registers.idOf(Reg), Whole);
+  };
+  return any_of(Instr.ImplicitUses, Holds) ||
+         any_of(getDefs(Target.Records, "FixedRegister"), [&](const Record *Fixed) {
+           return Holds(Target.Registers.idOf(*Fixed->getValueAsDef("Reg")));
+         });
+}
+
 void SemanticsWriter::addInstr(const Instruction &Instr, const Source &Where) {
   const Needs &Found = checkBody(Where);
   const auto Complain = [&](const Twine &Message) {
@@ -232,6 +247,10 @@ void SemanticsWriter::addInstr(const Instruction &Instr, const Source &Where) {
     if (!Reg || !is_contained(getDefList(*Instr.Def, "Defs"), Reg))
       Complain(" assigns " + Name + ", which is not among its Defs");
   }
+  for (const StringRef Name : Found.Functions)
+    if (const Record *Reg = Target.Records.getDef(Name);
+        Reg && Reg->isSubClassOf("Register") && !mayRead(Instr, *Reg))
+      Complain(" reads " + Name + ", which is not among its Uses");
   std::string Names;
   for (const MachineSlot &Slot : Instr.Slots)
     Names.append(Slot.Name).push_back(',');

@@ -1,9 +1,9 @@
 // Compiles the semantics of a description's instructions into its table.
 #pragma once
 
-#include "Diagnostics.h"
-#include "TableSections.h"
-#include "TargetModel.h"
+#include "Model/Diagnostics.h"
+#include "Encode/TableSections.h"
+#include "Model/TargetModel.h"
 
 namespace tessel::tblgen {
 

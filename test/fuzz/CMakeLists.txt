@@ -31,11 +31,10 @@ target_include_directories(fuzz-guard PRIVATE ${Tessel_SOURCE_DIR}/tblgen)
 
 if(TESSEL_BUILD_FUZZERS)
   # Guards need little of the pattern compiler, all of which would double the time of this build.
-  foreach(name Diagnostics Expr GuardParser GuardValue ImportSummary InstrModel Records
-               RegisterModel TargetModel ValueTypes)
-    target_sources(fuzz-guard PRIVATE ${Tessel_SOURCE_DIR}/tblgen/${name}.cpp)
-  endforeach()
-  get_source_file_property(include_folders ${Tessel_SOURCE_DIR}/tblgen/Records.cpp
+  file(GLOB guard_sources ${Tessel_SOURCE_DIR}/tblgen/Model/*.cpp
+                          ${Tessel_SOURCE_DIR}/tblgen/Guard/*.cpp)
+  target_sources(fuzz-guard PRIVATE ${guard_sources})
+  get_source_file_property(include_folders ${Tessel_SOURCE_DIR}/tblgen/Model/Records.cpp
                            TARGET_DIRECTORY TesselTableGen COMPILE_DEFINITIONS)
   target_compile_definitions(fuzz-guard PRIVATE ${include_folders})
 

@@ -1,8 +1,8 @@
 // Any text is refused as a guard, or else compiles, and to the same expression each time.
 #include "Fuzzer.h"
-#include "GuardParser.h"
-#include "Records.h"
-#include "TargetModel.h"
+#include "Guard/GuardParser.h"
+#include "Model/Records.h"
+#include "Model/TargetModel.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -9,7 +9,7 @@
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Select/InstructionSelect.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,7 +66,7 @@ static void check(const MIRFile &File, const FunctionDocument &Document, const M
     return;
   succeeds(verifyFunction(MF));
   checkRoundTrip(File, MF, /*Simplify=*/Document.Text.size() % 2);
-  printFailedFunction(nulls(), Document);
+  printAsItCame(nulls(), Document, /*HasFailed=*/true);
   GISelKnownBits KB(On.TheTarget->getKnownBits());
   KB.startFunction(MF);
   for (uint32_t Index = 0; Index != MF.getNumVRegs(); ++Index)

@@ -8,7 +8,7 @@
 #include "tessel/DAG/RoundTrip.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Select/InstructionSelect.h"
 #include "tessel/Semantics/Validator.h"
 

@@ -7,9 +7,9 @@
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
-#include "tessel/MatchTable/CreateSubtarget.h"
-#include "tessel/MatchTable/Disassembler.h"
-#include "tessel/MatchTable/TableLoader.h"
+#include "tessel/Table/CreateSubtarget.h"
+#include "tessel/Table/Disassembler.h"
+#include "tessel/Table/TableLoader.h"
 #include "tessel/Select/InstructionSelect.h"
 
 using namespace llvm;

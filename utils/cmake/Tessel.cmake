@@ -87,11 +87,19 @@ function(tessel_export_headers name folder)
   endif()
 endfunction()
 
-# tessel_add_library(NAME [COLD] [INTERNAL] SOURCES file... [LINK library...])
-# It is installed unless it is INTERNAL.
+# tessel_add_library(NAME [COLD] [INTERNAL] [FOLDERS folder... [EXCEPT file...]] [SOURCES file...]
+#                    [LINK library...])
+# It holds the C++ of the folders and the sources, and is installed unless it is INTERNAL.
 function(tessel_add_library name)
-  cmake_parse_arguments(ARG "COLD;INTERNAL" "" "SOURCES;LINK" ${ARGN})
+  cmake_parse_arguments(ARG "COLD;INTERNAL" "" "FOLDERS;EXCEPT;SOURCES;LINK" ${ARGN})
+  foreach(folder IN LISTS ARG_FOLDERS)
+    file(GLOB found RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(REMOVE_ITEM found ${ARG_EXCEPT})
+    list(APPEND ARG_SOURCES ${found})
+  endforeach()
   add_library(${name} STATIC ${ARG_SOURCES})
+  # Headers that are not installed go by their paths under lib/.
+  target_include_directories(${name} PRIVATE ${Tessel_SOURCE_DIR}/lib)
   if(ARG_COLD)
     tessel_set_cold(${name})
   endif()

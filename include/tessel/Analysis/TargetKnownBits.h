@@ -73,8 +73,8 @@ public:
   virtual BooleanContents getBooleanContents(bool /*IsVector*/) const {
     return BooleanContents::Unknown;
   }
-  /// LLVM's legalizer leaves `nuw` and `nsw` on operations that it widens. They then speak of the
-  /// narrow operation, and the wide one may well wrap. True if the input never has such flags.
+  /// Whether `nuw`, `nsw`, `exact` and `nneg` may be believed. LLVM's legalizer and combiner leave
+  /// them on instructions that they widen or merge, of which they may then be false.
   virtual bool trustsWrapFlags() const { return false; }
   /// No stack object has an address of more bits than this.
   virtual unsigned getStackAddressBits(const MachineFunction &) const { return LLT::MaxScalarBits; }

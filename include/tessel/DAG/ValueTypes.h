@@ -1,8 +1,8 @@
 // The types of the values in a SelectionDAG.
 #pragma once
 
-#include "tessel/MIR/Ids.h"
-#include "tessel/MIR/LLT.h"
+#include "tessel/Table/Ids.h"
+#include "tessel/Table/LLT.h"
 
 #include "llvm/ADT/APFloat.h"
 

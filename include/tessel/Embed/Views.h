@@ -3,7 +3,7 @@
 
 #include "tessel/Embed/Operand.h"
 #include "tessel/MIR/MachineInstr.h"
-#include "tessel/MIR/TableFormat.h"
+#include "tessel/Table/TableFormat.h"
 
 #include "llvm/ADT/SmallVector.h"
 

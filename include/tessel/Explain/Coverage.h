@@ -21,8 +21,12 @@ public:
   static constexpr llvm::StringLiteral FormatName = "tessel-coverage";
   using Counts = std::map<std::string, uint64_t>;
 
-  /// Adds a file's counts. An error starts with the number of the line.
-  llvm::Error read(llvm::StringRef Text);
+  /// Whether a file of coverage, even one that was cut short, could begin with this text.
+  static bool mayStartWith(llvm::StringRef Text);
+
+  /// Adds a file's counts. An error starts with the number of the line. A run that was cut short is
+  /// left out, and its line is added to CutLines.
+  llvm::Error read(llvm::StringRef Text, std::vector<unsigned> &CutLines);
   /// A line for each target. Files may be concatenated.
   void write(llvm::raw_ostream &OS) const;
 

@@ -1,7 +1,7 @@
 // The meaning of a table, with no tree and no bytecode: try each rule's tests in turn.
 #pragma once
 
-#include "tessel/MatchTable/RuleForm.h"
+#include "tessel/Table/RuleForm.h"
 #include "tessel/Select/Target.h"
 
 namespace tessel {

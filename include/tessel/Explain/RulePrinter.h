@@ -1,7 +1,7 @@
 // Spells the normal form as an author would write it: `isUInt<16>($offset)`.
 #pragma once
 
-#include "tessel/MatchTable/RuleForm.h"
+#include "tessel/Table/RuleForm.h"
 
 #include <string>
 

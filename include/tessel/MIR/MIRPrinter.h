@@ -18,8 +18,8 @@ void printFunction(llvm::raw_ostream &OS, const MachineFunction &MF, bool Simpli
 /// Prints a function that was built, and copies from Keys what it does not hold.
 void printFunction(llvm::raw_ostream &OS, const MachineFunction &MF, const FunctionDocument &Keys);
 
-/// Prints a function as it was read, marked `failedISel: true`.
-void printFailedFunction(llvm::raw_ostream &OS, const FunctionDocument &Document);
+/// Prints the text that a function was read from, marked `failedISel` if it HasFailed.
+void printAsItCame(llvm::raw_ostream &OS, const FunctionDocument &Document, bool HasFailed);
 
 /// One instruction for a message: every register shows its bank or class, and its type.
 std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI);

@@ -1,11 +1,11 @@
 // A function's blocks, instructions and registers. Every edit goes through this class.
 #pragma once
 
-#include "tessel/MIR/Arena.h"
+#include "tessel/Support/Arena.h"
 #include "tessel/MIR/GISelChangeObserver.h"
 #include "tessel/MIR/MachineInstr.h"
 #include "tessel/MIR/MachineMemOperand.h"
-#include "tessel/MIR/Subtarget.h"
+#include "tessel/Table/Subtarget.h"
 #include "tessel/MIR/UseIndex.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -82,11 +82,15 @@ struct MachineBasicBlock {
   llvm::StringRef Label;
   /// The successors were omitted and depend on an undescribed instruction; they are not printed.
   bool SuccessorsAreUncertain = false;
+  /// Its predecessors are left ahead of their ends: by a call that throws, or by `asm goto`.
+  bool IsEnteredEarly = false;
 };
 
 struct StackObject {
   int64_t Size = 0;
   uint64_t Alignment = 1;
+  /// Its text names its alloca.
+  bool HasName = false;
 };
 
 class MachineFunction {
@@ -211,6 +215,10 @@ public:
   std::vector<StackObject> StackObjects;
   std::vector<JumpTable> JumpTables;
   llvm::StringRef JumpTableKind;
+  /// Values to print in `machineFunctionInfo`, by paths such as `mode.ieee`.
+  std::vector<std::pair<llvm::StringRef, std::string>> InfoChanges;
+  /// It is printed as `failedISel`, so that llc compiles it anew from its IR.
+  bool NeedsItsIR = false;
   bool IsSelected = false;
   bool HasCalls = false;
   /// Whoever makes a `killed` operand sets this, so that passes need not search for one.

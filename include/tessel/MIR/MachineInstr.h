@@ -67,6 +67,8 @@ public:
     SpelledFlags = (1U << NumFlagBits) - 1,
     /// Promises about one integer result, which need not hold for the steps that compute it.
     PoisonFlags = NoUWrap | NoSWrap | IsExact | NonNeg | Disjoint | NoUSWrap | SameSign | InBounds,
+    /// Those that LLVM's combiner and legalizer leave on instructions of which they are false.
+    StaleProneFlags = NoUWrap | NoSWrap | IsExact | NonNeg,
     /// Has only the shared ones of its extras.
     SharesExtras = 1U << 28,
     /// Its effects now happen in a selected instruction, so it is dead once it has no users.
@@ -77,6 +79,7 @@ public:
   static constexpr BlockId NoBlock = ~BlockId{0};
 
   Opcode getOpcode() const { return Opc; }
+  bool isPhi() const { return Opc == TargetOpcode::PHI || Opc == TargetOpcode::G_PHI; }
   uint32_t getFlags() const { return Flags; }
   bool getFlag(uint32_t AnyOfFlags) const { return (Flags & AnyOfFlags) != 0; }
 

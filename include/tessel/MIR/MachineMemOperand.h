@@ -1,7 +1,7 @@
 // What is known about one memory access.
 #pragma once
 
-#include "tessel/MIR/LLT.h"
+#include "tessel/Table/LLT.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

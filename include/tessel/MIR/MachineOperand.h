@@ -1,7 +1,7 @@
 // One operand of a machine instruction.
 #pragma once
 
-#include "tessel/MIR/Ids.h"
+#include "tessel/Table/Ids.h"
 
 #include "llvm/ADT/StringRef.h"
 

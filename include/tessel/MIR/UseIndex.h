@@ -1,7 +1,7 @@
 // From a virtual register to the operands that read it.
 #pragma once
 
-#include "tessel/MIR/Ids.h"
+#include "tessel/Table/Ids.h"
 
 #include "llvm/ADT/iterator.h"
 #include "llvm/ADT/iterator_range.h"

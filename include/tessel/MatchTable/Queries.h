@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tessel/Analysis/GISelKnownBits.h"
-#include "tessel/MatchTable/Bytecode.h"
+#include "tessel/Table/Bytecode.h"
 
 namespace tessel {
 

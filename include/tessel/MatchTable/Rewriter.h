@@ -3,7 +3,7 @@
 
 #include "tessel/MIR/MachineFunction.h"
 #include "tessel/MIR/ProcessorHints.h"
-#include "tessel/MatchTable/Bytecode.h"
+#include "tessel/Table/Bytecode.h"
 
 #include "llvm/ADT/Twine.h"
 

@@ -1,7 +1,7 @@
 // Sorts rules by topic, so that proofs can be counted for each.
 #pragma once
 
-#include "tessel/MatchTable/RuleForm.h"
+#include "tessel/Table/RuleForm.h"
 
 namespace tessel::prove {
 

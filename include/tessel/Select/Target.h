@@ -12,6 +12,8 @@ struct TargetDefinition {
   llvm::StringRef Table;
   llvm::ArrayRef<NamedHook> Hooks;
   const TargetKnownBits *KnownBits = nullptr;
+  /// Adds to a selected function what llc would otherwise get wrong on reading it. May be null.
+  void (*CompleteText)(MachineFunction &) = nullptr;
 };
 
 /// Constant once made, so threads may share it. It must outlive its subtargets and functions.
@@ -22,15 +24,16 @@ public:
 
   const TargetDescription &getDescription() const { return Description; }
   llvm::ArrayRef<HookFunction> getHooks() const { return Hooks; }
-  const TargetKnownBits *getKnownBits() const { return KnownBits; }
+  const TargetKnownBits *getKnownBits() const { return Definition.KnownBits; }
+  const TargetDefinition &getDefinition() const { return Definition; }
 
 private:
   explicit Target(const TargetDefinition &Definition)
-      : Description(Definition.Table), KnownBits(Definition.KnownBits) {}
+      : Description(Definition.Table), Definition(Definition) {}
 
   TargetDescription Description;
+  TargetDefinition Definition;
   std::vector<HookFunction> Hooks;
-  const TargetKnownBits *KnownBits;
 };
 
 } // namespace tessel

@@ -1,7 +1,7 @@
 // Finds and parses the definitions in a table.
 #pragma once
 
-#include "tessel/MIR/TargetDescription.h"
+#include "tessel/Table/TargetDescription.h"
 #include "tessel/Semantics/Syntax.h"
 
 #include "llvm/ADT/DenseMap.h"

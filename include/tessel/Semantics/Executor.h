@@ -1,7 +1,7 @@
 // Turns one instruction into terms. The validator and the prover both start here.
 #pragma once
 
-#include "tessel/MIR/Subtarget.h"
+#include "tessel/Table/Subtarget.h"
 #include "tessel/Semantics/Definitions.h"
 #include "tessel/Semantics/Effect.h"
 

@@ -34,6 +34,10 @@ struct Verdict {
 struct ValidationCounts {
   void add(const Verdict &Found) { ++ByKind[Found.Kind]; }
   bool anyRefuted() const { return ByKind[Verdict::Refuted] != 0; }
+  /// False too if there was nothing to validate.
+  bool areAllValidated() const {
+    return ByKind[Verdict::Validated] != 0 && !anyRefuted() && ByKind[Verdict::Unmodelled] == 0;
+  }
   /// One line: `N validated, N refuted, N unmodelled`.
   void print(llvm::raw_ostream &OS) const;
 

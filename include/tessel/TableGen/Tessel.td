@@ -60,6 +60,12 @@ class ValueOn<list<ValueType> types, list<RegisterBank> banks = []> {
   list<RegisterBank> Banks = banks;
 }
 
+// An address of that type, where the memory operand of the root names one of the address spaces.
+// That may say more than the pointer's own type does.
+class AddressIn<list<int> spaces, ValueType type> : ValueOn<[type]> {
+  list<int> MemorySpaces = spaces;
+}
+
 // (through_copies X) matches X even if copies lie between it and its user. A name there
 // stands for the register that the copies start from.
 def through_copies;

@@ -9,13 +9,15 @@ def : SemanticFunctions<[{
                               high_half(address) == unknown("private window", 32));
   flat_address {
     let address = $addr + uimm($offset, offset_bits - 1);
+    require(!FeatureFlatOffsetBug || $offset == 0, "this processor ignores a flat offset");
     require(window_of($addr) == window_of(address), "the base alone picks the kind of memory");
     address
   }
 
   scratch_address(vector, scalar) {
     let address = vector + scalar + signed_offset;
-    require(!sign($offset) || IsGFX11 || IsGFX10 && $offset[1:0] == 0,
+    require(!sign($offset) ||
+                !FeatureNegativeScratchBug && (!FeatureUnalignedScratchBug || $offset[1:0] == 0),
             "this processor mishandles such a negative scratch offset");
     require(!sign(vector) && !sign(scalar) || is_wild(address),
             "the registers of a scratch address must not be negative");

@@ -20,7 +20,7 @@ def G_AMDGPU_FMIN_LEGACY : GenericBinary<"fast_math(legacy_min($src0, $src1))">;
 def G_AMDGPU_FMAX_LEGACY : GenericBinary<"fast_math(legacy_max($src0, $src1))">;
 def G_AMDGPU_CVT_PK_I16_I32
     : Generic<(outs type0:$dst), (ins unknown:$src0, unknown:$src1), "pack_signed($src0, $src1)">;
-def G_AMDGPU_FMED3 : GenericTernary<"fast_math(ieee_median($src0, $src1, $src2))">;
+def G_AMDGPU_FMED3 : GenericTernary<"fast_math(mode_median($src0, $src1, $src2))">;
 def G_AMDGPU_SMED3 : GenericTernary<"smedian($src0, $src1, $src2)">;
 def G_AMDGPU_UMED3 : GenericTernary<"umedian($src0, $src1, $src2)">;
 foreach op = [["U64_U32", "wide_mad_u"], ["I64_I32", "wide_mad_i"]] in

@@ -6,12 +6,13 @@ def : SemanticFunctions<[{
   part_of_local(start, offset) {
     let address = $addr + offset;
     require($gds == 0, "GDS is another memory");
-    require(!IsSI || M0 >= 1 << 16, "on Southern Islands M0 must not bound local memory");
     require(!IsSI || FeatureUnsafeDSOffsetFolding || address >= offset ||
             is_wild($addr + start),
             "on Southern Islands the base of a local address must not be negative");
     address
   }
+  check_bound = require(!IsSI || M0 >= 1 << 16, "on Southern Islands M0 must not bound local memory");
+  check_unbounded = require(!IsSI, "on Southern Islands M0 bounds local memory");
   local_address(offset) = part_of_local(offset, offset);
   // That an access of up to a dword is aligned is the legalizer's business.
   check_local_alignment(size) =
@@ -34,8 +35,9 @@ defvar DSPairFields = (ins i32imm:$offset0, i32imm:$offset1, Zero:$gds);
 multiclass DS<dag results, dag operands, bit loads, bit stores, Means meaning> {
   let mayLoad = loads, mayStore = stores in {
     def "" : Atomic<results, !con((ins VGPR_32:$addr), operands), [M0, EXEC]>,
-             Means<meaning.Meaning>;
-    def _gfx9 : Atomic<results, !con((ins VGPR_32:$addr), operands)>, Means<meaning.Meaning>;
+             Means<"check_bound; " # meaning.Meaning>;
+    def _gfx9 : Atomic<results, !con((ins VGPR_32:$addr), operands)>,
+                Means<"check_unbounded; " # meaning.Meaning>;
   }
 }
 

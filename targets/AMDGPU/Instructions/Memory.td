@@ -15,7 +15,10 @@ def : SemanticFunctions<[{
                                       "the cache policy says whether an atomic returns");
 }]>;
 def : OverridingFunctions<[{
-  load_generic(pointer, size) = load(named_memory, pointer, size);
+  load_generic(pointer, size) {
+    assume(memory_align < 4 || pointer[1:0] == 0);
+    load(named_memory, pointer, size)
+  }
   store_generic(pointer, value) = store(named_memory, pointer, value);
 }]>;
 

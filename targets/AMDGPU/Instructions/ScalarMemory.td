@@ -1,16 +1,17 @@
-// SMEM instructions. They ignore the low two bits of an address, and bank selection has left them
-// only loads that are aligned to a dword.
+// SMEM instructions. They drop the low two bits of the base and of each offset, one by one.
 
 def : SemanticFunctions<[{
+  whole_dwords(x) = x & -4;
   // Southern Islands counts the immediate in dwords. The sum does not wrap.
   scalar_offset(is_signed) {
     let k = optional($offset);
-    let sum = zext(optional($soffset), 64) +
-              (IsSI ? uimm(k, 8) * 4 : is_signed ? simm(k, 21) : uimm(k, 20));
+    let sum = whole_dwords(zext(optional($soffset), 64)) +
+              whole_dwords(IsSI ? uimm(k, 8) * 4 : is_signed ? simm(k, 21) : uimm(k, 20));
     require(!sign(sum), "the offset of a scalar load must not be negative in sum");
     sum
   }
-  scalar_buffer_address(rsrc, offset, policy) = concat(policy[2:0], rsrc, zext(offset, 64));
+  scalar_buffer_address(rsrc, offset, policy) =
+      concat(policy[2:0], rsrc, whole_dwords(zext(offset, 64)));
 }]>;
 
 class ScalarWidth<string name, ValueType type, RegisterClass class_> {
@@ -37,6 +38,7 @@ multiclass ScalarLoads<RegisterClass base, code meaning> {
   defm "" : ScalarLoad<"_SGPR", (ins base:$base, SReg_32:$soffset), meaning>;
   defm "" : ScalarLoad<"_SGPR_IMM", (ins base:$base, SReg_32:$soffset, i32imm:$offset), meaning>;
 }
-defm S_LOAD_ : ScalarLoads<SReg_64, "load(global_memory, $base + scalar_offset(1), width($dst))">;
+defm S_LOAD_ : ScalarLoads<SReg_64,
+    "load(global_memory, whole_dwords($base) + scalar_offset(1), width($dst))">;
 defm S_BUFFER_LOAD_ : ScalarLoads<SReg_128_XNULL,
     "load(buffer_memory, scalar_buffer_address($base, scalar_offset(0), $policy), width($dst))">;

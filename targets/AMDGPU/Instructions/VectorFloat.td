@@ -1,5 +1,5 @@
 // Floating-point instructions of the vector ALU, and the intrinsics that name them. Their meanings
-// are those of a compute kernel's mode: IEEE, rounding to nearest, and a clamp that zeroes a NaN.
+// follow the function's mode, and round to nearest.
 
 def : OverridingFunctions<[{
   float_input(x) = (width(x) == 32 ? KeepsInputDenormals32 : KeepsInputDenormals64) ? x : flush(x);
@@ -8,7 +8,8 @@ def : OverridingFunctions<[{
 }]>;
 
 def : SemanticFunctions<[{
-  clamp_unit(x) = flt(float(0, width(x)), x) ? umin(x, float(1, width(x))) : float(0, width(x));
+  clamp_unit(x) = is_nan(x) && !ClampZeroesNaN ? some_nan(width(x)) :
+                  flt(float(0, width(x)), x) ? umin(x, float(1, width(x))) : float(0, width(x));
   // The output modifier doubles, quadruples or halves.
   scale_output(x, k) = k == 0 ? x : flush(k == 3 ? fdiv(x, float(2, width(x))) :
                                                    fmul(x, float(1 << k, width(x))));
@@ -32,8 +33,12 @@ def : SemanticFunctions<[{
   candidate(x) = IsSI ? x : float_output(float_input(x));
   ieee_min(a, b) = ieee_extreme(a, b, fmin(candidate(a), candidate(b)));
   ieee_max(a, b) = ieee_extreme(a, b, fmax(candidate(a), candidate(b)));
-  ieee_median(a, b, c) = is_nan(a) || is_nan(b) || is_nan(c) ? ieee_min(ieee_min(a, b), c) :
-                         ieee_max(ieee_min(a, b), ieee_min(ieee_max(a, b), c));
+  // Outside the IEEE mode, a signalling NaN counts as a quiet one and may come out as it is.
+  in_mode(a, b, r) = IsIEEE ? ieee_extreme(a, b, r) : is_nan(a) && is_nan(b) ? b : r;
+  mode_min(a, b) = in_mode(a, b, fmin(candidate(a), candidate(b)));
+  mode_max(a, b) = in_mode(a, b, fmax(candidate(a), candidate(b)));
+  mode_median(a, b, c) = is_nan(a) || is_nan(b) || is_nan(c) ? mode_min(mode_min(a, b), c) :
+                         mode_max(mode_min(a, b), mode_min(mode_max(a, b), c));
   legacy_multiply(a, b) =
       is_zero(float_input(a)) || is_zero(float_input(b)) ? zext(0) : multiply(a, b);
   legacy_min(a, b) = below(a, b) ? a : b;
@@ -146,15 +151,15 @@ def V_PK_MUL_F16 : FloatPair<2, "multiply(a, b)">;
 def V_PK_FMA_F16 : FloatPair<3, "fused(a, b, c)">;
 
 foreach op = ExtremesOfTwo in {
-  defvar text = !subst("%", "ieee_", op[1]);
+  defvar text = !subst("%", "mode_", op[1]);
   defm V_#op[0] : FloatOp<AllSizes, 2, text>;
   def V_PK_#op[0]#_F16 : FloatPair<2, text>;
   defm V_#op[0]#_LEGACY : FloatOp<[32], 2, !subst("%", "legacy_", op[1])>;
 }
 foreach op = MixedExtremes in
-  defm V_#op[0] : FloatOp<[16, 32], 3, !subst("%", "ieee_", op[1])>;
+  defm V_#op[0] : FloatOp<[16, 32], 3, !subst("%", "mode_", op[1])>;
 foreach op = ExtremesOfThree in {
-  defvar text = !subst("%", "ieee_", op[1]);
+  defvar text = !subst("%", "mode_", op[1]);
   defm V_#op[0] : FloatOp<[16], 3, text, !if(!eq(op[0], "MED3"), "fmed3", "")>;
   let mayRaiseFPException = false in
   defm V_#op[0] : FloatOp<[32], 3, text>;

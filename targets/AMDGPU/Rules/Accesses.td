@@ -1,10 +1,10 @@
 // The loads, stores and atomics that every kind of memory has. An atomic load or store is an
 // ordinary one here: a later pass reads its ordering from the memory operand.
 
-def FlatPointer : ValueOn<[PtrValueType<i64, 0>]>;
-def GlobalPointer : ValueOn<[PtrValueType<i64, 1>, PtrValueType<i64, 4>]>;
-def LocalPointer : ValueOn<[PtrValueType<i32, 3>]>;
-def PrivatePointer : ValueOn<[PtrValueType<i32, 5>]>;
+def FlatPointer : AddressIn<[0], i64>;
+def GlobalPointer : AddressIn<[1, 4, 6], i64>;
+def LocalPointer : AddressIn<[3], i32>;
+def PrivatePointer : AddressIn<[5], i32>;
 def BufferDescriptor : ValueOn<[v4i32], [SGPR]>;
 
 class WholeLoad<ValueType memory, RegisterBank bank = VGPR>

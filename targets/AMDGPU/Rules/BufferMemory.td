@@ -43,9 +43,9 @@ def ScratchVectorAddress : OperandMatcher<2, [
 // An address that is the same in all lanes: a constant, or one in the outgoing arguments.
 def ScratchUniformAddress : OperandMatcher<2, [
   MatchCase<(ops imm:$offset), (ops 0, $offset), "isBufferOffset($offset)">,
-  MatchCase<(through_copies (G_AMDGPU_WAVE_ADDRESS $sp)), (ops $sp, 0)>,
-  MatchCase<(plus (through_copies (G_AMDGPU_WAVE_ADDRESS $sp)), imm:$offset), (ops $sp, $offset),
-            "isBufferOffset($offset)">]>;
+  MatchCase<(through_copies (G_AMDGPU_WAVE_ADDRESS (StackOperand $sp))), (ops $sp, 0)>,
+  MatchCase<(plus (through_copies (G_AMDGPU_WAVE_ADDRESS (StackOperand $sp))), imm:$offset),
+            (ops $sp, $offset), "isBufferOffset($offset)">]>;
 
 // Private memory is swizzled by dwords. Accesses through a virtual descriptor have to say so, or a
 // later pass merges neighbours into a wider one, which would read other lanes' memory.

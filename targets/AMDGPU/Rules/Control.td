@@ -20,8 +20,9 @@ foreach wave = Waves in {
     def : Pat<(mask (int_amdgcn_if_break Bool:$leaving, $done)), (SI_IF_BREAK $leaving, $done)>;
     def : Pat<(int_amdgcn_end_cf mask:$saved), (SI_END_CF $saved)>;
     // The stack pointer counts the bytes of a whole wave.
-    def : Pat<(S32 (G_AMDGPU_WAVE_ADDRESS $sp)), (S_LSHR_B32 $sp, wave.Log2)>;
-    def : Pat<(V32 (G_AMDGPU_WAVE_ADDRESS $sp)), (V_LSHRREV_B32_e64 wave.Log2, $sp)>;
+    def : Pat<(S32 (G_AMDGPU_WAVE_ADDRESS (StackOperand $sp))), (S_LSHR_B32 $sp, wave.Log2)>;
+    def : Pat<(V32 (G_AMDGPU_WAVE_ADDRESS (StackOperand $sp))),
+              (V_LSHRREV_B32_e64 wave.Log2, $sp)>;
   }
 }
 

@@ -9,7 +9,8 @@ def isGlobalOffset : GuardFunction<["k"], "$k >= -maxFlatOffset() - 1 && $k <= m
 // The hardware picks the kind of memory from the base alone, so the offset must stay in the object.
 def FlatAddress : OperandMatcher<2, [
   MatchCase<(plus:$sum $base, imm:$offset), (ops $base, $offset),
-            "$offset >= 0 && $offset <= maxFlatOffset() && (flagsOf($sum) & MachineInstr::InBounds)">,
+            [{!FeatureFlatOffsetBug && $offset >= 0 && $offset <= maxFlatOffset() &&
+              (flagsOf($sum) & MachineInstr::InBounds)}]>,
   MatchCase<(ops node:$p), (ops $p, 0)>]>;
 
 //===-- Global -------------------------------------------------------------===//

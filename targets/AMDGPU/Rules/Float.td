@@ -102,14 +102,14 @@ class Mixed<SDNode op, Instruction inst, Predicate predicate>
 def : Mixed<fma, V_FMA_MIX_F32, HasFmaMix>;
 def : Mixed<fmad, V_MAD_MIX_F32, Predicate<"HasMadMix && Flushes32">>;
 
-// The legalizer leaves the one of each pair that suits the function's IEEE mode.
-foreach op = [fminnum, fminnum_ieee] in
-  defm : FloatBinary<op, "MIN", WithPacked>;
-foreach op = [fmaxnum, fmaxnum_ieee] in
-  defm : FloatBinary<op, "MAX", WithPacked>;
+// Only the IEEE mode gives a NaN for a signalling one. The other two opcodes leave that open.
+defm : FloatBinary<fminnum, "MIN", WithPacked>;
+defm : FloatBinary<fminnum_ieee, "MIN", WithPacked, [IsIEEE]>;
+defm : FloatBinary<fmaxnum, "MAX", WithPacked>;
+defm : FloatBinary<fmaxnum_ieee, "MAX", WithPacked, [IsIEEE]>;
 class MinMax<SDNode inner, SDNode outer, Instruction inst>
     : Pat<(outer (OneUse<inner> F32.A, F32.B), F32.C), (inst $amods, $a, $bmods, $b, $cmods, $c)>,
-      Requires<[IsGFX11]>, FitsBus;
+      Requires<[IsGFX11, IsIEEE]>, FitsBus;
 def : MinMax<fminnum_ieee, fmaxnum_ieee, V_MINMAX_F32_e64>;
 def : MinMax<fmaxnum_ieee, fminnum_ieee, V_MAXMIN_F32_e64>;
 
@@ -122,24 +122,22 @@ defm : FloatBinary<fmax_legacy, "MAX_LEGACY", [F32], [IsSI]>;
 defm : FloatBinary<int_amdgcn_fmul_legacy, "MUL_LEGACY", [F32]>;
 defm : FloatTernary<fmed3, "MED3", UpTo32>;
 
-// The maximum of a value and itself quiets it, and from gfx9 on flushes it as the mode demands.
-def MaxCanonicalizes32 : Predicate<"!IsSI || (KeepsInputDenormals32 && KeepsOutputDenormals32)">;
-def MaxCanonicalizes64 : Predicate<"!IsSI || (KeepsInputDenormals64 && KeepsOutputDenormals64)">;
+// The maximum of a value and itself quiets it only in the IEEE mode, and flushes it only from gfx9
+// on. A product always does both.
+def MaxCanonicalizes : Predicate<"IsGFX9Plus && IsIEEE">;
+def ProductCanonicalizes : Predicate<"!MaxCanonicalizes">;
 foreach kind = WithPacked in {
   defvar max = FloatInst<kind, "MAX">.I;
-  defvar suffices = !cond(!eq(kind, F32) : [MaxCanonicalizes32],
-                          !eq(kind, F64) : [MaxCanonicalizes64], true : []<Predicate>);
+  defvar one = !cond(!eq(kind, F32) : 0x3f800000, !eq(kind, F64) : 0x3ff0000000000000, true : 0x3c00);
   def : Pat<(G_AMDGPU_CLAMP kind.A), (max $amods, $a, $amods, $a, 1)>, Requires<kind.Predicates>;
   def : Pat<(fcanonicalize kind.A), (max $amods, $a, $amods, $a)>,
-        Requires<!listconcat(kind.Predicates, suffices)>;
+        Requires<!listconcat(kind.Predicates, [MaxCanonicalizes])>;
+  def : Pat<(fcanonicalize kind.A), (FloatInst<kind, "MUL">.I 0, one, $amods, $a)>,
+        Requires<!listconcat(kind.Predicates, [ProductCanonicalizes])>;
 }
 // An integer converts to neither a NaN nor a denormal.
 foreach convert = [sint_to_fp, uint_to_fp] in
   def : Pat<(VGPR (fcanonicalize (f32 (convert:$x (i32 srcvalue))))), (COPY $x)>;
-def : Pat<(fcanonicalize F32.A), (V_MUL_F32_e64 0, 0x3f800000, $amods, $a)>,
-      Requires<[Predicate<"!MaxCanonicalizes32">]>;
-def : Pat<(fcanonicalize F64.A), (V_MUL_F64_e64 0, 0x3ff0000000000000, $amods, $a)>,
-      Requires<[Predicate<"!MaxCanonicalizes64">]>;
 
 multiclass Rounding<SDPatternOperator op, string name> {
   defm : FloatUnary<op, name, UpTo32>;

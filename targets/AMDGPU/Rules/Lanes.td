@@ -1,10 +1,11 @@
 // Operations across the lanes of a wave.
 
-// A compare leaves zero in each lane that was not active, but other masks may hold anything there.
+// A compare leaves zero in each lane that was not active, but other masks may hold anything there,
+// and so may a compare of another block, where more lanes were active.
 // A boolean that is copied from a register becomes a compare, unless it is a constant.
 def isCompare : GuardFunction<["m"], [{
-  opcodeOf($m) == G_ICMP || opcodeOf($m) == G_FCMP ||
-  (opcodeOf($m) == G_TRUNC && knownOnes($m) == 0)
+  isInRootBlock($m) && (opcodeOf($m) == G_ICMP || opcodeOf($m) == G_FCMP ||
+                        (opcodeOf($m) == G_TRUNC && knownOnes($m) == 0))
 }]>;
 
 foreach wave = Waves in {
@@ -13,7 +14,7 @@ foreach wave = Waves in {
   let Predicates = wave.Predicates in {
     def : Pat<(result (int_amdgcn_ballot Bool:$m)), (Named<"S_AND" # wave.Suffix>.I $m, wave.Exec)>;
     def : Pat<(result (int_amdgcn_ballot Bool:$m)), (COPY $m)>,
-          GuardedBy<"isCompare($m) && isInRootBlock($m)">;
+          GuardedBy<"isCompare($m)">;
     foreach constant = [(i1 imm:$k), (through_copies (trunc (i32 imm:$k)))] in {
       def : Pat<(result (int_amdgcn_ballot constant)), (move 0)>, GuardedBy<"!($k & 1)">;
       def : Pat<(result (int_amdgcn_ballot constant)), (COPY wave.Exec)>, GuardedBy<"$k & 1">;

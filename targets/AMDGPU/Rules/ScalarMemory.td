@@ -6,25 +6,39 @@ def isScalarOffset : GuardFunction<["k"], "IsSI ? isShiftedUInt<8, 2>($k) : isUI
 def isScalarBufferOffset : GuardFunction<["k"], "IsSI ? isScalarOffset($k) : isUInt<20>($k)">;
 def encodeScalarOffset : GuardFunction<["k"], "IsSI ? $k / 4 : $k">;
 
+// The hardware drops the low two bits of each part of an address. The sum is a multiple of four, so
+// if one part is rounded up, that makes good what the other loses.
+def roundUp : GuardFunction<["k"], "($k + 3) & -4">;
+def isWhole : GuardFunction<["x"], "(knownZeros($x) & 3) == 3">;
+
 def ScalarImmAddress : OperandMatcher<2, [
-  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, "encodeScalarOffset($offset)"),
-            "isScalarOffset($offset)">], 12>;
+  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, "encodeScalarOffset(roundUp($offset))"),
+            "$offset >= 0 && isScalarOffset(roundUp($offset))">], 12>;
+
+def BaseAndIndex : OperandMatcher<2, [
+  MatchCase<(ptradd SGPR:$base, (zext32 SGPR:$index)), (ops $base, $index),
+            "isWhole($index) || isWhole($base)">,
+  MatchCase<(ptradd SGPR:$base, (zext32 SGPR:$index)), (ops (S_ADD_U64_PSEUDO $base, 3), $index)>]>;
 
 // A larger offset is a literal that a register holds.
 def ScalarRegisterAddress : OperandMatcher<2, [
-  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, (S_MOV_B32 $offset)),
-            "isUInt<32>($offset)">,
-  MatchCase<(ptradd SGPR:$base, (zext32 SGPR:$index)), (ops $base, $index)>]>;
+  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, (S_MOV_B32 "roundUp($offset)")),
+            "$offset >= 0 && isUInt<32>(roundUp($offset))">,
+  MatchCase<(BaseAndIndex $base, $index), (ops $base, $index)>]>;
 
 def ScalarBothAddress : OperandMatcher<3, [
-  MatchCase<(ptradd (ptradd SGPR:$base, (zext32 SGPR:$index)), imm:$offset),
-            (ops $base, $index, $offset),
-            "isInt<20>($offset) && ($offset >= 0 || $offset + knownOnes($index) >= 0)">], 15>;
+  MatchCase<(ptradd (BaseAndIndex $base, $index), imm:$offset), (ops $base, $index, $offset),
+            "isShiftedInt<18, 2>($offset) && ($offset >= 0 || $offset + knownOnes($index) >= 0)">],
+  15>;
 
 // The offset into a buffer is a 32-bit integer, which the hardware adds without wrapping.
 def BufferBothOffset : OperandMatcher<2, [
   MatchCase<(BasePlusConstant SGPR:$index, $offset, 1), (ops $index, $offset),
-            "isUInt<20>($offset)">]>;
+            "isShiftedUInt<18, 2>($offset)">]>;
+
+class AlignedLoad<ValueType type> : WholeLoad<type, SGPR> {
+  let MinAlignment = 4;
+}
 
 // A load of several dwords that may straddle a page can be replayed after it has written some.
 def mayBeReplayed : GuardFunction<[], "HasXNACK && 8 * memoryAlign(MI) < memorySize(MI)">;
@@ -40,7 +54,7 @@ multiclass ScalarLoadPat<ScalarWidth w, dag input, dag operands, string prefix, 
 }
 
 foreach w = ScalarWidths in {
-  defvar load = WholeLoad<w.Type, SGPR>;
+  defvar load = AlignedLoad<w.Type>;
   defm : ScalarLoadPat<w, (load (GlobalPointer SGPR:$base)), (ops $base, 0), "S_LOAD_", "_IMM">;
   defm : ScalarLoadPat<w, (load (GlobalPointer (ScalarImmAddress $base, $offset))),
                        (ops $base, $offset), "S_LOAD_", "_IMM">;

@@ -2,7 +2,8 @@
 
 // A negative offset faults on gfx9, and one that is not a multiple of four misreads on gfx10.
 def isScratchOffset : GuardFunction<["k"], [{
-  isGlobalOffset($k) && ($k >= 0 || IsGFX11 || (IsGFX10 && $k % 4 == 0))
+  isGlobalOffset($k) &&
+  ($k >= 0 || (!FeatureNegativeScratchBug && (!FeatureUnalignedScratchBug || $k % 4 == 0)))
 }]>;
 
 def cannotWrap : GuardFunction<["sum"], "flagsOf($sum) & MachineInstr::NoUWrap">;

@@ -64,6 +64,11 @@ def BasePlusConstant : OperandMatcher<3, [
   MatchCase<(through_copies:$sum (or $base, imm:$k)), (ops $base, $k, 1),
             "(flagsOf($sum) & MachineInstr::Disjoint) || maskedValueIsZero($base, $k)">]>;
 
+// LLVM's verifier rejects the stack pointer's placeholder as an operand, but not in a copy.
+def StackOperand : OperandMatcher<1, [
+  MatchCase<(ops node:$sp), (ops (COPY_TO_REGCLASS $sp, SReg_32)), "StackPointer == SP_REG">,
+  MatchCase<(ops node:$sp), (ops $sp)>], 0>;
+
 // A pointer as a base and a constant.
 def plus : PatFrag<(ops node:$base, node:$k), (through_copies (ptradd $base, $k))>;
 

@@ -91,5 +91,6 @@ let Predicates = [HasD, IsRV32] in {
                 [(set $low, $high, (SplitF64Pseudo $b)), (FSGNJ_S $a, (FMV_W_X $high))]>;
 
   def : Pat<(F64 (G_MERGE_VALUES i32:$low, i32:$high)), (BuildPairF64Pseudo $low, $high)>;
+  def : Pat<(Int (G_TRUNC (through_copies F64:$a))), (SplitF64Pseudo $a)>;
   def : Pat<(set i32:$low, i32:$high, (G_UNMERGE_VALUES F64:$a)), (SplitF64Pseudo $a)>;
 }

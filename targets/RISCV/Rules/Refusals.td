@@ -6,6 +6,7 @@ def : RefuseWhen<Predicate<"!SmallCodeModel && !MediumCodeModel">,
                  "only the small and medium code models are supported">;
 
 def Half : ValueOn<[f16], [FPRB]>;
+def AnyFloat : ValueOn<[], [FPRB]>;
 def Vector : ValueOn<[], [VRB]>;
 
 // Every such value starts from, or ends in, one of these.
@@ -20,6 +21,11 @@ multiclass RefuseValues<ValueOn value, string message> {
 let AddedComplexity = 100 in {
   defm : RefuseValues<Half, "half-precision floats (Zfh) are not supported">;
   defm : RefuseValues<Vector, "vectors are not supported">;
+  let Predicates = [IsRV32] in
+  defm : RefuseValues<ValueOn<[i64], [GPRB]>, "no integer register holds 64 bits">;
+
+  def : RefusePat<(G_FCANONICALIZE AnyFloat:$x), "flushing denormals is not supported">,
+        Requires<[MayFlushDenormals]>;
 
   def : RefusePat<(brind X:$target), "landing pads (Zicfilp) are not supported">,
         Requires<[Predicate<"FeatureLandingPads">]>;
@@ -28,3 +34,6 @@ let AddedComplexity = 100 in {
   def : RefusePat<Global, "position-independent thread-local storage is not supported">,
         GuardedBy<"PositionIndependent && isThreadLocal($symbol)">;
 }
+
+// LLVM's translator makes this, but nothing after selection expands it.
+def : RefusePat<(X (LOAD_STACK_GUARD)), "the stack protector is not supported">;

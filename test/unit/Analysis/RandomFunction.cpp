@@ -1,6 +1,6 @@
 #include "RandomFunction.h"
 
-#include "tessel/MIR/LLT.h"
+#include "tessel/Table/LLT.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"

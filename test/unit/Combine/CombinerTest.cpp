@@ -4,7 +4,7 @@
 
 #include "tessel/Combine/Combiner.h"
 #include "tessel/MIR/Verifier.h"
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -4,7 +4,7 @@
 
 #include "tessel/Explain/Coverage.h"
 #include "tessel/Explain/Explanation.h"
-#include "tessel/MatchTable/TableLoader.h"
+#include "tessel/Table/TableLoader.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "tessel/MIR/LLT.h"
+#include "tessel/Table/LLT.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // What the reader gives to selection, which printing the function again would not show.
 #include "TestFunction.h"
 
-#include "tessel/MIR/Diagnostic.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"

@@ -3,9 +3,9 @@
 #include "TestTarget.h"
 
 #include "tessel/MIR/MIRPrinter.h"
-#include "tessel/MatchTable/CreateSubtarget.h"
-#include "tessel/MatchTable/Disassembler.h"
-#include "tessel/MatchTable/TableLoader.h"
+#include "tessel/Table/CreateSubtarget.h"
+#include "tessel/Table/Disassembler.h"
+#include "tessel/Table/TableLoader.h"
 #include "tessel/Select/InstructionSelect.h"
 
 #include <gmock/gmock.h>

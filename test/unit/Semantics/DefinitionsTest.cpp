@@ -2,7 +2,7 @@
 #include "AMDGPUTarget.h"
 #include "RISCVTarget.h"
 
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Semantics/Executor.h"
 
 #include <gtest/gtest.h>

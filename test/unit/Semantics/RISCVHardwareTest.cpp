@@ -3,7 +3,7 @@
 #include "RISCVTarget.h"
 #include "Seeds.h"
 
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Semantics/Evaluator.h"
 #include "tessel/Semantics/Executor.h"
 

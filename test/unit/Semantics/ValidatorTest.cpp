@@ -2,7 +2,7 @@
 #include "RISCVTarget.h"
 #include "TestFunction.h"
 
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Semantics/Validator.h"
 
 #include <gmock/gmock.h>

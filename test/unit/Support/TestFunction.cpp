@@ -4,7 +4,7 @@
 
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/StringExtras.h"
 

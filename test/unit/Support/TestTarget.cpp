@@ -1,12 +1,12 @@
 #include "TestTarget.h"
 
-#include "Compile.h"
-#include "RuleImporter.h"
+#include "Encode/Compile.h"
+#include "Rule/RuleImporter.h"
 #include "TestFunction.h"
 
 #include "tessel/MIR/Verifier.h"
-#include "tessel/MatchTable/CreateSubtarget.h"
-#include "tessel/MatchTable/TableLoader.h"
+#include "tessel/Table/CreateSubtarget.h"
+#include "tessel/Table/TableLoader.h"
 #include "tessel/Select/InstructionSelect.h"
 
 using namespace llvm;

@@ -2,7 +2,7 @@
 #include "AMDGPUTarget.h"
 #include "RISCVTarget.h"
 
-#include "tessel/MatchTable/CreateSubtarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/MC/MCInstrInfo.h"

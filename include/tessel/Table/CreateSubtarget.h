@@ -1,0 +1,18 @@
+// Resolves a target description for a triple, a processor and a feature string.
+#pragma once
+
+#include "tessel/Table/Subtarget.h"
+
+#include "llvm/Support/Error.h"
+
+namespace tessel {
+
+/// Whether the description lists the triple's architecture.
+bool supportsTriple(const TargetDescription &Target, llvm::StringRef Triple);
+
+/// Features is a list such as `+a,-b`. Those that the description lacks cannot affect its rules,
+/// and are ignored. An empty processor is the triple's default; an unknown one is an error.
+llvm::Expected<Subtarget> createSubtarget(const TargetDescription &Target, llvm::StringRef Triple,
+                                          llvm::StringRef Processor, llvm::StringRef Features);
+
+} // namespace tessel

@@ -1,0 +1,59 @@
+#include "Environment.h"
+
+#include "tessel/Table/CreateSubtarget.h"
+
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace tessel::host {
+
+static std::string getVariable(StringRef Name) { return sys::Process::GetEnv(Name).value_or(""); }
+
+static Error readSwitch(StringRef Name, bool &IsOn) {
+  const std::string Value = getVariable(Name);
+  IsOn = Value == "1";
+  if (IsOn || Value == "0" || Value.empty())
+    return Error::success();
+  return createStringError(Name + " must be 0 or 1, not '" + Value + "'");
+}
+
+static Error chooseTarget(const Triple &Triple, ArrayRef<TargetDefinition> BuiltIn,
+                          Environment &Read) {
+  const auto *Own = find_if(BuiltIn, [&](const TargetDefinition &Each) {
+    return supportsTriple(TargetDescription(Each.Table), Triple.str());
+  });
+  const std::string Path = getVariable("TESSEL_TABLE");
+  if (Path.empty()) {
+    if (Own != BuiltIn.end())
+      return Target::create(*Own).moveInto(Read.TheTarget.Contents);
+    Read.Lack = "there is no target for the triple '" + Triple.str() + "'";
+    return Error::success();
+  }
+  LoadedTarget Loaded;
+  if (Error Fault = loadTarget(Path, BuiltIn).moveInto(Loaded))
+    return createStringError("TESSEL_TABLE: " + toString(std::move(Fault)));
+  if (!supportsTriple(Loaded.Contents->getDescription(), Triple.str()))
+    Read.Lack = "TESSEL_TABLE: '" + Path + "' does not support the triple '" + Triple.str() + "'";
+  else if (!Triple.isLittleEndian())
+    Read.Lack = "big-endian targets are not supported";
+  else
+    Read.TheTarget = std::move(Loaded);
+  // Good code for such a triple would pass for the work of the author's rules.
+  return Own == BuiltIn.end() || Read.Lack.empty() ? Error::success()
+                                                   : createStringError(Read.Lack);
+}
+
+Expected<Environment> Environment::read(const Triple &Triple, ArrayRef<TargetDefinition> BuiltIn) {
+  Environment Read;
+  if (Error Fault = chooseTarget(Triple, BuiltIn, Read))
+    return Fault;
+  for (const auto &[Name, IsOn] : {std::pair("TESSEL_COMBINE", &Read.Combines),
+                                   {"TESSEL_STATS", &Read.PrintsStats},
+                                   {"TESSEL_STRICT", &Read.IsStrict}})
+    if (Error Fault = readSwitch(Name, *IsOn))
+      return Fault;
+  return Read;
+}
+
+} // namespace tessel::host

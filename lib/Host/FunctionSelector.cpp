@@ -1,0 +1,87 @@
+#include "FunctionSelector.h"
+
+#include "FunctionSettings.h"
+
+#include "tessel/MIR/Verifier.h"
+#include "tessel/Table/CreateSubtarget.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace tessel::host {
+
+FunctionSelector::FunctionSelector(const Environment &Asked, const TargetSubtargetInfo &STI)
+    : Description(Asked.TheTarget.Contents->getDescription()), IsBuiltIn(!Asked.TheTarget.Table),
+      Names(Description, STI), Selector(*Asked.TheTarget.Contents) {
+  if (Asked.Combines)
+    Combine.emplace(*Asked.TheTarget.Contents, Selector.getKnownBits());
+}
+
+Expected<const Subtarget &> FunctionSelector::getSubtarget(const llvm::MachineFunction &Function) {
+  if (const auto Found = Subtargets.find(&Function.getSubtarget()); Found != Subtargets.end())
+    return Found->second;
+  const TargetMachine &TM = Function.getTarget();
+  const auto AttributeOr = [&](StringRef Name, StringRef Default) {
+    const Attribute Found = Function.getFunction().getFnAttribute(Name);
+    return Found.isValid() ? Found.getValueAsString() : Default;
+  };
+  Expected<Subtarget> Made = createSubtarget(
+      Description, TM.getTargetTriple().str(), AttributeOr("target-cpu", TM.getTargetCPU()),
+      AttributeOr("target-features", TM.getTargetFeatureString()));
+  if (!Made)
+    return Made.takeError();
+  return Subtargets[&Function.getSubtarget()] = std::move(*Made);
+}
+
+/// What the passes after selection expect besides instructions.
+static void finishFunction(llvm::MachineFunction &Function) {
+  for (const llvm::MachineBasicBlock &MBB : Function) {
+    for (const llvm::MachineInstr &MI : MBB.instrs()) {
+      const bool IsCall = MI.getDesc().isCall() && !MI.getDesc().isReturn();
+      if (IsCall || (MI.isInlineAsm() && MI.isStackAligningInlineAsm()))
+        Function.getFrameInfo().setHasCalls(true);
+      if (MI.isInlineAsm())
+        Function.setHasInlineAsm(true);
+    }
+  }
+  Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);
+  Function.getRegInfo().clearVirtRegTypes();
+}
+
+Error FunctionSelector::run(llvm::MachineFunction &Function) {
+  FaultLocation = {};
+  Expected<const Subtarget &> STI = getSubtarget(Function);
+  if (!STI)
+    return STI.takeError();
+  if (Work)
+    Work->MF.reset(*STI);
+  else
+    Work.emplace(Names, *STI);
+  if (Error Fault = importSettings(Function, Work->MF))
+    return Fault;
+  if (Error Fault = Work->In.run(Function))
+    return Fault;
+  // LLVM's function is well formed, but an author may describe a generic opcode otherwise.
+  if (Error Fault = IsBuiltIn ? Error::success() : verifyGenericInstrs(Work->MF))
+    return Fault;
+  if (Error Fault = Combine ? Combine->run(Work->MF) : Error::success())
+    return Fault;
+  if (Error Fault = Selector.run(Work->MF, /*KeepsKnownBits=*/Combine.has_value())) {
+    if (const MachineInstr *Unmatched = Selector.getUnmatched())
+      if (const llvm::MachineInstr *Origin = Work->From.Instrs[Unmatched->SourceOffset])
+        FaultLocation = Origin->getDebugLoc();
+    return Fault;
+  }
+  if (Error Fault = Work->Out.run(Function))
+    return Fault;
+  finishFunction(Function);
+  return Error::success();
+}
+
+} // namespace tessel::host

@@ -1,0 +1,48 @@
+// Selects one of LLVM's functions with Tessel: there, through the table, and back.
+#pragma once
+
+#include "Environment.h"
+#include "Exporter.h"
+#include "Importer.h"
+
+#include "tessel/Combine/Combiner.h"
+#include "tessel/Select/InstructionSelect.h"
+
+namespace tessel::host {
+
+/// Serves the functions of one target machine on one thread, and reuses its storage.
+class FunctionSelector {
+public:
+  FunctionSelector(const Environment &Asked, const llvm::TargetSubtargetInfo &STI);
+
+  /// After an error, which says why, the function is as it came.
+  llvm::Error run(llvm::MachineFunction &Function);
+
+  /// After an error: where the instruction at fault stands in the source, if that is known.
+  llvm::DebugLoc getFaultLocation() const { return FaultLocation; }
+
+private:
+  /// What converts to and from one function of ours, which cannot be made without a subtarget.
+  struct Workspace {
+    Workspace(NameMap &Names, const Subtarget &STI)
+        : MF(STI), In(Names, MF, From), Out(Names, MF, From) {}
+
+    MachineFunction MF;
+    Origins From;
+    Importer In;
+    Exporter Out;
+  };
+
+  llvm::Expected<const Subtarget &> getSubtarget(const llvm::MachineFunction &Function);
+
+  const TargetDescription &Description;
+  bool IsBuiltIn;
+  NameMap Names;
+  InstructionSelect Selector;
+  std::optional<Combiner> Combine;
+  std::map<const llvm::TargetSubtargetInfo *, Subtarget> Subtargets;
+  std::optional<Workspace> Work;
+  llvm::DebugLoc FaultLocation;
+};
+
+} // namespace tessel::host

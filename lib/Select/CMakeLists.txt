@@ -1,8 +1,0 @@
-tessel_add_library(TesselSelect
-  SOURCES
-    BuiltInSelections.cpp
-    CleanUp.cpp
-    DefaultSteps.cpp
-    InstructionSelect.cpp
-    Target.cpp
-  LINK TesselMatchTable)

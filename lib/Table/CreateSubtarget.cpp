@@ -1,0 +1,122 @@
+#include "tessel/Table/CreateSubtarget.h"
+
+#include "Evaluator.h"
+
+#include "tessel/Support/Diagnostic.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+/// The last entry that fits, since those for one system follow the general one.
+static const table::Triple *findTriple(const TargetDescription &Target, StringRef Triple) {
+  const auto [Arch, Rest] = Triple.split('-');
+  const table::Triple *Found = nullptr;
+  for (const table::Triple &Entry : Target.Triples)
+    if (Target.str(Entry.Arch) == Arch && Rest.contains(Target.str(Entry.OS)))
+      Found = &Entry;
+  return Found;
+}
+
+bool supportsTriple(const TargetDescription &Target, StringRef Triple) {
+  return findTriple(Target, Triple) != nullptr;
+}
+
+static void enable(Subtarget &STI, ArrayRef<uint16_t> Features) {
+  for (const uint16_t Feature : Features)
+    if (!std::exchange(STI.Features[Feature], 1))
+      enable(STI, STI.Target->ids(STI.Target->Features[Feature].Implies));
+}
+
+static void disable(Subtarget &STI, uint16_t Feature) {
+  if (!std::exchange(STI.Features[Feature], 0))
+    return;
+  for (const auto &[Index, Other] : enumerate(STI.Target->Features))
+    if (is_contained(STI.Target->ids(Other.Implies), Feature))
+      disable(STI, Index);
+}
+
+static void applyFeatureString(Subtarget &STI, StringRef Features) {
+  for (StringRef Name : split(Features, ',')) {
+    Name = Name.trim();
+    const bool IsOff = Name.consume_front("-");
+    Name.consume_front("+");
+    for (const auto &[Index, Feature] : enumerate(STI.Target->Features)) {
+      if (STI.Target->str(Feature.Name) != Name)
+        continue;
+      if (IsOff)
+        disable(STI, Index);
+      else
+        enable(STI, static_cast<uint16_t>(Index));
+    }
+  }
+}
+
+static Error applyProcessor(Subtarget &STI) {
+  const TargetDescription &Target = *STI.Target;
+  const auto NameOf = [&](const table::Processor &Entry) { return Target.str(Entry.Name); };
+  for (const table::Processor &Entry : Target.Processors) {
+    if (NameOf(Entry) == STI.Processor) {
+      enable(STI, Target.ids(Entry.Features));
+      return Error::success();
+    }
+  }
+  if (Target.Processors.empty() || (STI.Processor.empty() && Target.Triples.front().Arch.Size == 0))
+    return Error::success();
+  const std::string Known = join(map_range(Target.Processors, NameOf), ", ");
+  if (STI.Processor.empty())
+    return makeError(nullptr, "no processor is named; give -mcpu one of " + Known);
+  return makeError(nullptr, "processor '" + STI.Processor + "' is not supported; " +
+                                Target.getName() + " has " + Known);
+}
+
+static void evaluatePredicates(Subtarget &STI) {
+  const TargetDescription &Target = *STI.Target;
+  const auto ReadFeature = [&](bytecode::ExprOp, unsigned Index) { return STI.Features[Index]; };
+  for (const table::Predicate &Predicate : Target.Predicates) {
+    BytecodeReader Code = {&Target.Bytecode[Predicate.Code]};
+    STI.Predicates.push_back(!Predicate.IsPerFunction && evaluatePredicate(Code, ReadFeature) != 0);
+  }
+}
+
+static void resolveClasses(Subtarget &STI) {
+  const TargetDescription &Target = *STI.Target;
+  for (size_t Mode = Target.Modes.size() - 1; Mode != 0; --Mode)
+    if (all_of(Target.ids(Target.Modes[Mode].Predicates),
+               [&](uint16_t Predicate) { return STI.Predicates[Predicate]; }))
+      STI.Mode = Mode;
+  for (const auto &[Index, Class] : enumerate(Target.Classes))
+    STI.ResolvedClasses.push_back(Class.ByMode.Size ? Target.ids(Class.ByMode)[STI.Mode] : Index);
+  STI.DefaultClasses.resize(Subtarget::getKind(0, Target.Banks.size()));
+  for (size_t Bank = 0; Bank != Target.Banks.size(); ++Bank)
+    for (size_t Shape = 1; Shape != Target.Shapes.size(); ++Shape)
+      STI.DefaultClasses[Subtarget::getKind(Shape, Bank)] =
+          STI.findDefaultClass(Bank, Target.Shapes[Shape].getSizeInBits());
+}
+
+Expected<Subtarget> createSubtarget(const TargetDescription &Target, StringRef Triple,
+                                    StringRef Processor, StringRef Features) {
+  const table::Triple *Entry = findTriple(Target, Triple);
+  // A description that lists no triple has one entry, with no name, that serves for all.
+  if (!Entry && (Triple.empty() || Target.Triples.front().Arch.Size == 0))
+    Entry = &Target.Triples.front();
+  if (!Entry)
+    return makeError(nullptr, Target.getName() + " does not support the triple '" + Triple + "'");
+  Subtarget STI;
+  STI.Target = &Target;
+  STI.Processor = Processor.empty() ? Target.str(Entry->DefaultProcessor) : Processor;
+  STI.PointerSizes = Target.ids(Entry->PointerSizes);
+  STI.Features.resize(Target.Features.size());
+  enable(STI, Target.ids(Entry->Features));
+  if (Error Fault = applyProcessor(STI))
+    return Fault;
+  applyFeatureString(STI, Features);
+  evaluatePredicates(STI);
+  resolveClasses(STI);
+  return STI;
+}
+
+} // namespace tessel

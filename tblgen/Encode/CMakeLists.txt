@@ -1,1 +1,0 @@
-target_sources(TesselTableGen PRIVATE BytecodeEmitter.cpp CodeLayout.cpp InstrEncoder.cpp)

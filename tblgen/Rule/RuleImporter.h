@@ -1,0 +1,12 @@
+// Compiles every pattern of a description to rules, or says why not.
+#pragma once
+
+#include "Rule.h"
+#include "Model/TargetModel.h"
+
+namespace tessel::tblgen {
+
+/// The rules come out in the order tried: by complexity, cost, code size, specificity and source.
+RuleSet importRules(TargetModel &Target, Reporter &Report);
+
+} // namespace tessel::tblgen

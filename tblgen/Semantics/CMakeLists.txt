@@ -1,2 +1,0 @@
-target_sources(TesselTableGen PRIVATE RegisterPlaces.cpp SemanticsWriter.cpp)
-target_link_libraries(TesselTableGen PRIVATE TesselSemanticsSyntax)

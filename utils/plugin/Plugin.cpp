@@ -1,0 +1,19 @@
+// The plugin's entry point, which gives the host library the built-in targets.
+#include "AMDGPUTarget.h"
+#include "Host/Pipeline.h"
+#include "RISCVTarget.h"
+
+#include "llvm/Plugins/PassPlugin.h"
+
+using namespace tessel;
+
+static llvm::ArrayRef<TargetDefinition> getTargets() {
+  static const std::array Targets = {getAMDGPUTarget(), getRISCVTarget()};
+  return Targets;
+}
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  host::joinCodeGenerator(getTargets());
+  return {LLVM_PLUGIN_API_VERSION, "Tessel", TESSEL_VERSION,
+          [](llvm::PassBuilder &Builder) { host::joinOptimizer(Builder, getTargets()); }};
+}

@@ -1,3 +1,0 @@
-tessel_add_tool(tessel-coverage
-  SOURCES main.cpp
-  LINK TesselDriver TesselExplain TesselAMDGPU TesselRISCV)

@@ -1,1 +1,0 @@
-tessel_add_tool(tessel-llc SOURCES main.cpp LINK TesselLlcDriver TesselAMDGPU TesselRISCV)

@@ -1,2 +1,0 @@
-tessel_add_tool(tessel-validate SOURCES main.cpp
-  LINK TesselDriver TesselValidate TesselAMDGPU TesselRISCV)

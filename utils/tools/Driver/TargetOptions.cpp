@@ -1,0 +1,48 @@
+#include "TargetOptions.h"
+
+#include "Outputs.h"
+
+#include "tessel/MIR/ModuleInfo.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace tessel {
+
+static cl::cat ours() { return inGroup(OptionGroup::Target); }
+
+TargetFlags::TargetFlags()
+    : Table("table", cl::desc("Load the target from this table"), cl::value_desc("X.tsl"), ours()),
+      Triple("mtriple", cl::desc("The target (default: the module's triple)"),
+             cl::value_desc("triple"), ours()),
+      Arch("march", cl::desc("The target's architecture, if there is no triple"),
+           cl::value_desc("name"), ours()),
+      Processor("mcpu", cl::desc("The processor of functions that name none"),
+                cl::value_desc("name"), ours()),
+      Relocation("relocation-model", cl::desc("static or pic"), cl::value_desc("model"), ours()),
+      CodeModel("code-model", cl::desc("tiny, small, kernel, medium or large (default: the module's)"),
+                cl::value_desc("model"), ours()),
+      Level("O", cl::desc("The optimization level, 0 to 3"), cl::value_desc("N"), cl::Prefix,
+            ours()),
+      Features("mattr", cl::desc("Features to add to each function's, as +a,-b"),
+               cl::value_desc("list"), cl::CommaSeparated, ours()) {}
+
+TargetOptions TargetFlags::read() const {
+  requireOneOf(Relocation, {"static", "pic"});
+  requireOneOf(CodeModel, CodeModelNames);
+  requireOneOf(Level, {"0", "1", "2", "3"});
+  if (Table.getNumOccurrences() && Table.empty())
+    std::exit(reportToolError("-table takes the name of a file"));
+  TargetOptions Options;
+  Options.TablePath = Table;
+  Options.Triple = Triple.empty() ? Arch : Triple;
+  Options.Processor = Processor;
+  Options.Features = join(Features, ",");
+  for (const cl::opt<std::string> *Option : {&Relocation, &CodeModel, &Level})
+    if (Option->getNumOccurrences())
+      Options.Settings.emplace_back(("option." + Option->ArgStr).str(), *Option);
+  return Options;
+}
+
+} // namespace tessel
