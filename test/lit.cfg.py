@@ -19,3 +19,5 @@ if "TESSEL_COVERAGE" in os.environ:
 config.substitutions.append(("%root", os.path.dirname(config.test_source_root)))
 config.substitutions.append(("%python", sys.executable))
 config.substitutions.append(("%llvm_include", config.llvm_include_dir))
+# Ahead of a command that must exit with 2, since it could not check everything.
+config.substitutions.append(("%unchecked", """bash -c '"$@"; test $? = 2' --"""))

@@ -145,7 +145,8 @@ bool Replacement::addOperand(form::Item Item, Operands &List) {
     return !Used.isReg() || canRead(Used);
   };
   if (Item.kind() == bytecode::Item::Intrinsic) {
-    List.push_back(MO::make(OperandKind::Intrinsic, 0, Item.number(0)));
+    const StringRef Name = MF->getTarget().getName(table::NameKind::Intrinsic, Item.number(0));
+    List.push_back(MO::make(OperandKind::Intrinsic, MF->internText(Name), Item.number(0)));
     return true;
   }
   const MO &Operand = getLocal(Item.expr(0));

@@ -1,10 +1,12 @@
 #include "DivergentValues.h"
 
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/MachineUniformityAnalysis.h"
 #include "llvm/CodeGen/RegisterBankInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 
@@ -35,6 +37,28 @@ static const RegisterBank &getVectorBank(const llvm::MachineFunction &MF) {
   return Banks.getRegBank(Bank);
 }
 
+/// The masks that steer a wave's control flow hold a bit for each lane, and stay scalar.
+static DenseSet<Register> findControlMasks(const llvm::MachineFunction &MF) {
+  SmallVector<Register> Pending;
+  for (const llvm::MachineBasicBlock &MBB : MF)
+    for (const llvm::MachineInstr &MI : MBB)
+      if (const auto *Call = dyn_cast<GIntrinsic>(&MI);
+          Call && (Call->is(Intrinsic::amdgcn_end_cf) || Call->is(Intrinsic::amdgcn_if_break)))
+        Pending.push_back(MI.getOperand(MI.getNumExplicitOperands() - 1).getReg());
+      else if (MI.isTerminator() && MI.getOpcode() != llvm::TargetOpcode::G_BRCOND)
+        for (const llvm::MachineOperand &Use : MI.all_uses())
+          Pending.push_back(Use.getReg());
+  DenseSet<Register> Masks;
+  while (!Pending.empty()) {
+    const Register Reg = Pending.pop_back_val();
+    const llvm::MachineInstr *Def = Reg.isVirtual() ? MF.getRegInfo().getVRegDef(Reg) : nullptr;
+    if (Def && (Def->isPHI() || Def->isCopy()) && Masks.insert(Reg).second)
+      for (const llvm::MachineOperand &Use : Def->all_uses())
+        Pending.push_back(Use.getReg());
+  }
+  return Masks;
+}
+
 bool DivergentValuePlacement::runOnMachineFunction(llvm::MachineFunction &MF) {
   if (MF.getProperties().hasFailedISel() || MF.size() == 1)
     return false;
@@ -44,6 +68,7 @@ bool DivergentValuePlacement::runOnMachineFunction(llvm::MachineFunction &MF) {
   const MachineDominatorTree Dominators(MF);
   const MachineUniformityInfo Uniformity =
       computeMachineUniformityInfo(MF, Cycles, Dominators, /*HasBranchDivergence=*/true);
+  const DenseSet<Register> Masks = findControlMasks(MF);
   const RegisterBank &Vector = getVectorBank(MF);
   for (const llvm::MachineBasicBlock &MBB : MF) {
     for (const llvm::MachineInstr &MI : MBB) {
@@ -53,7 +78,7 @@ bool DivergentValuePlacement::runOnMachineFunction(llvm::MachineFunction &MF) {
         continue;
       // Booleans have become lane masks by now.
       if (const Register Result = MI.getOperand(0).getReg();
-          Result.isVirtual() && !MRI.getRegClassOrRegBank(Result) &&
+          Result.isVirtual() && !Masks.contains(Result) && !MRI.getRegClassOrRegBank(Result) &&
           MRI.getType(Result).getSizeInBits() != 1 && (LeavesLoop || Uniformity.isDivergent(Result)))
         MRI.setRegBank(Result, Vector);
     }

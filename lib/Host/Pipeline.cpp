@@ -65,6 +65,8 @@ private:
     if (Kind != &IRTranslator::ID && Kind != &llvm::InstructionSelect::ID)
       return Added;
     delete Added;
+    // The pipeline then ends in SelectionDAG. Tessel itself says if getting there is a fault.
+    TM.setGlobalISelAbort(GlobalISelAbortMode::Disable);
     Selects |= Kind != &IRTranslator::ID;
     Shared->StartsFromIR |= Kind == &IRTranslator::ID;
     return Kind == &IRTranslator::ID ? createGuardedTranslator(Shared, TM.getOptLevel())
@@ -97,8 +99,9 @@ private:
     if (Shared->hasTarget() && Options.EnableGlobalISelOption != false &&
         Options.EnableFastISelOption != true) {
       TM.setGlobalISel(true);
-      // The pipeline then ends in SelectionDAG. Tessel itself says if that is a fault.
-      TM.setGlobalISelAbort(GlobalISelAbortMode::Disable);
+      // The passes on IR then prepare for SelectionDAG too.
+      if (Options.EnableGlobalISelAbort != GlobalISelAbortMode::Enable)
+        TM.setGlobalISelAbort(GlobalISelAbortMode::Disable);
     }
     auto *Swapper = new PassSwapper(*getPassManager(*Config), TM, std::move(Shared));
     getPassManager(*Config) = Swapper;

@@ -33,7 +33,7 @@ static std::string findUnsupported(const CallBase &Call, const TargetMachine &TM
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call)) {
     if (Intrinsic->getIntrinsicID() == Intrinsic::stackprotector)
       return "the stack protector";
-    if (isa<AssumeInst>(Intrinsic))
+    if (isa<AssumeInst>(Intrinsic) || Intrinsic->getIntrinsicID() == Intrinsic::donothing)
       return {};
   }
   if (Call.hasOperandBundles())

@@ -204,6 +204,8 @@ Fault checkGenericInstr(const MachineFunction &MF, const MachineInstr &MI) {
   const char *Message = nullptr;
   if (MI.getOpcode() == PHI) {
     Message = checkPhi(MI);
+  } else if (MI.getOpcode() == LOAD_STACK_GUARD && MI.getNumDefs() != 1) {
+    Message = "expected one result";
   } else if (Desc.is(table::IsGeneric) && MI.getOpcode() != UndescribedGeneric) {
     if (Fault Found = checkCounts(Desc, MI); !Found.empty())
       return Found;

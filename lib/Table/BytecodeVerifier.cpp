@@ -161,7 +161,7 @@ void BytecodeVerifier::learn(Contents &Slot, Query Q, int64_t Value) const {
     Slot.Defs = Slot.Uses = 1;
   } else if (Q == Query::Opcode && Value < std::ssize(Target.Instrs) &&
              Value != TargetOpcode::UndescribedGeneric) {
-    if (const table::Instr &Desc = Target.Instrs[Value]; Desc.is(table::IsGeneric)) {
+    if (const table::Instr &Desc = Target.Instrs[Value]; Desc.is(table::IsGeneric) || Value == TargetOpcode::LOAD_STACK_GUARD) {
       Slot.Defs = Desc.NumDefs;
       Slot.Uses = Desc.NumOperands - Desc.NumDefs;
     }

@@ -1,17 +1,22 @@
-; A function that Tessel cannot select goes to LLVM's selector as it came.
+; A function that Tessel does not select goes to SelectionDAG.
 
 ; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+m,+d,+zfh -global-isel-abort=2 %s
 ; RUN: env TESSEL_STATS=1 %llc %{flags} -o %t.s 2>&1 | FileCheck %s --implicit-check-not=tessel:
-; RUN: llc -global-isel %{flags} -o - | diff - %t.s
+; RUN: llc -mtriple=riscv64 -mattr=+m,+d,+zfh %s -o - | diff - %t.s
 ; CHECK: remark: {{.*}}tessel: 'halves' is left to LLVM: cannot select: {{.*}}half-precision floats (Zfh) are not supported
-; CHECK: tessel: 2 selected, 1 left to LLVM
-; CHECK-NEXT: tessel: 1 did not reach selection
+; CHECK: remark: {{.*}}tessel: 'not_legalized' is left to LLVM: a pass of LLVM's GlobalISel gave it up
+; CHECK: tessel: 2 selected, 2 left to LLVM
 
-; RUN: %clang --target=riscv64 -march=rv64gc_zfh -Wno-override-module -c %s -o %t.o 2>&1 \
-; RUN:   | FileCheck %s --check-prefix=CLANG --implicit-check-not=tessel:
-; RUN: %clang --target=riscv64 -march=rv64gc_zfh -Wno-override-module -c %s -o %t.o \
-; RUN:   -Rpass-missed=tessel 2>&1 | FileCheck %s --check-prefix=CLANG --implicit-check-not=tessel:
+; With the one flag it is quiet, unless it is asked.
+; DEFINE: %{clang} = %clang --target=riscv64 -march=rv64gc_zfh -Wall -Werror -Wno-override-module -c %s -o %t.o
+; RUN: %{clang} 2>&1 | count 0
+; RUN: %{clang} -Rpass-missed=tessel 2>&1 | FileCheck %s --check-prefix=CLANG
+; RUN: %{clang} -fglobal-isel -Wno-global-isel 2>&1 | FileCheck %s --check-prefix=CLANG
 ; CLANG: remark: {{.*}}tessel: 'halves' is left to LLVM: cannot select
+
+; RUN: not %llc -mtriple=riscv64 -mattr=+d,+zfh -global-isel-abort=1 %s -o %t.s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=ABORT --implicit-check-not="Stack dump"
+; ABORT: error: {{.*}}tessel: -global-isel-abort=1 forbids leaving 'halves' to LLVM
 
 ; RUN: env TESSEL_STRICT=1 not %llc %{flags} -o %t.s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=STRICT --implicit-check-not=error:
@@ -19,6 +24,7 @@
 ; RUN:   | FileCheck %s --check-prefix=STRICT
 ; RUN: not ls %t.o
 ; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'halves' to LLVM: cannot select
+; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'not_legalized' to LLVM
 
 ; RUN: env TESSEL_STRICT=0 %llc %{flags} -o %t.s
 ; RUN: env TESSEL_STRICT=yes not %llc %{flags} -o %t.s 2>&1 | FileCheck %s --check-prefix=SWITCH

@@ -3,16 +3,22 @@
 // DEFINE: %{strict} = env TESSEL_STRICT=1 TESSEL_STATS=1
 // DEFINE: %{riscv} = --target=riscv64-linux-gnu -O2 %s
 
-// Another target compiles as if there were no plugin, with GlobalISel or without.
-// RUN: %{strict} %clang --target=aarch64 -O2 -S %s -o %t.s 2>&1 | count 0
+// Another target compiles as if there were no plugin, which says so once.
+// RUN: %clang -fglobal-isel -w --target=aarch64 -O2 -S %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER -DKIND=warning
 // RUN: clang -fglobal-isel --target=aarch64 -O2 -S %s -o - | diff - %t.s
-// RUN: %{strict} clang -fpass-plugin=%plugin --target=x86_64 -O2 -S %s -o %t.s 2>&1 | count 0
+// RUN: %clang --target=x86_64 -O2 -Werror -S %s -o %t.s 2>&1 | count 1
 // RUN: clang --target=x86_64 -O2 -S %s -o - | diff - %t.s
+// RUN: %{strict} not %clang --target=x86_64 -O2 -S %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER -DKIND=error
+// OTHER: [[KIND]]: tessel: nothing is selected: there is no target for the triple
 
-// RUN: clang -fpass-plugin=%plugin %{riscv} -S -o %t.s 2>&1 | FileCheck %s --check-prefix=DAG -DKIND=warning
+// RUN: %clang -fno-global-isel %{riscv} -S -o %t.s 2>&1 | FileCheck %s --check-prefix=DAG -DKIND=warning
 // RUN: clang %{riscv} -S -o - | diff - %t.s
-// RUN: %{strict} not clang -fpass-plugin=%plugin %{riscv} -S -o %t.s 2>&1 | FileCheck %s --check-prefix=DAG -DKIND=error
-// DAG: [[KIND]]: tessel: nothing is selected without GlobalISel; give clang -fglobal-isel
+// RUN: %{strict} not %clang -fno-global-isel %{riscv} -S -o %t.s 2>&1 | FileCheck %s --check-prefix=DAG -DKIND=error
+// DAG: [[KIND]]: tessel: nothing is selected: the command asks for another selector
+
+// RUN: %clang %{riscv} -Wall -Werror -c -o %t.o 2>&1 | count 0
+// RUN: %{strict} %clang %{riscv} -c -o %t.o 2>&1 | FileCheck %s
+// RUN: %{strict} %clang -fglobal-isel -Wno-global-isel %{riscv} -c -o %t.o 2>&1 | FileCheck %s
 
 // Nothing is selected, or said, where no code is generated or the pipeline stops early.
 // RUN: %{strict} %clang %{riscv} -S -emit-llvm -o %t.ll 2>&1 | count 0
@@ -37,7 +43,7 @@
 // A linker compiles several modules in one process, each on a thread.
 // RUN: clang %{riscv} -flto=thin -c -o %t.1.o
 // RUN: clang %{riscv} -flto=thin -c -o %t.2.o -Dproduct=product2 -Dswap=swap2
-// RUN: %{strict} ld.lld-22 -shared --thinlto-jobs=2 --load-pass-plugin=%plugin -mllvm -global-isel \
+// RUN: %{strict} ld.lld-22 -shared --thinlto-jobs=2 --load-pass-plugin=%plugin \
 // RUN:   %t.1.o %t.2.o -o %t.so 2>&1 | FileCheck %s --check-prefix=TWICE
 // TWICE-COUNT-2: tessel: 2 selected, 0 left to LLVM
 

@@ -1,7 +1,7 @@
 ; An author's own table takes the place of the built-in one.
 
 ; RUN: tessel-tblgen -I %root/targets/RISCV %S/Inputs/NewRules.td -o %t.tsl
-; DEFINE: %{riscv} = %llc -mtriple=riscv64 -mattr=+m %s -o %t.s
+; DEFINE: %{riscv} = %llc -global-isel -mtriple=riscv64 -mattr=+m %s -o %t.s
 ; RUN: env TESSEL_TABLE=%t.tsl TESSEL_STATS=1 %{riscv} 2>&1 | FileCheck %s --check-prefix=WHY
 ; RUN: FileCheck %s --input-file=%t.s
 ; RUN: %{riscv} && FileCheck %s --input-file=%t.s --check-prefix=BUILT-IN
@@ -50,4 +50,5 @@ define ptr @address() {
 ; RUN: env TESSEL_TABLE=%t.tsl not %llc -mtriple=amdgcn -mcpu=gfx900 %s -o %t.s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=TRIPLE
 ; TRIPLE: error: tessel: TESSEL_TABLE: '{{.*}}.tsl' does not support the triple 'amdgcn
-; RUN: env TESSEL_TABLE=%t.tsl TESSEL_STATS=1 %llc -mtriple=aarch64 %s -o %t.s 2>&1 | count 0
+; RUN: env TESSEL_TABLE=%t.tsl %llc -mtriple=aarch64 %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER
+; OTHER: warning: tessel: nothing is selected: TESSEL_TABLE: '{{.*}}.tsl' does not support the triple 'aarch64

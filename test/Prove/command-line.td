@@ -16,8 +16,8 @@ defm : Plain<fadd, f32, FADD>;
 // FLOAT: proved: G_FADD -> FADD
 // FLOAT: 1 of 1 rules, 0 refuted
 
-// RUN: tessel-prove %t.tsl -opcode=MULHU -list=unproved -effort=1000 | FileCheck %s --check-prefix=EFFORT
-// RUN: tessel-prove %t.tsl -opcode=MULHU -list=unproved -effort=4000000000 -timeout=0.2 | FileCheck %s --check-prefix=TIME
+// RUN: %unchecked tessel-prove %t.tsl -opcode=MULHU -list=unproved -effort=1000 | FileCheck %s --check-prefix=EFFORT
+// RUN: %unchecked tessel-prove %t.tsl -opcode=MULHU -list=unproved -effort=4000000000 -timeout=0.2 | FileCheck %s --check-prefix=TIME
 def : Pat<(i32 (mulhu $a, (add $b, $c))), (ADD (MULHU $a, $b), (MULHU $a, $c))>,
       GuardedBy<"(knownZeros($a) & 0xffff) == 0xffff && (knownZeros($b) & knownZeros($c) & 0x8000ffff) == 0x8000ffff">;
 // EFFORT: note: timed out: G_UMULH -> MULHU, MULHU, ADD: the solver gave up

@@ -3,7 +3,8 @@
 # LLVM's CMake files name zlib and zstd, though Tessel calls neither.
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
                 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
-TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz)
+TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz
+               libstdc++-12-dev-riscv64-cross)
 SANITIZER_PACKAGES=(libclang-rt-22-dev)
 BENCHMARK_PACKAGES=(libbenchmark-dev time)
 PACKAGING_PACKAGES=(dpkg-dev file g++ git)
@@ -42,6 +43,7 @@ has_package() {
     graphviz) command -v dot ;;
     lld-22) command -v ld.lld-22 ;;
     qemu-user) command -v qemu-riscv32 qemu-riscv64 ;;
+    *-riscv64-cross) [[ -d /usr/riscv64-linux-gnu/include/c++ ]] ;;
     libcsmith-dev) has_header csmith/csmith_minimal.h ;;
     *) command -v "$1" ;;
   esac

@@ -34,7 +34,7 @@ def : SemanticFunctions<[{
   ieee_min(a, b) = ieee_extreme(a, b, fmin(candidate(a), candidate(b)));
   ieee_max(a, b) = ieee_extreme(a, b, fmax(candidate(a), candidate(b)));
   // Outside the IEEE mode, a signalling NaN counts as a quiet one and may come out as it is.
-  in_mode(a, b, r) = IsIEEE ? ieee_extreme(a, b, r) : is_nan(a) && is_nan(b) ? b : r;
+  in_mode(a, b, r) = IsIEEE ? ieee_extreme(a, b, r) : is_nan(a) && is_snan(b) ? b : r;
   mode_min(a, b) = in_mode(a, b, fmin(candidate(a), candidate(b)));
   mode_max(a, b) = in_mode(a, b, fmax(candidate(a), candidate(b)));
   mode_median(a, b, c) = is_nan(a) || is_nan(b) || is_nan(c) ? mode_min(mode_min(a, b), c) :

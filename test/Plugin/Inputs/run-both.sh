@@ -11,6 +11,6 @@ clang=(clang "--target=riscv$bits-linux-gnu" "-march=$march" -ffreestanding -nos
 
 "${clang[@]}" -O2 "$shared/runtime.c" -o "$scratch.runtime.o"
 "${clang[@]}" -O0 "$source" -o "$scratch.clang.o"
-TESSEL_STRICT=1 "${clang[@]}" "${@:5}" -fglobal-isel -Wno-global-isel "-fpass-plugin=$plugin" \
-  -mllvm -global-isel-abort=1 -mllvm -verify-machineinstrs "$source" -o "$scratch.tessel.o"
+TESSEL_STRICT=1 "${clang[@]}" "${@:5}" "-fpass-plugin=$plugin" \
+  -mllvm -verify-machineinstrs "$source" -o "$scratch.tessel.o"
 bash "$shared/compare-runs.sh" "$scratch" "$bits"

@@ -147,11 +147,16 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   Options.CoveragePath = Coverage.getNumOccurrences()
                              ? Coverage
                              : sys::Process::GetEnv("TESSEL_COVERAGE").value_or("");
-  if (Error Fault = checkOutputsApart({{"-o", Options.OutputPath},
-                                       {"-view-dag", ViewDAG},
-                                       {"-explain-output", Options.Explain.OutputPath},
-                                       {"-coverage", Options.CoveragePath}},
-                                      {{"the input", Input}, {"the table", Options.Target.TablePath}}))
+  const std::array<NamedFile, 4> Outputs = {{{"-o", Options.OutputPath},
+                                             {"-view-dag", ViewDAG},
+                                             {"-explain-output", Options.Explain.OutputPath},
+                                             {"-coverage", Options.CoveragePath}}};
+  // MIR may be rewritten in place.
+  const bool PrintsMIR = !is_contained(Passes, Pass::PrintKnownBits);
+  if (Error Fault = checkOutputsApart(Outputs, {{"the table", Options.Target.TablePath}}))
+    std::exit(reportToolError(toString(std::move(Fault))));
+  if (Error Fault =
+          checkOutputsApart(ArrayRef(Outputs).drop_front(PrintsMIR), {{"the input", Input}}))
     std::exit(reportToolError(toString(std::move(Fault))));
   return Options;
 }

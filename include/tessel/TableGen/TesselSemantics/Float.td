@@ -39,7 +39,7 @@ def : FloatSemantics<[G_FDIV, G_STRICT_FDIV], 2, "fdiv(a, b)">;
 def : FloatSemantics<[G_FMA, G_STRICT_FMA], 3, "fma(a, b, c)">;
 def : FloatSemantics<[G_FMAD], 3, "fadd(float_output(fmul(a, b)), c)">;
 def : FloatSemantics<[G_FSQRT, G_STRICT_FSQRT], 1, "fsqrt(a)">;
-def : FloatSemantics<[G_FCANONICALIZE], 1, "canonical(a)">;
+def : FloatSemantics<[G_FCANONICALIZE], 1, "is_nan(a) ? fadd(a, a) : a">;
 def : FloatSemantics<[G_FPEXT, G_FPTRUNC], 1, "fconvert(a, width($0))">;
 
 def : FloatSemantics<[G_FCEIL], 1, "fround(a, toward_positive)">;
