@@ -3,11 +3,13 @@
 # A second copy of LLVM's Support cannot live beside libLLVM. The property is that of what is linked.
 tessel_add_library(TesselSupport FOLDERS Support
   LINK "$<IF:$<BOOL:$<TARGET_PROPERTY:TESSEL_SHARED_LLVM>>,LLVM,LLVMSupport>")
-tessel_add_library(TesselTable FOLDERS Table LINK TesselSupport)
+tessel_add_library(TesselTable FOLDERS Table Table/Encode Table/Load LINK TesselSupport)
 tessel_add_library(TesselMIR FOLDERS MIR MIR/Text LINK TesselTable)
 tessel_add_library(TesselAnalysis FOLDERS Analysis LINK TesselMIR)
 tessel_add_library(TesselMatchTable FOLDERS MatchTable LINK TesselAnalysis)
-tessel_add_library(TesselSelect FOLDERS Select LINK TesselMatchTable)
+tessel_compile_description(Standard Select/Standard.td)
+tessel_add_library(TesselSelect FOLDERS Select SOURCES StandardGenTable.inc LINK TesselMatchTable)
+target_include_directories(TesselSelect SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tessel_add_library(TesselCombine FOLDERS Combine LINK TesselSelect)
 tessel_add_library(TesselEmbed FOLDERS Embed LINK TesselSelect)
 tessel_add_library(TesselDAG COLD FOLDERS DAG LINK TesselSelect)

@@ -47,32 +47,9 @@ static ValueFacts extrapolate(const ValueFacts &Old, const ValueFacts &New) {
   return Wider;
 }
 
-static WordFacts extrapolate(const WordFacts &Old, const WordFacts &New) {
-  std::array<ValueFacts, 2> Long;
-  Old.copyTo(Long[0]);
-  New.copyTo(Long[1]);
-  return WordFacts(extrapolate(Long[0], Long[1]));
-}
-
 bool FactCache::isPhi(const Node &Member) const {
   const Opcode Opc = MF->getVRegDef(Member.Reg)->getOpcode();
   return Opc == TargetOpcode::G_PHI || Opc == TargetOpcode::PHI;
-}
-
-bool FactCache::reevaluate(Node &Member, ValueFacts &Facts) {
-  Facts = evaluate(Member);
-  return !LastWasUnreached;
-}
-
-bool FactCache::reevaluate(Node &Member, WordFacts &Facts) {
-  Cyclic.clear();
-  if (const Outcome Quickly = evaluateWord(Member, Facts); Quickly != Outcome::Unhandled) {
-    if (Quickly == Outcome::Unreached)
-      Facts = WordFacts(Member.WordWidth);
-    return Quickly == Outcome::Found;
-  }
-  Facts = WordFacts(evaluate(Member));
-  return !LastWasUnreached;
 }
 
 /// Fills CycleOrder: blocks as they are laid out, and operands first except for those of phis. The
@@ -97,7 +74,7 @@ void FactCache::orderCycle(ArrayRef<Node *> Members) {
         OrderingWalk.emplace_back(Member, true);
         if (isPhi(*Member))
           continue;
-        withFacts(*Member, [&](auto &Unused) { return reevaluate(*Member, Unused); });
+        evaluate(*Member);
         for (Node *Operand : Cyclic)
           OrderingWalk.emplace_back(Operand, false);
       }
@@ -106,9 +83,10 @@ void FactCache::orderCycle(ArrayRef<Node *> Members) {
 }
 
 /// One member's part in a trip around the cycle. False if it changed nothing.
-template <typename Facts> bool FactCache::weaken(Node &Member, Facts &Assumed) {
-  Facts Found;
-  if (!reevaluate(Member, Found))
+bool FactCache::weaken(Node &Member) {
+  ValueFacts &Assumed = Member.Facts;
+  ValueFacts Found = evaluate(Member);
+  if (LastWasUnreached)
     return false;
   if (Member.Progress == State::Assumed) {
     if (Found == Assumed)
@@ -118,7 +96,7 @@ template <typename Facts> bool FactCache::weaken(Node &Member, Facts &Assumed) {
       if (Found == Assumed)
         return false;
       if (++Member.Changes > MaxChanges)
-        Found = Facts(Found.getWidth());
+        Found = ValueFacts(Found.getWidth());
       else if (Member.Changes > 1)
         Found = extrapolate(Assumed, Found);
     }
@@ -133,20 +111,16 @@ template <typename Facts> bool FactCache::weaken(Node &Member, Facts &Assumed) {
   bool Changed = true;
   for (unsigned Round = 0; Round != MaxRounds && std::exchange(Changed, false); ++Round)
     for (Node *Member : CycleOrder)
-      Changed |= withFacts(*Member, [&](auto &Assumed) { return weaken(*Member, Assumed); });
+      Changed |= weaken(*Member);
   // A node that no value reaches lies in unreachable code.
   for (Node *Member : Members) {
     if (Changed || Member->Progress != State::Assumed)
-      store(*Member, ValueFacts(Member->Type.getScalarSizeInBits()));
+      Member->Facts = ValueFacts(Member->Type.getScalarSizeInBits());
     Member->Progress = State::Assumed;
   }
   // All facts are true by now, so one more trip can win back what extrapolation gave away.
   for (Node *Member : CycleOrder)
-    withFacts(*Member, [&]<typename Facts>(Facts &Held) {
-      Facts Found;
-      reevaluate(*Member, Found);
-      Held = std::move(Found);
-    });
+    Member->Facts = evaluate(*Member);
   for (Node *Member : Members)
     Member->Progress = State::Settled;
 }

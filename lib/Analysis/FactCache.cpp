@@ -10,38 +10,28 @@ namespace tessel {
 
 static unsigned getWidth(LLT Type) { return std::max(Type.getScalarSizeInBits(), 1U); }
 
+void FactCache::freeWideFacts() {
+  for (Node *Each : std::exchange(WideNodes, {}))
+    std::destroy_at(Each);
+}
+
 void FactCache::startFunction(MachineFunction &Function) {
   MF = &Function;
   NodeOfReg.clear();
+  freeWideFacts();
   Nodes.reset();
-  WideFacts.clear();
 }
 
-[[gnu::always_inline]] inline void FactCache::addNode(void *Storage, VReg Reg, LLT Type,
-                                                      unsigned Lane) {
-  Node &Added = *new (Storage) Node{
-      .Type = Type, .Reg = Reg, .Lane = Lane, .TypeIndex = MF->getInfo(Reg).Type};
-  if (Added.isWide()) [[unlikely]] {
-    Added.WideIndex = WideFacts.size();
-    WideFacts.emplace_back();
-  } else if (Lane == FactQuery::AllLanes ? !Type.isVector() : isAnalysed(Type)) {
-    Added.WordWidth = Type.getScalarSizeInBits();
-  }
+void FactCache::addNode(void *Storage, VReg Reg, LLT Type, unsigned Lane) {
+  auto *Added = new (Storage)
+      Node{.Type = Type, .Reg = Reg, .Lane = Lane, .TypeIndex = MF->getInfo(Reg).Type};
+  if (isWord(Type))
+    Added->WordWidth = Type.getScalarSizeInBits();
+  else if (Type.getScalarSizeInBits() > 64)
+    WideNodes.push_back(Added);
 }
 
-/// The common case calls nothing.
 FactCache::Node &FactCache::addRegister(VReg Reg) {
-  const LLT Type = MF->getType(Reg);
-  if (!isWord(Type) || indexOf(Reg) >= NodeOfReg.size() || !Nodes.hasRoom(sizeof(Node)))
-    return addRegisterSlowly(Reg);
-  return *(NodeOfReg[indexOf(Reg)] = new (Nodes.allocate(sizeof(Node)))
-               Node{.Type = Type,
-                    .Reg = Reg,
-                    .TypeIndex = MF->getInfo(Reg).Type,
-                    .WordWidth = static_cast<uint8_t>(Type.getScalarSizeInBits())});
-}
-
-[[gnu::noinline]] FactCache::Node &FactCache::addRegisterSlowly(VReg Reg) {
   if (indexOf(Reg) >= NodeOfReg.size()) [[unlikely]]
     NodeOfReg.resize(MF->getNumVRegs());
   auto *Added = static_cast<Node *>(Nodes.allocate(sizeof(Node)));
@@ -83,9 +73,8 @@ ValueFacts FactCache::read(FactQuery &Query, VReg Reg, unsigned Lane) {
       return ValueFacts(getWidth(Read.Type));
     }
   }
-  const ValueFacts &Facts = lend(Read);
-  Query.ReadPoison |= !Facts.NeverPoison;
-  return Facts;
+  Query.ReadPoison |= !Read.Facts.NeverPoison;
+  return Read.Facts;
 }
 
 ValueFacts FactCache::evaluate(Node &Asked) {
@@ -132,8 +121,7 @@ void FactCache::visit(Node &Asked) {
     return visitWithoutRecursion(Asked);
   ++Depth;
   const uint32_t Position = enter(Asked);
-  if (evaluateWord(Asked, Asked.Word) == Outcome::Unhandled)
-    store(Asked, evaluate(Asked));
+  Asked.Facts = evaluate(Asked);
   leave(Asked, Position);
   --Depth;
 }
@@ -159,7 +147,7 @@ void FactCache::visit(Node &Asked) {
     const Visit Done = Walk.pop_back_val();
     // A hook need not read the same operands again.
     Done.Reader->LowLink = std::min(Done.Reader->LowLink, Asked.LowLink);
-    store(Asked, std::move(Facts));
+    Asked.Facts = std::move(Facts);
     leave(Asked, Done.Position);
   }
 }

@@ -9,11 +9,7 @@
 // price of asking each query twice: for its operands, then for its answer.
 #pragma once
 
-#include "WordFacts.h"
-
 #include "tessel/Analysis/TargetKnownBits.h"
-
-#include <deque>
 
 namespace tessel {
 
@@ -51,6 +47,10 @@ public:
             MachineInstr::FmNoNans |
             (Target.trustsWrapFlags() ? MachineInstr::StaleProneFlags : 0)) {}
 
+  FactCache(const FactCache &) = delete;
+  FactCache &operator=(const FactCache &) = delete;
+  ~FactCache() { freeWideFacts(); }
+
   void startFunction(MachineFunction &Function);
 
   /// The reference lasts until the next query.
@@ -58,7 +58,7 @@ public:
     Node &Asked = getNode(Reg, Lane);
     if (Asked.Progress != State::Settled)
       visit(Asked);
-    return lend(Asked);
+    return Asked.Facts;
   }
   /// What is there now, for a query to use. It notes in Query whether that is final.
   ValueFacts read(FactQuery &Query, VReg Reg, unsigned Lane);
@@ -67,7 +67,7 @@ public:
   bool forget(VReg Reg);
   const ValueFacts *findFacts(VReg Reg) {
     const Node *Found = findNode(Reg);
-    return Found && Found->Progress == State::Settled ? &lend(*Found) : nullptr;
+    return Found && Found->Progress == State::Settled ? &Found->Facts : nullptr;
   }
 
   /// Looks at most Reach definitions beyond Reg's, and caches nothing.
@@ -93,18 +93,14 @@ private:
   };
 
   struct Node {
-    bool isWide() const { return Type.getScalarSizeInBits() > 64; }
-
-    /// Its facts, unless it is wide.
-    WordFacts Word = WordFacts();
+    ValueFacts Facts = ValueFacts();
     LLT Type;
     Node *Lanes = nullptr; ///< Null until a lane is asked for.
     VReg Reg = {};
     unsigned Lane = FactQuery::AllLanes;
     uint32_t LowLink = 0; ///< The lowest position in Unsettled that it is known to reach.
-    uint32_t WideIndex = 0;
     TypeId TypeIndex = 0; ///< Of Type, in the function; zero if a class stands in for it.
-    /// The size of a scalar, a pointer or a lane of at most 64 bits; otherwise zero.
+    /// The size of a scalar or a pointer of at most 64 bits; otherwise zero.
     uint8_t WordWidth = 0;
     State Progress = State::Unvisited;
     bool IsOnCycle = false;
@@ -137,21 +133,8 @@ private:
   }
   Node &getLaneNode(Node &Whole, unsigned Lane);
   Node &addRegister(VReg Reg);
-  Node &addRegisterSlowly(VReg Reg);
   void addNode(void *Storage, VReg Reg, LLT Type, unsigned Lane);
-
-  [[gnu::always_inline]] const ValueFacts &lend(const Node &Lender) {
-    if (Lender.isWide())
-      return WideFacts[Lender.WideIndex];
-    Lender.Word.copyTo(Lent);
-    return Lent;
-  }
-  void store(Node &Into, ValueFacts &&Facts) {
-    if (Into.isWide())
-      WideFacts[Into.WideIndex] = std::move(Facts);
-    else
-      Into.Word = WordFacts(Facts);
-  }
+  void freeWideFacts();
 
   /// The answer is unknown if an operand was missing or has no value yet.
   ValueFacts evaluate(Node &Asked);
@@ -171,30 +154,10 @@ private:
   bool isSpoiled(const MachineInstr &Def, bool TakesChoices, Function Holds) const;
   bool settleIfOpaque(VReg Reg, unsigned Reach);
 
-  // In Shortcuts.cpp.
-  bool hasPromises(const MachineInstr &MI) const;
-  Node *findWord(const MachineOperand &Use);
-  bool reach(Node &For, Node &Read);
-  enum class Outcome : uint8_t { Found, Unreached, Unhandled };
-  Outcome pass(Node &To, Node &From, WordFacts &Result);
-  Outcome evaluateChoice(Node &Asked, const MachineInstr &MI, unsigned First, unsigned Step,
-                         WordFacts &Result);
-  Outcome evaluateMove(Node &Asked, const MachineInstr &MI, WordFacts &Result);
-  Outcome evaluateArithmetic(Node &Asked, const MachineInstr &MI, WordFacts &Result);
-  /// Takes the common operations on words. It visits the operands that have not been visited.
-  Outcome evaluateWord(Node &Asked, WordFacts &Result);
-
   // In CycleSolver.cpp.
   bool isPhi(const Node &Member) const;
-  /// False if no value reaches the node yet. Its operands have all been visited.
-  bool reevaluate(Node &Member, WordFacts &Facts);
-  bool reevaluate(Node &Member, ValueFacts &Facts);
-  /// Calls Use with the node's own facts, in whichever form it has them.
-  template <typename Function> auto withFacts(Node &Member, Function Use) {
-    return Member.isWide() ? Use(WideFacts[Member.WideIndex]) : Use(Member.Word);
-  }
   void orderCycle(llvm::ArrayRef<Node *> Members);
-  template <typename Facts> bool weaken(Node &Member, Facts &Assumed);
+  bool weaken(Node &Member);
   void solveCycle(llvm::ArrayRef<Node *> Members);
 
   const TargetKnownBits &Target;
@@ -202,9 +165,8 @@ private:
   MachineFunction *MF = nullptr;
 
   Arena Nodes{size_t{16} << 10};
-  std::deque<ValueFacts> WideFacts;
-  /// What the last query gave, if it was about a word.
-  ValueFacts Lent;
+  /// Those whose facts lie on the heap, which the arena would not free.
+  std::vector<Node *> WideNodes;
   /// By register, once the function has had a query.
   std::vector<Node *> NodeOfReg;
 

@@ -50,41 +50,28 @@ bool FactCache::settleIfOpaque(VReg Reg, unsigned Reach) {
   Node &Opaque = getNode(Reg);
   if (!Opaque.WordWidth)
     return false;
-  Opaque.Word = WordFacts(Opaque.WordWidth);
+  Opaque.Facts = ValueFacts(Opaque.WordWidth);
   Opaque.Progress = State::Settled;
   return true;
 }
 
 bool FactCache::hidesSign(VReg Reg, unsigned Reach) const {
   if (const Node *Known = findNode(Reg); Known && Known->Progress == State::Settled)
-    return Known->WordWidth && !Known->Word.hasSignedBounds();
+    return Known->WordWidth && Known->Facts.SignBits == 1 && Known->Facts.Bits.isSignUnknown();
   const MachineInstr *Def = MF->getVRegDef(Reg);
   return isOpaque(*MF, Def) || Def->getOpcode() == G_ANYEXT ||
          (Reach != 0 &&
           isSpoiled(*Def, true, [&](VReg Operand) { return hidesSign(Operand, Reach - 1); }));
 }
 
-[[gnu::always_inline]] static inline bool settleConstant(const MachineInstr &Def, unsigned Width,
-                                                         WordFacts &Result) {
-  const MachineOperand &Value = Def.getOperand(1);
-  if (Value.Kind != OperandKind::CImm || Def.getFlags() || Value.Id != Width)
-    return false;
-  const uint64_t Bits = static_cast<uint64_t>(Value.Value) << (64 - Width);
-  Result = {0, Bits, Width, std::min(word::countSignBits(static_cast<int64_t>(Bits)), Width),
-            Bits != 0};
-  Result.NeverPoison = true;
-  return true;
-}
-
 bool FactCache::settleAtSight(Node &Asked) {
   if (!Asked.WordWidth || Asked.Lane != FactQuery::AllLanes || MF->IsSelected)
     return false;
   const MachineInstr *Def = MF->getVRegDef(Asked.Reg);
-  if (isOpaque(*MF, Def) ||
-      isSpoiled(*Def, true, [&](VReg Operand) { return settleIfOpaque(Operand, SightReach); }))
-    Asked.Word = WordFacts(Asked.WordWidth);
-  else if (Def->getOpcode() != G_CONSTANT || !settleConstant(*Def, Asked.WordWidth, Asked.Word))
+  if (!isOpaque(*MF, Def) &&
+      !isSpoiled(*Def, true, [&](VReg Operand) { return settleIfOpaque(Operand, SightReach); }))
     return false;
+  Asked.Facts = ValueFacts(Asked.WordWidth);
   Asked.Progress = State::Settled;
   return true;
 }

@@ -31,6 +31,7 @@ LoopNest::LoopNest(const MachineFunction &MF, ArrayRef<BlockId> PostOrder) {
     copy_if(Predecessors[Header], std::back_inserter(Pending),
             [&](BlockId From) { return LeadsBack(From, Header); });
     IsHeader[Header] = !Pending.empty();
+    NumBehind = IsHeader[Header] ? Places[Header] : NumBehind;
     while (!Pending.empty()) {
       BlockId Member = Pending.pop_back_val();
       while (Merged[Member] != Member)
@@ -39,6 +40,7 @@ LoopNest::LoopNest(const MachineFunction &MF, ArrayRef<BlockId> PostOrder) {
         continue;
       if (Places[Member] > Places[Header]) {
         IsIrreducible = true;
+        NumBehind = PostOrder.size();
         return;
       }
       Merged[Member] = Headers[Member] = Header;

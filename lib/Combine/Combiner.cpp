@@ -20,7 +20,7 @@ using namespace llvm;
 namespace tessel {
 
 using namespace combine;
-using Offer = GIMatchTableExecutor::Offer;
+using Offer = GIMatchTableExecutor::Match;
 
 static bool isListed(const TargetDescription &Target, StringRef Group) {
   return any_of(Target.CombineNames,
@@ -33,8 +33,8 @@ public:
       : Description(TheTarget.getDescription()), Traits(Description), KB(KB),
         Executor(Description, TheTarget.getHooks(), KB, Unused,
                  GIMatchTableExecutor::Rules::Combining),
-        Output(TheTarget, KB, Traits.HasSelectionRules), Changes(Traits, Users),
-        Facts(KB, Users, Changes),
+        Output(TheTarget, KB, Traits.HasSelectionRules), Changes(Traits),
+        Facts(KB, Changes),
         DistrustsWrapFlags(TheTarget.getKnownBits() &&
                            !TheTarget.getKnownBits()->trustsWrapFlags()) {
     Stats.ByRule.resize(Description.Rules.size());
@@ -67,7 +67,6 @@ private:
   Rewriter Unused;
   GIMatchTableExecutor Executor;
   Replacement Output;
-  UserLists Users;
   Surroundings Changes;
   FactKeeper Facts;
   Localizer Constants;
@@ -94,6 +93,19 @@ private:
   const MachineInstr *Looping = nullptr;
 };
 
+/// Comes ahead of the first edit, which could move a use past the one that is marked as the last.
+static void dropKills(MachineFunction &MF) {
+  if (!std::exchange(MF.MayHaveKills, false))
+    return;
+  for (const MachineBasicBlock &Block : MF.blocks())
+    for (MachineInstr &MI : Block)
+      for (auto [Index, Operand] : enumerate(MI.operands()))
+        if (MachineOperand Live = Operand; Live.isVirtualUse() && Live.Flags & RegState::Kill) {
+          Live.Flags &= ~RegState::Kill;
+          MF.setOperand(MI, Index, Live);
+        }
+}
+
 void Combiner::Driver::noteUseCount(VReg Reg) {
   // Beyond this, no guard is taken to tell one count from the next.
   constexpr unsigned FewUses = 8;
@@ -113,10 +125,10 @@ void Combiner::Driver::release(const MachineInstr &Erased) {
         continue;
       const VRegInfo &Info = MF->getInfo(Operand.getReg());
       if (Operand.isDef()) {
-        if (!Info.Def)
-          Users.forEach(Operand.getReg(), [&](MachineInstr &User, unsigned Index) {
-            MF->setOperand(User, Index, MachineOperand::physical(0));
-          });
+        while (!Info.Def && !MF->debugUses(Operand.getReg()).empty()) {
+          const Use Stale = *MF->debugUses(Operand.getReg()).begin();
+          MF->setOperand(*Stale.User, Stale.OperandIndex, MachineOperand::physical(0));
+        }
       } else if (Info.NumUses != 0) {
         noteUseCount(Operand.getReg());
       } else if (MachineInstr *Def = Info.Def; Def && isTriviallyDead(*MF, *Def)) {
@@ -132,7 +144,7 @@ void Combiner::Driver::release(const MachineInstr &Erased) {
 [[gnu::noinline]] bool Combiner::Driver::eraseIfDead(MachineInstr &MI) {
   if (!isTriviallyDead(*MF, MI))
     return false;
-  Users.build();
+  dropKills(*MF);
   Reused.clear();
   MF->erase(MI);
   ++Stats.Erased;
@@ -143,7 +155,6 @@ void Combiner::Driver::release(const MachineInstr &Erased) {
 void Combiner::Driver::commit(const MachineInstr &Root) {
   Reused.clear();
   for (MachineInstr *MI : reverse(Output.Made)) {
-    Users.add(*MI);
     Fresh.push_back(MI);
     for (const MachineOperand &Operand : MI->explicitUses())
       if (Operand.isVirtualReg())
@@ -159,8 +170,9 @@ void Combiner::Driver::commit(const MachineInstr &Root) {
       Reused.push_back(New);
       // Only the old users see a change, and the new register may have many others.
       if (!IsSweeping)
-        Users.forEach(Old, [&](MachineInstr &User, unsigned) { Changes.touchUser(User); });
-      Users.replaceAllUses(Old, New);
+        for (const Use &Each : MF->uses(Old))
+          Changes.touchUser(*Each.User);
+      MF->replaceAllUses(Old, New);
     } else if (!IsSweeping) {
       Changes.touch(Old);
     }
@@ -178,7 +190,8 @@ void Combiner::Driver::countRewrite(const MachineInstr &Root, unsigned Rule) {
   constexpr size_t Allowance = 1000;
   constexpr size_t PerUse = 16;
   if (NumRewrites == 0)
-    InitialSize = std::max<size_t>(Users.size(), MF->getNumVRegs());
+    InitialSize = std::max<size_t>(sum_of(map_range(MF->getInfos(), std::mem_fn(&VRegInfo::NumUses))),
+                                   MF->getNumVRegs());
   ++Stats.ByRule[Rule];
   LatestRules[NumRewrites++ % LatestRules.size()] = Rule;
   if (++NumInBurst > Allowance + InitialSize || NumRewrites > Allowance + PerUse * InitialSize)
@@ -203,7 +216,7 @@ bool Combiner::Driver::tryOffer(MachineInstr &MI, Offer Found) {
     Listener->offered(MI, Rule);
   const char *Objection = findObjection(Rule);
   if (!Objection) {
-    Users.build();
+    dropKills(*MF);
     // A selection rule may ask about a result, and the answer would be of the output.
     SmallVector<VReg, 2> Unknown;
     for (const MachineOperand &Result : MI.defs())
@@ -226,7 +239,7 @@ bool Combiner::Driver::tryOffer(MachineInstr &MI, Offer Found) {
 }
 
 [[gnu::noinline]] bool Combiner::Driver::combine(MachineInstr &MI, Offer Found) {
-  for (; Found; Found = Executor.findNextOffer(Found))
+  for (; Found; Found = Executor.matchNext(Found))
     if (tryOffer(MI, Found))
       return true;
   if (Listener)
@@ -236,11 +249,9 @@ bool Combiner::Driver::tryOffer(MachineInstr &MI, Offer Found) {
 
 /// Whether a rule was applied.
 [[gnu::always_inline]] inline bool Combiner::Driver::visit(MachineInstr &MI) {
-  const VRegInfo *First = Executor.findFirstInfo(MI);
-  if ((First && First->NumUses == 0 && eraseIfDead(MI)) ||
-      !Description.CombineRoots[MI.getOpcode()])
+  if ((hasUnusedResult(*MF, MI) && eraseIfDead(MI)) || !Executor.hasRulesFor(MI.getOpcode()))
     return false;
-  const Offer Found = Executor.findOffer(MI, First);
+  const Offer Found = Executor.match(MI);
   return (Found || Listener) && combine(MI, Found);
 }
 
@@ -265,7 +276,6 @@ bool Combiner::Driver::shareOffset(MachineInstr &Add) {
   const BlockId Block = Add.getBlock();
   MF->erase(Add);
   MF->insert(Copy, Block, Next);
-  Users.add(Copy);
   return true;
 }
 
@@ -287,7 +297,6 @@ Error Combiner::Driver::run(MachineFunction &Function) {
   MF = &Function;
   Facts.startFunction(Function);
   Executor.startFunction(Function);
-  Users.startFunction(Function);
   const std::vector<BlockId> PostOrder = getPostOrder(Function);
   Output.startFunction(Function, PostOrder);
   Changes.startFunction(Function, PostOrder);
@@ -297,9 +306,8 @@ Error Combiner::Driver::run(MachineFunction &Function) {
   if (Listener)
     Listener->startCombining(Function);
 
-  // That drops the flags, which moving and sharing would falsify.
-  if (Function.MayHaveKills && (Localizes || SharesOffsets))
-    Users.build();
+  if (Localizes || SharesOffsets)
+    dropKills(Function);
   const bool MovesConstants = Localizes && Constants.startFunction(Function);
   IsSweeping = true;
   for (const BlockId Block : reverse(PostOrder)) {
@@ -329,6 +337,7 @@ Error Combiner::Driver::run(MachineFunction &Function) {
     }
   }
   Facts.finishFunction();
+  Function.dropUseIndex();
   if (!Looping)
     return Error::success();
   return makeError(Function.getLocation(*Looping),

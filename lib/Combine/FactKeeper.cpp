@@ -30,12 +30,12 @@ void FactKeeper::forgetDerived(VReg Reg, bool Touches) {
     const VReg Changed = Pending.pop_back_val();
     if (Touches)
       Changes.touch(Changed);
-    Users.forEach(Changed, [&](const MachineInstr &User, unsigned) {
+    for (const Use &Each : MF->uses(Changed)) {
       ++Work;
-      for (const MachineOperand &Result : User.defs())
+      for (const MachineOperand &Result : Each.User->defs())
         if (Result.isVirtualReg() && KB.forget(Result.getReg()))
           Pending.push_back(Result.getReg());
-    });
+    }
   }
 }
 

@@ -14,8 +14,8 @@ namespace tessel::combine {
 
 class FactKeeper {
 public:
-  FactKeeper(GISelKnownBits &KB, UserLists &Users, Surroundings &Changes)
-      : KB(KB), Users(Users), Changes(Changes) {}
+  FactKeeper(GISelKnownBits &KB, Surroundings &Changes)
+      : KB(KB), Changes(Changes) {}
 
   void startFunction(MachineFunction &Function);
   /// Leaves the cache fit for another pass.
@@ -35,7 +35,6 @@ private:
   void forgetDerived(VReg Reg, bool Touches);
 
   GISelKnownBits &KB;
-  UserLists &Users;
   Surroundings &Changes;
   MachineFunction *MF = nullptr;
   llvm::SmallVector<VReg, 0> Improved, Pending;

@@ -26,7 +26,7 @@ public:
   bool isSelectable(MachineInstr &MI);
 
 private:
-  bool isBuiltIn(const MachineInstr &MI) const;
+  bool isBuiltIn(const MachineInstr &MI);
 
   /// Hooks are given one, though those that match do not use it.
   Rewriter Unused;

@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace tessel::combine {
 
-void Surroundings::startFunction(const MachineFunction &Function, ArrayRef<BlockId> Reachable) {
+void Surroundings::startFunction(MachineFunction &Function, ArrayRef<BlockId> Reachable) {
   MF = &Function;
   Edited.clear();
   Touched.clear();
@@ -52,10 +52,9 @@ ArrayRef<MachineInstr *> Surroundings::takeAffected() {
   Edited.clear();
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t Next = 0; Next != Pending.size(); ++Next) {
-    Users.forEach(Pending[Next].first,
-                  [&, Levels = Pending[Next].second](MachineInstr &User, unsigned) {
-                    addReader(User, Levels);
-                  });
+    const auto [Reg, Levels] = Pending[Next];
+    for (const Use &Each : MF->uses(Reg))
+      addReader(*Each.User, Levels);
   }
   for (const auto &[Reg, Levels] : Pending)
     Searched[indexOf(Reg)] = 0;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "RuleTraits.h"
-#include "UserLists.h"
+
+#include "tessel/MIR/MachineFunction.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -10,9 +11,9 @@ namespace tessel::combine {
 
 class Surroundings {
 public:
-  Surroundings(const RuleTraits &Traits, UserLists &Users) : Traits(Traits), Users(Users) {}
+  explicit Surroundings(const RuleTraits &Traits) : Traits(Traits) {}
 
-  void startFunction(const MachineFunction &Function, llvm::ArrayRef<BlockId> Reachable);
+  void startFunction(MachineFunction &Function, llvm::ArrayRef<BlockId> Reachable);
 
   /// The register's definition, known bits or number of uses has changed.
   void touch(VReg Reg) { Touched.push_back(Reg); }
@@ -28,8 +29,7 @@ private:
   void addAffected(MachineInstr &MI);
 
   const RuleTraits &Traits;
-  UserLists &Users;
-  const MachineFunction *MF = nullptr;
+  MachineFunction *MF = nullptr;
   std::vector<uint8_t> IsReachable;
   llvm::SmallVector<VReg, 0> Touched;
   llvm::SmallVector<MachineInstr *, 0> Edited;

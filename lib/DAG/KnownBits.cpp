@@ -1,5 +1,6 @@
-// Chooses the transfer function of each node.
-#include "tessel/Analysis/Transfer.h"
+// What is known of the values of a graph.
+#include "Analysis/Operations.h"
+
 #include "tessel/DAG/SelectionDAG.h"
 #include "tessel/DAG/TargetLowering.h"
 
@@ -29,8 +30,6 @@ private:
 
 } // namespace
 
-static Sign signedIf(bool IsSigned) { return IsSigned ? Sign::Signed : Sign::Unsigned; }
-
 ValueFacts FactFinder::findForLeaf(SDValue Value, unsigned Width) const {
   const unsigned Opc = Value.getOpcode();
   if (const auto *Known = dyn_cast<ConstantSDNode>(Value))
@@ -45,7 +44,7 @@ ValueFacts FactFinder::findForLeaf(SDValue Value, unsigned Width) const {
   if (const auto *Load = dyn_cast<LoadSDNode>(Value); Load && Opc != ISD::LOAD) {
     const unsigned Loaded = Load->getMemOperand().MemoryType.getScalarSizeInBits();
     if (Loaded && !Value.getValueType().isVector())
-      return extend(ValueFacts(Loaded), Width, signedIf(Opc == ISD::SEXTLOAD));
+      return extend(ValueFacts(Loaded), Width, Opc == ISD::SEXTLOAD ? Sign::Signed : Sign::Unsigned);
   }
   if (Opc == ISD::SETCC && (!Value.getValueType().isPlaced() ||
                             TLI.getKnownBits().getBooleanContents(
@@ -57,50 +56,18 @@ ValueFacts FactFinder::findForLeaf(SDValue Value, unsigned Width) const {
 ValueFacts FactFinder::findForOperation(SDValue Value, unsigned Width, unsigned Depth) {
   const unsigned Opc = Value.getOpcode();
   const auto Op = [&](unsigned Index) { return find(Value.getOperand(Index), Depth + 1); };
-  // The operands are read in order, so that the budget is spent alike by every compiler.
-  const auto Binary = [&](auto Transfer, auto... Rest) {
-    const ValueFacts L = Op(0);
-    return Transfer(L, Op(1), Rest...);
-  };
-  const auto BitCount = [&] { return Value.getOperand(1)->getLiteral().Value; };
   // A lifted operation may have been widened, and still have the flags of the narrow one.
   const SDNodeFlags Flags = Value.getValueType().isPlaced() ? SDNodeFlags() : Value->getFlags();
-  const Promises Promised = {Flags.hasNoUnsignedWrap(), Flags.hasNoSignedWrap(), Flags.hasExact()};
+  Operation Asked = {.Opc = static_cast<Opcode>(Opc),
+                     .Width = Width,
+                     .Read = Op,
+                     .Immediate = Value.getOperand(Value->getNumOperands() - 1)->getLiteral().Value,
+                     .Flags = {Flags.hasNoUnsignedWrap(), Flags.hasNoSignedWrap(), Flags.hasExact()},
+                     .ResultIndex = Value.getResNo()};
+  if (std::optional<ValueFacts> Found = Opc == Asked.Opc ? Asked.compute() : std::nullopt)
+    return *Found;
   // clang-format off
   switch (Opc) {
-  case ISD::ADD: return Binary(add, Promised);
-  case ISD::SUB: return Binary(sub, Promised);
-  case ISD::MUL: return Binary(mul, Promised);
-  case ISD::MULHU: case ISD::MULHS: return Binary(mulHigh, signedIf(Opc == ISD::MULHS));
-  case ISD::UDIV: case ISD::SDIV: return Binary(transfer::div, signedIf(Opc == ISD::SDIV), Promised);
-  case ISD::UREM: case ISD::SREM: return Binary(rem, signedIf(Opc == ISD::SREM));
-  case ISD::UMIN: case ISD::SMIN: return Binary(transfer::min, signedIf(Opc == ISD::SMIN));
-  case ISD::UMAX: case ISD::SMAX: return Binary(transfer::max, signedIf(Opc == ISD::SMAX));
-  case ISD::ABDU: case ISD::ABDS: return Binary(absDifference, signedIf(Opc == ISD::ABDS));
-  case ISD::UADDSAT: case ISD::SADDSAT: return Binary(addSaturating, signedIf(Opc == ISD::SADDSAT));
-  case ISD::USUBSAT: case ISD::SSUBSAT: return Binary(subSaturating, signedIf(Opc == ISD::SSUBSAT));
-  case ISD::AND: return Binary(bitAnd);
-  case ISD::OR: return Binary(bitOr);
-  case ISD::XOR: return Binary(bitXor);
-  case ISD::SHL: return Binary(shiftLeft, Promised);
-  case ISD::SRL: case ISD::SRA: return Binary(shiftRight, signedIf(Opc == ISD::SRA), Promised);
-  case ISD::ROTL: case ISD::ROTR: return Binary(transfer::rotate, Opc == ISD::ROTL);
-  case ISD::ABS: return transfer::abs(Op(0));
-  case ISD::BSWAP: return byteSwap(Op(0));
-  case ISD::BITREVERSE: return transfer::reverseBits(Op(0));
-  case ISD::CTPOP: return countOnes(Op(0), Width);
-  case ISD::CTLZ: case ISD::CTLZ_ZERO_UNDEF: return countLeadingZeros(Op(0), Width, false);
-  case ISD::CTTZ: case ISD::CTTZ_ZERO_UNDEF: return countTrailingZeros(Op(0), Width, false);
-  case ISD::TRUNCATE: return transfer::truncate(Op(0), Width);
-  case ISD::ANY_EXTEND: return anyExtend(Op(0), Width);
-  case ISD::SIGN_EXTEND: return extend(Op(0), Width, Sign::Signed);
-  case ISD::ZERO_EXTEND: case ISD::PTRTOINT: case ISD::INTTOPTR:
-    return extend(Op(0), Width, Sign::Unsigned);
-  case ISD::SIGN_EXTEND_INREG: return extendInPlace(Op(0), BitCount(), Sign::Signed);
-  case ISD::AssertSext: return Op(0).both(ValueFacts::fitsSigned(Width, BitCount()));
-  case ISD::AssertZext: return Op(0).both(ValueFacts::fitsUnsigned(Width, BitCount()));
-  case ISD::PTRADD:
-    return Binary([&](Facts L, Facts R) { return add(L, anyExtend(R, Width)); });
   case ISD::SELECT: {
     const ValueFacts IfTrue = Op(1);
     return IfTrue.isUnknown() ? IfTrue : IfTrue.either(Op(2));

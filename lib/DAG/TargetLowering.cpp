@@ -5,8 +5,7 @@
 #include "RuleProbe.h"
 
 #include "tessel/DAG/NodeKinds.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "tessel/Table/Lookup.h"
 
 using namespace llvm;
 
@@ -14,7 +13,6 @@ namespace tessel {
 
 TargetLowering::TargetLowering(const Target &TheTarget, MachineFunction &MF)
     : TheTarget(TheTarget), MF(MF), Probe(std::make_unique<RuleProbe>(TheTarget, MF)) {
-  readFacts();
   findBanks();
 }
 
@@ -25,24 +23,9 @@ const TargetKnownBits &TargetLowering::getKnownBits() const {
   return TheTarget.getKnownBits() ? *TheTarget.getKnownBits() : Plain;
 }
 
-/// The classes of Lowering.td leave their lists among the table's settings.
-void TargetLowering::readFacts() {
-  const TargetDescription &Target = MF.getTarget();
-  for (const table::Setting &Setting : Target.Settings) {
-    StringRef Key = Target.str(Setting.Key);
-    if (!Key.consume_front("lowering."))
-      continue;
-    for (const StringRef Item : split(Target.str(Setting.Text), ',')) {
-      if (Key == "uniformRead")
-        UniformRead = Item;
-      if (unsigned Space = 0; Item.getAsInteger(10, Space))
-        UniformIntrinsics.push_back(Item);
-      else if (Key == "divergentLoads")
-        DivergentAddressSpaces.push_back(Space);
-      else if (Key == "wordAligned")
-        WordAlignedAddressSpaces.push_back(Space);
-    }
-  }
+StringRef TargetLowering::getUniformRead() const {
+  const std::optional<int> Intrinsic = Lookup(MF.getTarget(), "uniformRead").find();
+  return Intrinsic ? MF.getTarget().getName(table::NameKind::Intrinsic, *Intrinsic) : "";
 }
 
 bool TargetLowering::hasBinaryRule(Opcode Opc, unsigned Bits, BankId Bank) {
@@ -138,7 +121,7 @@ VReg TargetLowering::createRegister(EVT VT, bool IsDivergent) const {
 
 bool TargetLowering::isAligned(const MachineMemOperand &Access) const {
   uint64_t Needed = PowerOf2Ceil(Access.MemoryType.getSizeInBits());
-  if (!Access.isAtomic() && is_contained(WordAlignedAddressSpaces, Access.AddressSpace))
+  if (!Access.isAtomic() && Lookup(MF.getTarget(), "wordAligned").contains(Access.AddressSpace))
     Needed = std::min<uint64_t>(Needed, LegalWidths.front());
   return uint64_t{8} << Access.LogAlign >= Needed;
 }
@@ -170,12 +153,12 @@ bool TargetLowering::isDivergent(const SDNode &N) const {
   if (ISD::isIntrinsic(Opc))
     return none_of(N.ops(), [&](SDValue Op) {
       return Op->getLiteral().Kind == OperandKind::Intrinsic &&
-             is_contained(UniformIntrinsics,
-                          Target.getName(table::NameKind::Intrinsic, Op->getLiteral().Value));
+             (Lookup(Target, "uniformIntrinsics").contains(Op->getLiteral().Value) ||
+              Lookup(Target, "uniformRead").contains(Op->getLiteral().Value));
     });
   if (hasInstrFlag(MF, Opc, table::MayStore) ||
       any_of(N.memoperands(), [&](const MachineMemOperand &Access) {
-        return is_contained(DivergentAddressSpaces, Access.AddressSpace);
+        return Lookup(Target, "divergentLoads").contains(Access.AddressSpace);
       }))
     return true;
   return any_of(N.ops(),

@@ -1,9 +1,7 @@
 #include "tessel/Embed/Processor.h"
 
+#include "tessel/Select/LoadedTarget.h"
 #include "tessel/Table/CreateSubtarget.h"
-#include "tessel/Table/TableLoader.h"
-
-#include "llvm/Support/Alignment.h"
 
 using namespace llvm;
 
@@ -35,18 +33,18 @@ Expected<Processor> Processor::resolve(std::shared_ptr<Parts> Made,
 
 Expected<Processor> Processor::create(const TargetDefinition &Definition,
                                       const ProcessorOptions &Options) {
-  if (!isAddrAligned(Align(table::SectionAlignment), Definition.Table.data()))
-    return createStringError("a table must be aligned to " + Twine(table::SectionAlignment) +
-                             " bytes");
-  if (Error Fault = verifyTable(Definition.Table))
+  auto Made = std::make_shared<Parts>();
+  if (Error Fault = openTable(Definition.Table).moveInto(Made->File))
     return Fault;
-  return resolve(std::make_shared<Parts>(), Definition, Options);
+  TargetDefinition Opened = Definition;
+  Opened.Table = Made->File->getBuffer();
+  return resolve(std::move(Made), Opened, Options);
 }
 
 Expected<Processor> Processor::load(StringRef Path, const ProcessorOptions &Options,
                                     TargetDefinition Hooks) {
   auto Made = std::make_shared<Parts>();
-  if (Error Fault = loadTable(Path).moveInto(Made->File))
+  if (Error Fault = loadTable(Path, Hooks).moveInto(Made->File))
     return Fault;
   const StringRef Table = Made->File->getBuffer();
   if (!Hooks.Table.empty() &&

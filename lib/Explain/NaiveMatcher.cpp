@@ -170,31 +170,7 @@ std::optional<int64_t> NaiveMatcher::ask(form::Expr Asked, const Attempt &In) {
   const MachineOperand *About = In.findOperand(Asked.arg(0));
   if (!About)
     return std::nullopt;
-  if (Q == Query::Value)
-    return About->isReg() ? 0 : About->Value;
-  if (Q == Query::IsInRootBlock) {
-    const MachineInstr *Def = getDefThroughCopies(MF, *About);
-    return Def && Def->getBlock() == Root->getBlock();
-  }
-  return queryOperand(Q, MF, KB, *About);
-}
-
-std::optional<int64_t> NaiveMatcher::apply(form::Expr Operation, const Attempt &In) {
-  const ExprOp Operator = Operation.op();
-  const std::optional<int64_t> First = evaluate(Operation.arg(0), In);
-  if (!First)
-    return std::nullopt;
-  if (Operator == ExprOp::IfElse)
-    return evaluate(Operation.arg(*First ? 1 : 2), In);
-  if (Operator == (*First ? ExprOp::OrElse : ExprOp::AndThen))
-    return *First != 0;
-  const std::optional<int64_t> Second =
-      Operation.numArgs() == 1 ? 0 : evaluate(Operation.arg(1), In);
-  if (!Second)
-    return std::nullopt;
-  return Operator == ExprOp::AndThen || Operator == ExprOp::OrElse
-             ? *Second != 0
-             : bytecode::applyOperator(Operator, *First, *Second);
+  return queryOperand(Q, MF, KB, *About, *Root);
 }
 
 std::optional<int64_t> NaiveMatcher::callHook(form::Expr Call, const Attempt &In) {
@@ -210,8 +186,6 @@ std::optional<int64_t> NaiveMatcher::callHook(form::Expr Call, const Attempt &In
 
 std::optional<int64_t> NaiveMatcher::evaluate(form::Expr Value, const Attempt &In) {
   switch (Value.kind()) {
-  case ExprKind::Int:
-    return Value.value();
   case ExprKind::Ask:
     return ask(Value, In);
   case ExprKind::Predicate: {
@@ -230,8 +204,9 @@ std::optional<int64_t> NaiveMatcher::evaluate(form::Expr Value, const Attempt &I
   }
   case ExprKind::Hook:
     return callHook(Value, In);
+  case ExprKind::Int:
   case ExprKind::Operator:
-    return apply(Value, In);
+    return form::evaluate(Value, [&](form::Expr Leaf) { return evaluate(Leaf, In); });
   default:
     return std::nullopt;
   }

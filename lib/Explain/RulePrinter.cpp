@@ -112,6 +112,8 @@ std::string RulePrinter::printValue(Expr Subject, int64_t Value) const {
   const Query Q = Subject.query();
   if ((Q == Query::Opcode || Q == Query::DefOpcode) && (IsIn(Target.Instrs) || Value == 0))
     return Target.str(Target.Instrs[Value].Name).str();
+  if (Q == Query::PhysicalRegister && IsIn(Target.Registers))
+    return ("$" + Target.str(Target.Registers[Value])).str();
   if (Q == Query::Intrinsic && IsIn(Target.Intrinsics))
     return Target.str(Target.Intrinsics[Value]).str();
   if (Q == Query::Shape && IsIn(Target.Shapes))

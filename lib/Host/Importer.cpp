@@ -1,7 +1,7 @@
 #include "Importer.h"
 
 #include "tessel/MIR/ConstantOperands.h"
-#include "tessel/MIR/InstrWriter.h"
+#include "MIR/InstrWriter.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -313,7 +313,7 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
     *Next = MO::def(VReg{At->getReg().virtRegIndex()});
     Infos[Next++->Id].Def = &New;
   }
-  InstrWriter::Header Counted = {InstrWriter::getCounts(New), ~0U, 0, 0, New.getOpcode()};
+  InstrWriter::Header Counted = {InstrWriter::getCounts(New), {~0U}, New.getOpcode()};
   Counted.Operands.Defs = At - Old.operands_begin();
   InstrWriter::setHeader(New, Counted);
   // LLVM marks the operands of debug instructions, so they are not plain.
@@ -339,10 +339,8 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
     return refuse(MI.isBundled() ? "bundles are not supported"
                                  : "an instruction may have at most 65535 operands");
   const Opcode Opc = Names.importOpcode(MI.getOpcode());
-  InstrWriter::makeRoom(MF, MI.getNumOperands());
-  MachineInstr &New = *InstrWriter::tryCreate(
-      MF, Before,
-      {.Operands = {MI.getNumOperands()}, .AddedFlags = importFlags(MI.getFlags()), .Opc = Opc});
+  MachineInstr &New = InstrWriter::copyHeader(MF, Before, MI.getNumOperands());
+  InstrWriter::setHeader(New, {{MI.getNumOperands()}, {.AddedFlags = importFlags(MI.getFlags())}, Opc});
   New.SourceOffset = From.Instrs.size();
   From.Instrs.push_back(&MI);
   importOperands(MI, New);
@@ -354,7 +352,7 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
   else if (Opc == TargetOpcode::COPY &&
            (MI.getPreInstrSymbol() || MI.getPostInstrSymbol() || MI.peekDebugInstrNum()))
     MF.editExtras(New).Values.front() = MF.addText("<symbol>");
-  InstrWriter::insert(MF, New, Before);
+  InstrWriter::insertQuietly(MF, New, Before);
 }
 
 void Importer::importInstrs(BlockId Block) {

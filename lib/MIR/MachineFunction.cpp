@@ -28,8 +28,7 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   Blocks.clear();
   Storage.reset();
   Spare = {};
-  HasUseIndex = false;
-  IsWatched = !Observers.empty();
+  dropUseIndex();
   Texts.assign(1, {});
   TextIds.clear();
   MemOperands.clear();
@@ -134,7 +133,7 @@ void MachineFunction::setOperand(MachineInstr &MI, unsigned Index, MachineOperan
     Observer->changingInstr(MI);
   MachineOperand &Slot = MI.mutableOperands()[Index];
   unindexUse(MI, Slot);
-  unlink(MI, Slot, isDebug(MI));
+  unlink(MI, Slot, VRegs.data(), isDebug(MI));
   Slot = Operand;
   link(MI, Slot, isDebug(MI));
   indexUse(MI, Slot);

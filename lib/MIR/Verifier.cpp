@@ -1,6 +1,8 @@
 // The checks behind -verify-machineinstrs.
 #include "tessel/MIR/Verifier.h"
 
+#include "ReadLimits.h"
+
 #include "MIR/Text/Spellings.h"
 
 #include "tessel/MIR/ControlFlow.h"
@@ -143,7 +145,7 @@ std::string Verifier::checkDescription(const MachineInstr &MI) const {
   for (const auto &[Index, Operand] : enumerate(Target.getOperands(Desc)))
     if (const std::string Fault = checkOperand(MI.getOperand(Index), Operand); !Fault.empty())
       return ("operand " + Twine(Index) + " " + Fault).str();
-  return {};
+  return findExcessRead(MF, MI) ? describeReadLimit(MF, MI) : "";
 }
 
 std::string Verifier::check(const MachineInstr &MI) {

@@ -69,7 +69,7 @@ inline int64_t getNeutralAnswer(bytecode::Query Q) {
 
 [[gnu::always_inline]] inline int64_t answerForRegister(bytecode::Query Q,
                                                         const MachineFunction &MF,
-                                                        const VRegInfo *Regs, GISelKnownBits *KB,
+                                                        const VRegInfo *Regs, GISelKnownBits &KB,
                                                         VReg Reg) {
   const VRegInfo &Info = Regs[indexOf(Reg)];
   switch (Q) {
@@ -96,29 +96,40 @@ inline int64_t getNeutralAnswer(bytecode::Query Q) {
   case bytecode::Query::VectorFill:
     return getVectorFill(MF, Reg);
   case bytecode::Query::KnownZeros:
-    return toInteger(KB->getKnownZeroes(Reg));
+    return toInteger(KB.getKnownZeroes(Reg));
   case bytecode::Query::KnownOnes:
-    return toInteger(KB->getKnownOnes(Reg));
+    return toInteger(KB.getKnownOnes(Reg));
   case bytecode::Query::SignBitIsZero:
-    return KB->signBitIsZero(Reg);
+    return KB.signBitIsZero(Reg);
   case bytecode::Query::NumSignBits:
-    return KB->computeNumSignBits(Reg);
+    return KB.computeNumSignBits(Reg);
   case bytecode::Query::IsNeverNaN:
-    return KB->isKnownNeverNaN(Reg);
+    return KB.isKnownNeverNaN(Reg);
   case bytecode::Query::IsNeverZero:
-    return KB->isKnownNeverZero(Reg);
+    return KB.isKnownNeverZero(Reg);
   default:
     return 0;
   }
 }
 
-/// KB may be null for a query that does not ask it.
+inline int64_t getValue(const MachineOperand &Operand) {
+  return Operand.isReg() ? 0 : Operand.Value;
+}
+
 [[gnu::always_inline]] inline int64_t answerForOperand(bytecode::Query Q, const MachineFunction &MF,
-                                                       const VRegInfo *Regs, GISelKnownBits *KB,
-                                                       const MachineOperand &Operand) {
+                                                       const VRegInfo *Regs, GISelKnownBits &KB,
+                                                       const MachineOperand &Operand, const MachineInstr &Root) {
   switch (Q) {
   case bytecode::Query::Value:
-    return Operand.isReg() ? 0 : Operand.Value;
+    return getValue(Operand);
+  case bytecode::Query::OperandKind:
+    return static_cast<int64_t>(Operand.Kind);
+  case bytecode::Query::PhysicalRegister:
+    return Operand.isPhysicalReg() ? Operand.Id : 0;
+  case bytecode::Query::IsInRootBlock: {
+    const MachineInstr *Def = getDefThroughCopies(Regs, Operand);
+    return Def && Def->getBlock() == Root.getBlock();
+  }
   case bytecode::Query::IsImm:
     return Operand.Kind >= OperandKind::Imm && Operand.Kind <= OperandKind::FPImm;
   case bytecode::Query::SymbolTraits:

@@ -1,86 +1,111 @@
-// What the steps of a trace may do to the rewriter as they write an instruction.
+// Writes one selected instruction, for the executor and for Rewriter::emit alike. It is inline,
+// since most of selection's time goes here.
 #pragma once
 
-#include "tessel/MIR/InstrWriter.h"
+#include "MIR/InstrWriter.h"
+#include "Support/ProcessorHints.h"
+#include "Table/Encoding.h"
+
 #include "tessel/MatchTable/Rewriter.h"
 
 namespace tessel {
 
+/// Open it by insert or replaceRoot, describe it, put each operand that may be a virtual register,
+/// and close it. None of that tells the function's watchers.
 class Rewriter::Output {
 public:
-  /// Flags are bytecode::BuildFlag.
-  static InstrWriter::Header makeHeader(const TargetDescription &Target, Opcode OfRoot, Opcode Opc,
-                                        unsigned Flags, size_t NumExplicit, unsigned NumDefs) {
-    using MI = MachineInstr;
-    const table::Instr &Desc = Target.Instrs[Opc];
-    const uint16_t NumImplicit = Desc.NumImplicitDefs + Desc.NumImplicitUses;
-    const bool IsQuiet = Desc.is(table::MayRaiseFPException) &&
-                         !Target.Instrs[OfRoot].is(table::MayRaiseFPException);
-    return {.Operands = {static_cast<uint32_t>(NumExplicit + NumImplicit),
-                         static_cast<uint16_t>(NumDefs), NumImplicit},
-            .KeptFlags = !(Flags & bytecode::TakesFlags)      ? 0
-                         : Flags & bytecode::TakesPoisonFlags ? MI::SpelledFlags
-                                                              : MI::SpelledFlags & ~MI::PoisonFlags,
-            .AddedFlags = (Flags & bytecode::TakesExtras ? 0U : MI::SharesExtras) |
-                          (IsQuiet ? MI::NoFPExcept : 0U),
-            .KeptMemory = Flags & bytecode::TakesMemory ? ~0U : 0,
-            .Opc = Opc};
+  /// After SpareReads operands whose classes have a read limit, the limit is checked.
+  Output(Rewriter &Out, VRegInfo *Regs, int SpareReads) : Out(Out), Regs(Regs), Spare(SpareReads) {}
+
+  [[gnu::always_inline]] void insert(size_t NumOperands) {
+    MI = &InstrWriter::copyHeader(*Out.MF, *Out.Root, NumOperands);
+    InstrWriter::insertQuietly(*Out.MF, *MI, *Out.Root);
+  }
+  /// It takes the root's storage too, if that has room and its operands need not be kept.
+  [[gnu::always_inline]] void replaceRoot(size_t NumOperands, bool KeepsOperands, bool KeepsResult) {
+    MI = Out.Root;
+    if (KeepsResult) {
+      Result = MI->getReg(0);
+      InstrWriter::unlinkUses(MI->operands().drop_front(), Regs);
+    } else {
+      InstrWriter::unlinkOperands(*MI, Regs);
+    }
+    if (KeepsOperands || !InstrWriter::hasRoomFor(*MI, NumOperands))
+      MI = Out.Root = &InstrWriter::relocate(*Out.MF, *MI, NumOperands);
   }
 
-  static void makeRoom(Rewriter &Out, size_t NumOperands) {
-    Out.reserveUses(NumOperands);
-    InstrWriter::makeRoom(*Out.MF, NumOperands);
-  }
-  /// A new instruction, or null until room is made. It calls nothing.
-  [[gnu::always_inline]] static MachineInstr *tryOpen(Rewriter &Out,
-                                                      const InstrWriter::Header &Header) {
-    return Out.hasRoomForUses(Header.Operands.Total)
-               ? InstrWriter::tryCreate(*Out.MF, *Out.Root, Header)
-               : nullptr;
-  }
-  /// Whether there is room to note a few uses, and nobody must be told of an instruction.
-  static bool canWriteQuickly(const Rewriter &Out) { return Out.NextUse < Out.QuickUsesEnd; }
-  /// Whether the root has those operands, and can give way without anybody being told.
-  [[gnu::always_inline]] static bool canReplace(const Rewriter &Out, InstrWriter::Counts OfRoot) {
-    return InstrWriter::getCounts(*Out.Root) == OfRoot && !InstrWriter::isWatched(*Out.MF) &&
-           !Out.hasRefused();
-  }
-
-  /// There is room for as many of these as the instruction was opened with operands.
-  static void noteUse(Rewriter &Out, const MachineOperand *At) { *Out.NextUse++ = At; }
-
-  /// Room that has been checked for, to note that many uses in.
-  static const MachineOperand **takeUses(Rewriter &Out, size_t Count) {
-    return std::exchange(Out.NextUse, Out.NextUse + Count);
+  /// Gives the operands to fill. Flags are bytecode::BuildFlag, and IsQuiet.
+  [[gnu::always_inline]] MachineOperand *describe(Opcode Opc, unsigned Flags,
+                                                  InstrWriter::Counts Operands) {
+    using namespace bytecode;
+    static constexpr auto ByFlags = [] {
+      std::array<InstrWriter::Inheritance, size_t{2} * IsQuiet> All = {};
+      for (unsigned Flags = 0; Flags != All.size(); ++Flags)
+        All[Flags] = {.KeptFlags = !(Flags & TakesFlags)      ? 0
+                                   : Flags & TakesPoisonFlags ? MachineInstr::SpelledFlags
+                                                              : MachineInstr::SpelledFlags & ~MachineInstr::PoisonFlags,
+                      .AddedFlags = (Flags & TakesExtras ? 0U : MachineInstr::SharesExtras) |
+                                    (Flags & IsQuiet ? MachineInstr::NoFPExcept : 0U),
+                      .KeptMemory = Flags & TakesMemory ? ~0U : 0};
+      return All;
+    }();
+    InstrWriter::setHeader(*MI, {Operands, ByFlags[Flags % ByFlags.size()], Opc});
+    return InstrWriter::getOperands(*MI);
   }
 
-  /// The class in which the register would serve as the resolved one. Zero unless the case is
-  /// common.
-  static RegClassId findNarrowed(const Rewriter &Out, const VRegInfo &Info, RegClassId Wanted) {
-    return Out.Target->getCommonSubClass(Out.getClassByShape(Info), Wanted);
+  // Wanted is a resolved class, or zero.
+
+  /// The one that replaceRoot has kept, as the first operand.
+  [[gnu::always_inline]] void putResult(RegClassId Wanted) {
+    putDef(*InstrWriter::getOperands(*MI), MachineOperand::def(Result), Wanted);
+  }
+  [[gnu::always_inline]] void putDef(MachineOperand &Place, MachineOperand Def, RegClassId Wanted) {
+    Place = Def;
+    if (!Def.isVirtualReg()) [[unlikely]]
+      return;
+    Regs[Def.Id].Def = MI;
+    if (Wanted && !Def.getSubReg())
+      narrow(Regs[Def.Id], Wanted);
+  }
+  [[gnu::always_inline]] void putUse(MachineOperand &Place, MachineOperand Use, RegClassId Wanted) {
+    Place = Use;
+    if (!Use.isVirtualReg()) {
+      Spare -= Use.isPhysicalReg();
+      return;
+    }
+    ++Regs[Use.Id].NumUses;
+    Out.Uses.push_back(&Place);
+    if (Use.getSubReg()) [[unlikely]]
+      --Spare;
+    else if (Wanted)
+      Spare -= Out.HasReadLimit[narrow(Regs[Use.Id], Wanted)];
   }
 
-  /// DeadDefs has a bit for each implicit definition that nothing reads.
-  static MachineOperand *putImplicit(const TargetDescription &Target, const table::Instr &Desc,
-                                     unsigned DeadDefs, MachineOperand *At) {
-    const PhysReg *Reg = Target.IdLists.data() + Desc.FirstImplicit;
-    for (unsigned Left = Desc.NumImplicitDefs; Left != 0; --Left, DeadDefs >>= 1)
-      *At++ = MachineOperand::physical(*Reg++, RegState::Implicit | RegState::Define |
-                                                   (DeadDefs & 1) * RegState::Dead);
-#pragma GCC unroll 1
-    for (unsigned Left = Desc.NumImplicitUses; Left != 0; --Left)
-      *At++ = MachineOperand::physical(*Reg++, RegState::Implicit);
-    return At;
+  [[gnu::always_inline]] void close() {
+    Out.noteIfCopy(*MI);
+    if (Spare < 0) [[unlikely]]
+      Out.fitOperands(*MI);
   }
 
-  static void setLast(Rewriter &Out, MachineInstr &MI) { Out.Last = &MI; }
-  static MachineInstr &getLast(const Rewriter &Out) { return *Out.Last; }
-  /// Notes an instruction that is in its block, and makes its operands fit unless they do.
-  [[gnu::always_inline]] static void settle(Rewriter &Out, MachineInstr &MI, bool Fits) {
-    Out.note(MI, Out.Instrs[MI.getOpcode()]);
-    if (!Fits) [[unlikely]]
-      Out.fitOperands(MI);
+  MachineInstr *MI = nullptr;
+
+private:
+  /// Leaves all but the common case to fitOperands.
+  [[gnu::always_inline]] RegClassId narrow(VRegInfo &Info, RegClassId Wanted) {
+    const RegClassId Old =
+        chooseWithoutBranch(Info.Class != 0, Info.Class, Out.DefaultClasses[Info.getKind()]);
+    const RegClassId Narrowed = Out.CommonSubClasses[Old * Out.NumClasses + Wanted];
+    if (Narrowed) [[likely]]
+      Info.Class = Narrowed;
+    else
+      Spare = -1;
+    return Narrowed;
   }
+
+  Rewriter &Out;
+  VRegInfo *Regs;
+  int Spare;
+  VReg Result = {};
 };
 
 } // namespace tessel

@@ -79,8 +79,8 @@ int64_t queryInstr(Query Q, const MachineFunction &MF, const MachineInstr &MI,
 }
 
 int64_t queryOperand(Query Q, const MachineFunction &MF, GISelKnownBits &KB,
-                     const MachineOperand &Operand) {
-  return answerForOperand(Q, MF, MF.getInfos().data(), &KB, Operand);
+                     const MachineOperand &Operand, const MachineInstr &Root) {
+  return answerForOperand(Q, MF, MF.getInfos().data(), KB, Operand, Root);
 }
 
 } // namespace tessel

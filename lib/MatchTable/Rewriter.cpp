@@ -2,6 +2,8 @@
 
 #include "Output.h"
 
+#include "MIR/ReadLimits.h"
+
 #include "tessel/MIR/MIRPrinter.h"
 
 using namespace llvm;
@@ -17,36 +19,22 @@ void Rewriter::startFunction(MachineFunction &Function) {
     SubRegIndices.fill({});
     HookState.reset();
   }
-  Instrs = Target->Instrs.data();
   ResolvedClasses = Function.getSubtarget().ResolvedClasses.data();
   DefaultClasses = Function.getSubtarget().DefaultClasses.data();
+  CommonSubClasses = Target->CommonSubClasses.data();
+  NumClasses = Target->Classes.size();
+  HasReadLimit = Function.getSubtarget().HasReadLimit.data();
   Refusal.clear();
   Copies.clear();
-  NextUse = Uses.begin();
+  Uses.clear();
   // Enough for most functions.
   Copies.reserve(Function.getNumVRegs() / 2);
-  growUses(size_t{3} * Function.getNumVRegs() / 2);
-}
-
-void Rewriter::growUses(size_t Count) {
-  const size_t Used = NextUse - Uses.begin();
-  Uses.truncate(Used);
-  Uses.reserve(Used + Count + MostQuickUses);
-  Uses.resize_for_overwrite(Uses.capacity());
-  NextUse = Uses.begin() + Used;
-  UsesEnd = Uses.end();
-  checkWatchers();
-}
-
-void Rewriter::checkWatchers() {
-  QuickUsesEnd =
-      hasRefused() || InstrWriter::isWatched(*MF) ? Uses.begin() : UsesEnd - MostQuickUses;
+  Uses.reserve(size_t{3} * Function.getNumVRegs() / 2);
 }
 
 void Rewriter::refuse(const Twine &Reason) {
   if (Refusal.empty())
     Refusal = Reason.str();
-  noteDisturbance();
 }
 
 void Rewriter::absorb(MachineInstr &MI) {
@@ -107,97 +95,103 @@ VReg Rewriter::createStandIn(const MachineOperand &Operand, RegClassId Class) {
   return MF->createVReg(Allocatable);
 }
 
+MachineInstr &Rewriter::reroute(MachineInstr &MI, unsigned Index, VReg StandIn,
+                                MachineInstr *Before) {
+  const MO Old = MI.getOperand(Index);
+  MO New = Old;
+  New.Id = indexOf(StandIn);
+  New.Value = 0;
+  New.Kind = OperandKind::VirtualReg;
+  MF->setOperand(MI, Index, New);
+  if (Old.isPhysicalReg())
+    Uses.push_back(&MI.getOperand(Index));
+  MachineInstr &Copy = MF->createInstr(
+      TargetOpcode::COPY,
+      {MO::def(Old.isDef() ? Old.getReg() : StandIn), Old.isDef() ? MO::use(StandIn) : Old},
+      MachineInstr::SharesExtras);
+  Copy.Extras = MI.Extras;
+  Copy.SourceOffset = MI.SourceOffset;
+  MF->insert(Copy, MI.getBlock(), Before);
+  noteIfCopy(Copy);
+  noteUses(Copy);
+  return Copy;
+}
+
 void Rewriter::fitOperands(MachineInstr &MI) {
   const MachineInstr *Latest = &MI;
   const ArrayRef<table::Operand> Described = Target->getOperands(MF->getDesc(MI));
   for (const auto &[Index, Wanted] : enumerate(Described.take_front(MI.getNumExplicitOperands()))) {
-    const MO Operand = MI.getOperand(Index);
+    const MO &Operand = MI.getOperand(Index);
     if (!Wanted.Class || !isWholeReg(Operand) || tryConstrain(Operand.getReg(), Wanted.Class))
       continue;
-    MO StandIn = Operand;
-    StandIn.Id = indexOf(createStandIn(Operand, Wanted.Class));
-    MF->setOperand(MI, Index, StandIn);
-    MachineInstr &Copy =
-        Operand.isDef() ? MF->createInstr(TargetOpcode::COPY,
-                                          {MO::def(Operand.getReg()), MO::use(StandIn.getReg())},
-                                          MachineInstr::SharesExtras)
-                        : MF->createInstr(TargetOpcode::COPY, {MO::def(StandIn.getReg()), Operand},
-                                          MachineInstr::SharesExtras);
-    Copy.Extras = MI.Extras;
-    Copy.SourceOffset = MI.SourceOffset;
-    MF->insert(Copy, MI.getBlock(), Operand.isDef() ? Latest->getNext() : &MI);
-    Latest = Operand.isDef() ? &Copy : Latest;
-    Copies.push_back(&Copy);
-    noteUses(Copy);
+    if (const VReg StandIn = createStandIn(Operand, Wanted.Class); Operand.isDef())
+      Latest = &reroute(MI, Index, StandIn, Latest->getNext());
+    else
+      reroute(MI, Index, StandIn, &MI);
   }
+  limitReads(MI);
 }
 
-[[gnu::always_inline]] inline MachineInstr &Rewriter::open(Opcode Opc, unsigned Flags,
-                                                           size_t NumOperands, unsigned NumDefs) {
-  const InstrWriter::Header Header =
-      Output::makeHeader(*Target, Root->getOpcode(), Opc, Flags, NumOperands, NumDefs);
-  while (true) {
-    if (MachineInstr *Made = Output::tryOpen(*this, Header)) [[likely]]
-      return *Made;
-    Output::makeRoom(*this, Header.Operands.Total);
+void Rewriter::limitReads(MachineInstr &MI) {
+  while (const std::optional<ExcessRead> Excess = findExcessRead(*MF, MI)) {
+    if (!Excess->Instead)
+      return refuse(describeReadLimit(*MF, MI));
+    reroute(MI, Excess->Operand, MF->createVReg(Excess->Instead), &MI);
   }
 }
 
 void Rewriter::emit(Opcode Opc, ArrayRef<MO> Operands, unsigned Flags, unsigned DeadImplicitDefs) {
-  MachineInstr &MI = open(Opc, Flags, Operands.size(), 0);
-  MO *At = InstrWriter::getOperands(MI);
-  VRegInfo *Regs = InstrWriter::getInfos(*MF);
-  bool Fits = true;
+  const table::Instr &Desc = Target->Instrs[Opc];
+  if (Desc.is(table::MayRaiseFPException) && !MF->getDesc(*Root).is(table::MayRaiseFPException))
+    Flags |= bytecode::IsQuiet;
+  MF->HasCalls |= Desc.is(table::IsCall) && !Desc.is(table::IsReturn);
+  const uint32_t Total = Operands.size() + Desc.NumImplicitDefs + Desc.NumImplicitUses;
+  Output Made(*this, InstrWriter::getInfos(*MF),
+              Target->findReadLimit(Opc) ? -1 : std::numeric_limits<int>::max());
+  Made.insert(Total);
+  MO *At = Made.describe(Opc, Flags, {Total, 0, 0});
   const auto Put = [&](const table::Operand &Wanted) __attribute__((always_inline)) {
-    MO &Operand = *At++ = Operands.consume_front();
-    if (!Operand.isVirtualReg())
-      return;
-    if (Operand.Flags & RegState::Define) {
-      Regs[Operand.Id].Def = &MI;
-      Operand.Flags |= Wanted.IsEarlyClobber ? RegState::EarlyClobber : 0;
-    } else {
-      ++Regs[Operand.Id].NumUses;
-      Output::noteUse(*this, &Operand);
+    MO Operand = Operands.consume_front();
+    if (Operand.isVirtualUse()) {
       // Folding may have moved a use past the one that was last.
       Operand.Flags &= ~RegState::Kill;
+      return Made.putUse(*At++, Operand, resolveClass(Wanted.Class));
     }
-    if (!Wanted.Class || Operand.getSubReg())
-      return;
-    VRegInfo &Info = Regs[Operand.Id];
-    if (const RegClassId Narrowed = Output::findNarrowed(*this, Info, resolveClass(Wanted.Class)))
-      Info.Class = Narrowed;
-    else
-      Fits = false;
+    Operand.Flags |= Operand.isVirtualReg() && Wanted.IsEarlyClobber ? RegState::EarlyClobber : 0;
+    Made.putDef(*At++, Operand, resolveClass(Wanted.Class));
   };
   // The implicit operands of the description go between the explicit ones and any others.
-  ArrayRef<table::Operand> Described = Target->getOperands(Instrs[Opc]);
+  ArrayRef<table::Operand> Described = Target->getOperands(Desc);
   while (!Operands.empty() && !Operands.front().isImplicit())
     Put(Described.empty() ? table::Operand() : Described.consume_front());
-  At = Output::putImplicit(*Target, Instrs[Opc], DeadImplicitDefs, At);
+  for (const PhysReg Reg : Target->getImplicitDefs(Desc)) {
+    *At++ = MO::physical(Reg, RegState::Implicit | RegState::Define |
+                                  (DeadImplicitDefs & 1) * RegState::Dead);
+    DeadImplicitDefs >>= 1;
+  }
+#pragma GCC unroll 1
+  for (const PhysReg Reg : Target->getImplicitUses(Desc))
+    *At++ = MO::physical(Reg, RegState::Implicit);
   while (!Operands.empty())
     Put({});
-  InstrWriter::countOperands(MI);
-  InstrWriter::insert(*MF, MI, *Root);
-  Output::settle(*this, MI, Fits);
+  InstrWriter::countOperands(*Made.MI);
+  InstrWriter::announce(*MF, *Made.MI);
+  Made.close();
 }
 
 void Rewriter::emitCopy(VReg To, VReg From, SubRegId Part, unsigned Flags) {
-  MachineInstr &MI = open(TargetOpcode::COPY, Flags, 2, 1);
-  MO *Operands = InstrWriter::getOperands(MI);
-  Operands[0] = MO::def(To);
-  Operands[1] = MO::use(From, Part);
-  InstrWriter::getInfos(*MF)[indexOf(To)].Def = &MI;
-  ++InstrWriter::getInfos(*MF)[indexOf(From)].NumUses;
-  Output::noteUse(*this, &Operands[1]);
-  InstrWriter::insert(*MF, MI, *Root);
-  // A copy of a part is never redundant.
-  if (!Part)
-    Copies.push_back(&MI);
+  Output Made(*this, InstrWriter::getInfos(*MF), 1);
+  Made.insert(2);
+  MO *Operands = Made.describe(TargetOpcode::COPY, Flags, {2, 1, 0});
+  Made.putDef(Operands[0], MO::def(To), 0);
+  Made.putUse(Operands[1], MO::use(From, Part), 0);
+  InstrWriter::announce(*MF, *Made.MI);
+  Made.close();
 }
 
 void Rewriter::finishAs(Opcode Opc) {
   const InstrWriter::Counts Operands = InstrWriter::getCounts(*Root);
-  if (Operands.Implicit != 0 || !Output::canReplace(*this, Operands)) {
+  if (Operands.Implicit != 0 || InstrWriter::isWatched(*MF)) {
     emit(Opc, Root->operands(), bytecode::TakesExtras);
     return finish();
   }
@@ -212,7 +206,7 @@ void Rewriter::finishAsCopy() {
   const VReg To = Root->getReg(0);
   const VReg From = Root->getReg(1);
   const InstrWriter::Counts Old = InstrWriter::getCounts(*Root);
-  if (!Output::canWriteQuickly(*this) || Old.Defs != 1 || Old.Total > 3 ||
+  if (InstrWriter::isWatched(*MF) || Old.Defs != 1 || Old.Total > 3 ||
       (Old.Total == 3 && Root->getOperand(2).isReg())) {
     emitCopy(To, From, 0, bytecode::TakesExtras);
     return finish();
@@ -221,7 +215,7 @@ void Rewriter::finishAsCopy() {
   MO *Operands = InstrWriter::getOperands(*Root);
   Operands[0] = MO::def(To);
   Operands[1] = MO::use(From);
-  Output::noteUse(*this, &Operands[1]);
+  Uses.push_back(&Operands[1]);
   Copies.push_back(Root);
 }
 

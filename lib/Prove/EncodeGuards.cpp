@@ -247,6 +247,8 @@ Term Encoder::ask(Query Q, const Operand &Asked) {
     return Asked.Value;
   if (Asked.Form == Operand::Immediate && Q == Query::IsImm)
     return integer(Asked.IsSymbol ? 0 : 1);
+  if (Q == Query::OperandKind || Q == Query::PhysicalRegister)
+    return Terms.variable(64, "answer");
   if (Asked.IsSymbol && Q == Query::SymbolTraits)
     return Terms.function("symbol traits", 64, {Asked.Value});
   return integer(Q == Query::AddressSpace ? -1 : Q == Query::VectorFill);

@@ -28,107 +28,119 @@ static unsigned sizeOf(const MachineFunction &MF, const MO &Operand) {
   return true;
 }
 
+namespace {
+
+/// What an instruction becomes.
+enum class Way : uint8_t { None, Phi, Undefined, Nothing, Copy, Merge, Split, Insert };
+/// Where each part lies in the whole.
+using PartPlaces = SmallVector<SubRegId, 16>;
+
+} // namespace
+
 /// A part narrower than its registers has no subregister of its own.
-[[gnu::always_inline]] static inline SubRegId findPart(Rewriter &Out, const MO &Part,
-                                                       unsigned Offset) {
+static bool placeParts(Rewriter &Out, ArrayRef<MO> Parts, unsigned Offset, PartPlaces &Places) {
   const MachineFunction &MF = Out.getFunction();
-  const unsigned Size = sizeOf(MF, Part);
-  if (MF.getTarget().Classes[Out.getClassOrDefault(Part.getReg())].SizeInBits != Size)
-    return 0;
-  return Out.findSubRegIndex(Offset, Size);
+  for (const MO &Part : Parts) {
+    const unsigned Size = sizeOf(MF, Part);
+    if (MF.getTarget().Classes[Out.getClassOrDefault(Part.getReg())].SizeInBits != Size)
+      return false;
+    Places.push_back(Out.findSubRegIndex(std::exchange(Offset, Offset + Size), Size));
+  }
+  return !is_contained(Places, 0);
 }
 
-bool selectPhi(const MachineInstr &MI, Rewriter &Out) {
-  if (!copiesKeepValues(Out.getFunction(), MI))
-    return false;
-  Out.finishAs(PHI);
-  return true;
+[[gnu::always_inline]] static inline Way chooseWay(const MachineInstr &MI, Rewriter &Out,
+                                                         PartPlaces &Places) {
+  const MachineFunction &MF = Out.getFunction();
+  const auto WithParts = [&](Way Kind, ArrayRef<MO> Parts, int64_t Offset) {
+    return placeParts(Out, Parts, Offset, Places) ? Kind : Way::None;
+  };
+  if (!copiesKeepValues(MF, MI))
+    return Way::None;
+  // clang-format off
+  switch (MI.getOpcode()) {
+  case G_PHI: return Way::Phi;
+  case G_IMPLICIT_DEF: return Way::Undefined;
+  case G_INVOKE_REGION_START: return Way::Nothing;
+  case COPY: case G_FREEZE: case G_ASSERT_SEXT: case G_ASSERT_ZEXT: case G_ASSERT_ALIGN:
+  case G_CONSTANT_FOLD_BARRIER: case G_INTTOPTR: case G_PTRTOINT:
+    return sizeOf(MF, MI.getOperand(0)) == sizeOf(MF, MI.getOperand(1)) ? Way::Copy : Way::None;
+  case G_MERGE_VALUES: case G_BUILD_VECTOR: case G_CONCAT_VECTORS:
+    return WithParts(Way::Merge, MI.explicitUses(), 0);
+  case G_UNMERGE_VALUES: return WithParts(Way::Split, MI.defs(), 0);
+  case G_EXTRACT: return WithParts(Way::Split, MI.defs(), MI.getOperand(2).Value);
+  case G_INSERT: return WithParts(Way::Insert, MI.getOperand(2), MI.getOperand(3).Value);
+  default: return Way::None;
+  }
+  // clang-format on
 }
 
-bool selectCopy(const MachineInstr &MI, Rewriter &Out) {
-  const MachineFunction &MF = Out.getFunction();
-  if (!copiesKeepValues(MF, MI) || sizeOf(MF, MI.getOperand(0)) != sizeOf(MF, MI.getOperand(1)))
-    return false;
+bool hasBuiltInSelection(const MachineInstr &MI, Rewriter &Out) {
+  PartPlaces Places;
+  return chooseWay(MI, Out, Places) != Way::None;
+}
+
+static void selectCopy(const MachineInstr &MI, Rewriter &Out) {
   // With one class on both sides the copy is removed afterwards.
-  const VRegInfo &Result = MF.getInfo(MI.getReg(0));
-  if (Result.Class && !MF.getInfo(MI.getReg(1)).Class &&
-      Result.Bank == MF.getInfo(MI.getReg(1)).Bank)
+  const VRegInfo &Result = Out.getFunction().getInfo(MI.getReg(0));
+  const VRegInfo &Source = Out.getFunction().getInfo(MI.getReg(1));
+  if (Result.Class && !Source.Class && Result.Bank == Source.Bank)
     Out.tryConstrain(MI.getReg(1), Result.Class);
   Out.finishAsCopy();
-  return true;
 }
 
-bool selectMerge(const MachineInstr &MI, Rewriter &Out) {
-  if (!copiesKeepValues(Out.getFunction(), MI))
-    return false;
-  SmallVector<MO, 33> Operands;
-  Operands.resize_for_overwrite(1 + 2 * MI.explicitUses().size());
-  MO *Next = Operands.data();
-  *Next++ = MO::def(MI.getReg(0));
-  unsigned Offset = 0;
-  for (const MO &Part : MI.explicitUses()) {
-    const SubRegId Index = findPart(Out, Part, Offset);
-    if (!Index)
-      return false;
-    *Next++ = Part;
-    *Next++ = MO::subRegIndex(Index);
-    Offset += sizeOf(Out.getFunction(), Part);
+static void emitMerge(const MachineInstr &MI, Rewriter &Out, ArrayRef<SubRegId> Places) {
+  SmallVector<MO, 33> Operands = {MO::def(MI.getReg(0))};
+  for (const auto &[Part, Place] : zip(MI.explicitUses(), Places)) {
+    Out.constrainToSubReg(MI.getReg(0), Place);
+    Operands.push_back(Part);
+    Operands.push_back(MO::subRegIndex(Place));
   }
-  for (size_t At = 2; At < Operands.size(); At += 2)
-    Out.constrainToSubReg(MI.getReg(0), Operands[At].Value);
   Out.emit(REG_SEQUENCE, Operands, bytecode::TakesExtras);
-  Out.finish();
-  return true;
 }
 
-bool selectSplit(const MachineInstr &MI, Rewriter &Out) {
-  if (!copiesKeepValues(Out.getFunction(), MI))
-    return false;
-  SmallVector<SubRegId, 16> Indices;
-  unsigned Offset = MI.getOpcode() == G_EXTRACT ? MI.getOperand(2).Value : 0;
-  for (const MO &Part : MI.defs()) {
-    Indices.push_back(findPart(Out, Part, Offset));
-    if (!Indices.back())
-      return false;
-    Offset += sizeOf(Out.getFunction(), Part);
-  }
+static void emitSplit(const MachineInstr &MI, Rewriter &Out, ArrayRef<SubRegId> Places) {
   const VReg Whole = MI.getReg(MI.getNumDefs());
-  for (unsigned Part = 0; Part != Indices.size(); ++Part) {
-    Out.constrainToSubReg(Whole, Indices[Part]);
-    Out.emitCopy(MI.getReg(Part), Whole, Indices[Part]);
+  for (const auto &[Part, Place] : zip(MI.defs(), Places)) {
+    Out.constrainToSubReg(Whole, Place);
+    Out.emitCopy(Part.getReg(), Whole, Place);
   }
-  Out.finish();
-  return true;
 }
 
-static bool selectInsert(const MachineInstr &MI, Rewriter &Out) {
-  const SubRegId Index = findPart(Out, MI.getOperand(2), MI.getOperand(3).Value);
-  if (!Index)
-    return false;
-  Out.constrainToSubReg(MI.getReg(0), Index);
-  Out.constrainToSubReg(MI.getReg(1), Index);
+static void emitInsert(const MachineInstr &MI, Rewriter &Out, SubRegId Place) {
+  Out.constrainToSubReg(MI.getReg(0), Place);
+  Out.constrainToSubReg(MI.getReg(1), Place);
   Out.emit(INSERT_SUBREG,
-           {MO::def(MI.getReg(0)), MI.getOperand(1), MI.getOperand(2), MO::subRegIndex(Index)},
+           {MO::def(MI.getReg(0)), MI.getOperand(1), MI.getOperand(2), MO::subRegIndex(Place)},
            bytecode::TakesExtras);
-  Out.finish();
-  return true;
 }
 
-bool selectOther(const MachineInstr &MI, Rewriter &Out) {
-  if (!copiesKeepValues(Out.getFunction(), MI))
+bool selectBuiltIn(const MachineInstr &MI, Rewriter &Out) {
+  PartPlaces Places;
+  switch (const Way Kind = chooseWay(MI, Out, Places)) {
+  case Way::None:
     return false;
-  switch (MI.getOpcode()) {
-  case G_IMPLICIT_DEF:
-    Out.finishAs(IMPLICIT_DEF);
+  case Way::Phi:
+  case Way::Undefined:
+    Out.finishAs(Kind == Way::Phi ? PHI : IMPLICIT_DEF);
     return true;
-  case G_INSERT:
-    return selectInsert(MI, Out);
-  case G_INVOKE_REGION_START:
-    Out.finish();
+  case Way::Copy:
+    selectCopy(MI, Out);
     return true;
-  default:
-    return false;
+  case Way::Merge:
+    emitMerge(MI, Out, Places);
+    break;
+  case Way::Split:
+    emitSplit(MI, Out, Places);
+    break;
+  case Way::Insert:
+    emitInsert(MI, Out, Places.front());
+    break;
+  case Way::Nothing:
+    break;
   }
+  Out.finish();
+  return true;
 }
 
 } // namespace tessel

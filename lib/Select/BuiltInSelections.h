@@ -5,16 +5,11 @@
 
 namespace tessel {
 
-// Each replaces MI, the rewriter's root, for which no rule matched. False, with nothing changed, if
-// it cannot.
+/// Whether selectBuiltIn would take MI. It changes nothing.
+bool hasBuiltInSelection(const MachineInstr &MI, Rewriter &Out);
 
-bool selectPhi(const MachineInstr &MI, Rewriter &Out);
-/// For an instruction whose result is its operand.
-bool selectCopy(const MachineInstr &MI, Rewriter &Out);
-bool selectMerge(const MachineInstr &MI, Rewriter &Out);
-/// G_UNMERGE_VALUES, and G_EXTRACT with its one part.
-bool selectSplit(const MachineInstr &MI, Rewriter &Out);
-/// For any other generic instruction.
-bool selectOther(const MachineInstr &MI, Rewriter &Out);
+/// Replaces MI, the rewriter's root, for which no rule matched. False, with nothing changed, if it
+/// cannot.
+bool selectBuiltIn(const MachineInstr &MI, Rewriter &Out);
 
 } // namespace tessel

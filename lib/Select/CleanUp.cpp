@@ -1,4 +1,7 @@
 // What is left to do once each instruction has been selected.
+#include "MIR/InstrWriter.h"
+#include "Support/ProcessorHints.h"
+
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/Select/InstructionSelect.h"
 
@@ -63,7 +66,7 @@ void InstructionSelect::removeRedundantCopies() {
       Replacements[Index] = VReg{Index};
   }
   Removed.clear();
-  const VRegInfo *Regs = MF->getInfos().data();
+  VRegInfo *Regs = InstrWriter::getInfos(*MF);
   for (MachineInstr *Copy : Out.getCopies()) {
     const MachineOperand &Result = Copy->getOperand(0);
     const MachineOperand &Source = Copy->getOperand(1);
@@ -75,7 +78,10 @@ void InstructionSelect::removeRedundantCopies() {
     if (const VReg Original = resolve(Replacements, Source.getReg()); Original != Result.getReg()) {
       Replacements[Result.Id] = Original;
       Removed.push_back(Result.getReg());
-      InstrWriter::eraseCopy(*MF, *Copy);
+      if (InstrWriter::isWatched(*MF))
+        MF->erase(*Copy);
+      else
+        InstrWriter::destroyValue(*MF, *Copy, Regs);
     }
   }
   for (const VReg Reg : Removed)

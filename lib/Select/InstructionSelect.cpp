@@ -1,7 +1,9 @@
 #include "tessel/Select/InstructionSelect.h"
 
-#include "DefaultSteps.h"
+#include "BuiltInSelections.h"
 #include "LoopFences.h"
+#include "MatchTable/Machine.h"
+#include "Support/ProcessorHints.h"
 
 #include "tessel/MIR/ControlFlow.h"
 #include "tessel/Support/Diagnostic.h"
@@ -22,9 +24,111 @@ SelectionStats &SelectionStats::operator+=(const SelectionStats &Other) {
 
 InstructionSelect::InstructionSelect(const Target &TheTarget)
     : Description(TheTarget.getDescription()), KB(TheTarget.getKnownBits()),
-      Executor(Description, TheTarget.getHooks(), KB, Out, GIMatchTableExecutor::Rules::Selection,
-               &DefaultSteps::find) {
-  Out.Owner = this;
+      Executor(Description, TheTarget.getHooks(), KB, Out) {}
+
+bool InstructionSelect::eraseIfDead(MachineInstr &MI) {
+  if (!isTriviallyDead(*MF, MI))
+    return false;
+  if (Listener)
+    Listener->erasing(MI);
+  FunctionStats.Erased += MF->getDesc(MI).is(table::IsGeneric);
+  MF->destroy(MI);
+  return true;
+}
+
+/// An instruction that came already selected may still have generic registers.
+[[gnu::noinline]] static void keepRegisters(MachineInstr &MI, Rewriter &Out) {
+  MachineFunction &MF = Out.getFunction();
+  const ArrayRef<table::Operand> Wanted = MF.getTarget().getOperands(MF.getDesc(MI));
+  for (unsigned Index = 0; Index != MI.getNumOperands(); ++Index) {
+    MachineOperand Reg = MI.getOperand(Index);
+    if (!Reg.isVirtualReg())
+      continue;
+    if (MI.getOpcode() >= TargetOpcode::FirstTargetOpcode && Index < Wanted.size() &&
+        Wanted[Index].Class && !Reg.getSubReg() && !MF.getInfo(Reg.getReg()).Class)
+      Out.tryConstrain(Reg.getReg(), Wanted[Index].Class);
+    // Folding may move a use past the one that was last.
+    if (Reg.Flags & RegState::Kill) {
+      Reg.Flags &= ~RegState::Kill;
+      MF.setOperand(MI, Index, Reg);
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void InstructionSelect::keep(MachineInstr &MI) {
+  if (MI.getOpcode() == TargetOpcode::COPY) {
+    Out.noteIfCopy(MI);
+    if (Out.noteUses(MI)) [[unlikely]]
+      keepRegisters(MI, Out);
+    return;
+  }
+  const table::Instr &Desc = MF->getDesc(MI);
+  if (Desc.is(table::IsDebug))
+    return DebugInstrs.push_back(&MI);
+  // An undescribed call shows itself by its register mask.
+  if (!MF->HasCalls)
+    MF->HasCalls = MI.getOpcode() == TargetOpcode::Undescribed
+                       ? any_of(MI.operands(),
+                                [](const MachineOperand &Each) {
+                                  return Each.Kind == OperandKind::RegMask;
+                                })
+                       : Desc.is(table::IsCall) && !Desc.is(table::IsReturn);
+  // Calls and the like mostly name physical registers only.
+#pragma GCC unroll 1
+  for (const MachineOperand &Operand : MI.operands()) {
+    if (Operand.isVirtualReg()) {
+      Out.noteUses(MI);
+      return keepRegisters(MI, Out);
+    }
+  }
+}
+
+bool InstructionSelect::selectWithoutRule(MachineInstr &MI) {
+  ++FunctionStats.BuiltIn;
+  if (selectBuiltIn(MI, Out))
+    return true;
+  Unmatched = &MI;
+  return false;
+}
+
+bool InstructionSelect::selectBlock(const MachineBasicBlock &Block) {
+  MachineFunction &Function = *MF;
+  const table::Instr *Instrs = Description.Instrs.data();
+  // What replaces an instruction goes between it and the one before, and is not visited.
+  for (MachineInstr *Next = Block.Last; Next;) {
+    MachineInstr &MI = *std::exchange(Next, Next->getPrev());
+    // Instructions mostly lie in their order, and have left the nearest cache.
+    constexpr ptrdiff_t FewInstrs = 1024;
+    prefetch(&MI, -FewInstrs);
+    prefetch(&MI, -FewInstrs - CacheLine);
+    const table::Instr &Desc = Instrs[MI.getOpcode()];
+    const bool IsGeneric = Desc.is(table::IsGeneric);
+    if (VRegInfo *Regs = InstrWriter::getInfos(Function); hasUnusedResult(Regs, MI)) {
+      // Half of all instructions end here, folded into their users.
+      if (isPureValue(MI, Desc) && !InstrWriter::isWatched(Function) && !Listener) [[likely]] {
+        FunctionStats.Erased += IsGeneric;
+        InstrWriter::destroyValue(Function, MI, Regs);
+        continue;
+      }
+      if (eraseIfDead(MI))
+        continue;
+    }
+    const auto Matched = GIMatchTableExecutor::Machine::start(Executor, MI, /*Applies=*/!Listener);
+    if (Listener) [[unlikely]] {
+      Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
+      if (Matched)
+        Executor.apply(Matched);
+    }
+    if (Matched)
+      FunctionStats.ByRules += IsGeneric;
+    else if (!IsGeneric)
+      keep(MI);
+    else if (!selectWithoutRule(MI))
+      return false;
+    if (Out.hasRefused())
+      return false;
+  }
+  return true;
 }
 
 /// Users come before definitions, so that a rule finds the operands that it folds still generic.
@@ -55,18 +159,17 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
   if (Listener)
     Listener->startFunction(Function, KB, getPredicates());
   for (const table::Refusal &Refusal : Description.Refusals)
-    if (Executor.holds(Refusal.Predicate))
+    if (getPredicates()[Refusal.Predicate])
       return makeError(MF->Source ? MF->Source->find("name")->Text.data() : nullptr,
                        "cannot select '" + MF->Name + "': " + Description.str(Refusal.Message));
   const std::vector<BlockId> Order = getSelectionOrder(Function, std::move(PostOrder));
   for (size_t Index = 0; Index != Order.size(); ++Index) {
-    // The executor fetches ahead only within a block.
+    // selectBlock fetches ahead only within its own.
     const MachineInstr *Coming =
         Function.getBlock(Order[std::min(Index + 1, Order.size() - 1)]).Last;
     for (ptrdiff_t Line = 1; Line != -11; --Line)
       prefetch(Coming, Line * CacheLine);
-    if (MachineInstr *Last = Function.getBlock(Order[Index]).Last;
-        Last && !(Listener ? selectWatchedUpFrom(*Last) : Executor.selectUpFrom(*Last)))
+    if (!selectBlock(Function.getBlock(Order[Index])))
       return cannotSelect(Out.getRoot(), Out.getRefusal());
   }
   if (Error Fault = assignDefaultClasses())
@@ -77,8 +180,7 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
     Replacements[indexOf(Reg)] = Reg;
   MF->IsSelected = true;
   FunctionStats.ByHooks = Executor.getNumHookSelections();
-  FunctionStats.ByRules += Executor.getNumGeneric() - FunctionStats.ByHooks -
-                           FunctionStats.BuiltIn - FunctionStats.Erased;
+  FunctionStats.ByRules -= FunctionStats.ByHooks;
   Stats += FunctionStats;
   return Error::success();
 }
@@ -89,30 +191,6 @@ Error InstructionSelect::cannotSelect(const MachineInstr &MI, const Twine &Reaso
   if (const std::string Because = Reason.str(); !Because.empty())
     Message += ": " + Because;
   return makeError(MF->getLocation(MI), Message);
-}
-
-bool InstructionSelect::selectWatchedUpFrom(MachineInstr &Last) {
-  for (MachineInstr *Next = &Last; Next;) {
-    MachineInstr &MI = *std::exchange(Next, Next->getPrev());
-    const table::Instr &Desc = MF->getDesc(MI);
-    // The others are counted off at the end.
-    FunctionStats.ByRules += Desc.is(table::IsGeneric);
-    if (const VRegInfo *First = Executor.findFirstInfo(MI);
-        First && First->NumUses == 0 && DefaultSteps::eraseIfDead(*this, MI))
-      continue;
-    Out.begin(MI);
-    const GIMatchTableExecutor::Match Matched = Executor.match(MI);
-    Listener->matched(MI, Matched ? std::optional(Matched.getRule()) : std::nullopt);
-    Out.checkWatchers();
-    trace::Step Default = {DefaultSteps::findIfUnmatched(MI.getOpcode(), Desc)};
-    if (Matched)
-      Executor.apply(Matched);
-    else if (!Default.Run(Out, &Default, InstrWriter::getInfos(*MF)))
-      return false;
-    if (Out.hasRefused())
-      return false;
-  }
-  return true;
 }
 
 } // namespace tessel

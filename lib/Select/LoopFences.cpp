@@ -40,7 +40,7 @@ void fenceLoopExits(MachineFunction &MF, ArrayRef<BlockId> PostOrder) {
   const LoopNest Loops(MF, PostOrder);
   if (!Loops.hasLoops())
     return;
-  for (const BlockId Block : drop_end(PostOrder)) {
+  for (const BlockId Block : PostOrder.take_front(Loops.countBlocksBehindLoops())) {
     for (MachineInstr &MI : MF.getBlock(Block)) {
       for (const MachineOperand &Operand : MI.explicitUses()) {
         if (!Operand.isVirtualUse())

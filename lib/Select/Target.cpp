@@ -8,6 +8,8 @@ namespace tessel {
 
 Expected<std::unique_ptr<Target>> Target::create(const TargetDefinition &Definition) {
   std::unique_ptr<Target> Made(new Target(Definition));
+  if (Made->Description.Bytecode.empty())
+    return makeError(nullptr, "the contents of a .tsl file must go through openTable first");
   for (const table::String &Entry : Made->Description.Hooks) {
     const StringRef Name = Made->Description.str(Entry);
     const auto *Found =

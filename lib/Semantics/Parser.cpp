@@ -1,8 +1,9 @@
-#include "tessel/Support/Diagnostic.h"
-#include "tessel/Semantics/Syntax.h"
+#include "Support/CExpressionParser.h"
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "tessel/Semantics/Syntax.h"
+#include "tessel/Support/Diagnostic.h"
+
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace llvm;
 
@@ -28,29 +29,21 @@ std::optional<Builtin> findBuiltin(StringRef Spelling) {
   return static_cast<Builtin>(Found - Builtins.begin());
 }
 
-/// As in C. Zero if the token is no binary operator.
-unsigned getPrecedence(StringRef Token) {
-  static constexpr auto Levels = std::to_array<StringLiteral>(
-      {"||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"});
-  for (const auto &[Index, Level] : enumerate(Levels))
-    if (is_contained(split(Level, ' '), Token))
-      return Index + 1;
-  return 0;
-}
-
 struct ParseFault {
   const char *Location;
   std::string Message;
 };
 
-class Parser {
+class Parser : CExpressionParser<Parser, Syntax, /*IsCpp=*/false> {
 public:
-  explicit Parser(StringRef Text) : Rest(Text) { advance(); }
+  explicit Parser(StringRef Text) : CExpressionParser(Text) {}
 
   Syntax parseStatements(StringRef End);
   std::vector<FunctionSyntax> parseFunctions();
 
 private:
+  friend CExpressionParser;
+
   /// Bounds the depth of the tree, and so the stack of whatever walks it.
   static constexpr unsigned MaxDepth = 100;
 
@@ -60,27 +53,13 @@ private:
   [[noreturn]] void failExpecting(const Twine &What) const {
     fail(Token, "expected " + What + (Token.empty() ? " at the end" : ", not '" + Token + "'"));
   }
-  static bool isWordChar(char C) { return isAlnum(C) || C == '_'; }
   bool atName() const { return !Token.empty() && isWordChar(Token[0]) && !isDigit(Token[0]); }
-  StringRef advance();
-  bool accept(StringRef Wanted) {
-    if (Token != Wanted)
-      return false;
-    advance();
-    return true;
-  }
-  void expect(StringRef Wanted) {
-    if (!accept(Wanted))
-      failExpecting("'" + Wanted + "'");
-  }
   void deepen() {
     if (++Depth > MaxDepth)
       fail(Token, "an expression may be nested at most " + Twine(MaxDepth) + " deep");
   }
   StringRef parseNewName();
   Syntax parseStatement();
-  Syntax parseExpression();
-  Syntax parseBinary(unsigned MinPrecedence);
   Syntax parseUnary();
   Syntax parsePrimary();
   Syntax parseNamed();
@@ -90,31 +69,24 @@ private:
     (Node.Parts.push_back(std::move(Parts)), ...);
     return Node;
   }
+  [[nodiscard]] auto nest() {
+    deepen();
+    return scope_exit([this, Outer = Depth - 1] { Depth = Outer; });
+  }
+  Syntax joinBinary(StringRef Operator, Syntax Left, Syntax Right) {
+    deepen();
+    return apply(findBuiltin(Operator).value_or(Builtin::Add), Operator, std::move(Left),
+                 std::move(Right));
+  }
+  static Syntax joinConditional(StringRef At, Syntax Condition, Syntax IfTrue, Syntax IfFalse) {
+    return apply(Builtin::Choose, At, std::move(Condition), std::move(IfTrue), std::move(IfFalse));
+  }
 
-  StringRef Rest, Token;
   std::vector<StringRef> Locals;
   unsigned Depth = 0;
 };
 
 } // namespace
-
-StringRef Parser::advance() {
-  for (Rest = Rest.ltrim(); Rest.starts_with("//"); Rest = Rest.ltrim())
-    Rest = Rest.drop_until([](char C) { return C == '\n'; });
-  size_t Length = Rest.empty() ? 0 : 1;
-  if (Rest.starts_with("\"")) {
-    Length = Rest.find('"', 1) + 1;
-    if (Length == 0)
-      fail(Rest, "this string has no end");
-  } else if (Rest.starts_with("$") || (Length != 0 && isWordChar(Rest[0]))) {
-    Length += Rest.drop_front().take_while(isWordChar).size();
-  } else if (Length != 0 && getPrecedence(Rest.take_front(2)) != 0) {
-    Length = Rest.take_front(2).size();
-  }
-  const StringRef Passed = std::exchange(Token, Rest.take_front(Length));
-  Rest = Rest.drop_front(Length);
-  return Passed;
-}
 
 StringRef Parser::parseNewName() {
   if (!atName())
@@ -153,31 +125,6 @@ Syntax Parser::parseStatement() {
   return Assign;
 }
 
-Syntax Parser::parseExpression() {
-  const unsigned Outer = Depth;
-  deepen();
-  Syntax Node = parseBinary(1);
-  if (Token == "?") {
-    const StringRef At = advance();
-    Syntax IfTrue = parseExpression();
-    expect(":");
-    Node = apply(Builtin::Choose, At, std::move(Node), std::move(IfTrue), parseExpression());
-  }
-  Depth = Outer;
-  return Node;
-}
-
-Syntax Parser::parseBinary(unsigned MinPrecedence) {
-  Syntax Left = parseUnary();
-  while (getPrecedence(Token) >= MinPrecedence) {
-    deepen();
-    const StringRef Operator = advance();
-    Left = apply(findBuiltin(Operator).value_or(Builtin::Add), Operator, std::move(Left),
-                 parseBinary(getPrecedence(Operator) + 1));
-  }
-  return Left;
-}
-
 Syntax Parser::parseUnary() {
   if (Token == "-" || Token == "~" || Token == "!") {
     deepen();
@@ -205,6 +152,8 @@ Syntax Parser::parsePrimary() {
   }
   if (accept("{"))
     return parseStatements("}");
+  if (Token == "\"")
+    fail(Token, "this string has no end");
   if (Token.starts_with("\""))
     return {Syntax::String, advance().drop_front().drop_back()};
   if (Token.starts_with("$") && Token.size() > 1)
@@ -224,12 +173,8 @@ Syntax Parser::parseNamed() {
   const auto Local = find(reverse(Locals), Node.Text);
   if (Local != Locals.rend() && Token != "(")
     return {Syntax::Local, Node.Text, {}, static_cast<uint64_t>(Locals.rend() - Local - 1)};
-  if (accept("(") && !accept(")")) {
-    do
-      Node.Parts.push_back(parseExpression());
-    while (accept(","));
-    expect(")");
-  }
+  if (Token == "(")
+    parseList([&] { Node.Parts.push_back(parseExpression()); });
   const std::optional<Builtin> Op = findBuiltin(Node.Text);
   if (!Op)
     return Node;
@@ -251,12 +196,8 @@ std::vector<FunctionSyntax> Parser::parseFunctions() {
     if (findBuiltin(Function.Name))
       fail(Function.Name, "'" + Function.Name + "' is built in");
     Locals.clear();
-    if (accept("(") && !accept(")")) {
-      do
-        Locals.push_back(parseNewName());
-      while (accept(","));
-      expect(")");
-    }
+    if (Token == "(")
+      parseList([&] { Locals.push_back(parseNewName()); });
     Function.NumParameters = Locals.size();
     if (accept("{")) {
       Function.Body = parseStatements("}");

@@ -1,8 +1,7 @@
 #include "tessel/Table/CreateSubtarget.h"
 
-#include "Evaluator.h"
-
 #include "tessel/Support/Diagnostic.h"
+#include "tessel/Table/RuleForm.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,20 +38,35 @@ static void disable(Subtarget &STI, uint16_t Feature) {
       disable(STI, Index);
 }
 
-static void applyFeatureString(Subtarget &STI, StringRef Features) {
+static bool isIgnored(const TargetDescription &Target, StringRef Name, bool IsOff) {
+  for (const table::IgnoredFeature &Each : Target.IgnoredFeatures)
+    if (Target.str(Each.Name) == Name)
+      return !IsOff || Each.MayBeOff;
+  return IsOff || Name.empty() || Target.IgnoredFeatures.empty();
+}
+
+static Error applyFeatureString(Subtarget &STI, StringRef Features) {
+  const TargetDescription &Target = *STI.Target;
   for (StringRef Name : split(Features, ',')) {
     Name = Name.trim();
     const bool IsOff = Name.consume_front("-");
     Name.consume_front("+");
-    for (const auto &[Index, Feature] : enumerate(STI.Target->Features)) {
-      if (STI.Target->str(Feature.Name) != Name)
+    bool IsKnown = false;
+    for (const auto &[Index, Feature] : enumerate(Target.Features)) {
+      if (Target.str(Feature.Name) != Name)
         continue;
+      IsKnown = true;
       if (IsOff)
         disable(STI, Index);
       else
         enable(STI, static_cast<uint16_t>(Index));
     }
+    if (!IsKnown && !isIgnored(Target, Name, IsOff))
+      return makeError(nullptr, "the feature '" + Twine(IsOff ? '-' : '+') + Name +
+                                    "' is not supported: the rules of " + Target.getName() +
+                                    " do not know what it changes");
   }
+  return Error::success();
 }
 
 static Error applyProcessor(Subtarget &STI) {
@@ -75,21 +89,32 @@ static Error applyProcessor(Subtarget &STI) {
 
 static void evaluatePredicates(Subtarget &STI) {
   const TargetDescription &Target = *STI.Target;
-  const auto ReadFeature = [&](bytecode::ExprOp, unsigned Index) { return STI.Features[Index]; };
-  for (const table::Predicate &Predicate : Target.Predicates) {
-    BytecodeReader Code = {&Target.Bytecode[Predicate.Code]};
-    STI.Predicates.push_back(!Predicate.IsPerFunction && evaluatePredicate(Code, ReadFeature) != 0);
-  }
+  const auto ReadFeature = [&](form::Expr Leaf) {
+    return Leaf.is(form::ExprKind::Feature) ? STI.Features[Leaf.value()] : 0;
+  };
+  for (const auto &[Index, Predicate] : enumerate(Target.Predicates))
+    STI.Predicates.push_back(!Predicate.IsPerFunction &&
+                             form::evaluate(form::getCondition(Target, Index), ReadFeature) != 0);
+}
+
+unsigned findMode(const TargetDescription &Target, ArrayRef<uint8_t> Predicates) {
+  for (size_t Mode = 1; Mode < Target.Modes.size(); ++Mode)
+    if (all_of(Target.ids(Target.Modes[Mode].Predicates),
+               [&](uint16_t Predicate) { return Predicates[Predicate]; }))
+      return Mode;
+  return 0;
 }
 
 static void resolveClasses(Subtarget &STI) {
   const TargetDescription &Target = *STI.Target;
-  for (size_t Mode = Target.Modes.size() - 1; Mode != 0; --Mode)
-    if (all_of(Target.ids(Target.Modes[Mode].Predicates),
-               [&](uint16_t Predicate) { return STI.Predicates[Predicate]; }))
-      STI.Mode = Mode;
-  for (const auto &[Index, Class] : enumerate(Target.Classes))
-    STI.ResolvedClasses.push_back(Class.ByMode.Size ? Target.ids(Class.ByMode)[STI.Mode] : Index);
+  STI.Mode = findMode(Target, STI.Predicates);
+  uint32_t LimitedBanks = 0;
+  for (const table::ReadLimit &Limit : Target.ReadLimits)
+    LimitedBanks |= 1U << Limit.Bank;
+  for (const auto &[Index, Class] : enumerate(Target.Classes)) {
+    STI.ResolvedClasses.push_back(Target.resolveClass(Index, STI.Mode));
+    STI.HasReadLimit.push_back((Class.Banks & LimitedBanks) != 0);
+  }
   STI.DefaultClasses.resize(Subtarget::getKind(0, Target.Banks.size()));
   for (size_t Bank = 0; Bank != Target.Banks.size(); ++Bank)
     for (size_t Shape = 1; Shape != Target.Shapes.size(); ++Shape)
@@ -113,7 +138,8 @@ Expected<Subtarget> createSubtarget(const TargetDescription &Target, StringRef T
   enable(STI, Target.ids(Entry->Features));
   if (Error Fault = applyProcessor(STI))
     return Fault;
-  applyFeatureString(STI, Features);
+  if (Error Fault = applyFeatureString(STI, Features))
+    return Fault;
   evaluatePredicates(STI);
   resolveClasses(STI);
   return STI;

@@ -1,11 +1,11 @@
-#include "tessel/Table/Disassembler.h"
+#include "Disassembler.h"
 
-#include "Decoder.h"
+#include "Encoding.h"
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Twine.h"
+#include "tessel/MIR/MachineOperand.h"
+#include "tessel/Table/RuleForm.h"
+
 #include "llvm/Support/Format.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
 
@@ -17,13 +17,10 @@ namespace {
 using namespace bytecode;
 using table::NameKind;
 
-#define TESSEL_NAME(Name, Fields) #Name,
-constexpr std::array CodeNames = {TESSEL_TEST_CODES(TESSEL_NAME) TESSEL_ACTION_CODES(TESSEL_NAME)
-                                      TESSEL_QUERY_CODES(TESSEL_NAME)};
-constexpr std::array ItemNames = {"Use",      "UseSubReg", "Def",     "DeadDef",     "ValueOf",
-                                  "SmallImm", "PhysUse",   "PhysDef", "SubRegIndex", "Rest"};
+#define TESSEL_NAME(Name, ...) #Name,
+constexpr std::array CodeNames = {TESSEL_CODES(TESSEL_NAME)};
 constexpr std::array ExprNames = {TESSEL_EXPR_OPS(TESSEL_NAME)};
-constexpr std::array QueryNames = {TESSEL_QUERIES(TESSEL_NAME)};
+constexpr std::array ProbeNames = {TESSEL_QUERIES(TESSEL_NAME) "Kind", "Access", "Def", "DefThroughCopies"};
 #undef TESSEL_NAME
 
 class Disassembler {
@@ -33,164 +30,318 @@ public:
   void print();
 
 private:
-  void printInstr(const DecodedInstr &Instr);
-  void printCases(ArrayRef<DecodedField> Cases, Query Subject);
-  void printActions(uint32_t Address);
-  void printField(const DecodedField &Field);
-  void printValue(Query Subject, int64_t Value);
-  void printTarget(uint32_t Address);
-  bool rejects(uint32_t Address) const {
-    return !Address || static_cast<Code>(Target.Bytecode[Address]) == Code::Reject;
+  // Each of these prints the instruction at the cursor, and says whether the next one can follow.
+  bool printInstr();
+  bool printTest(Code Kind);
+  template <bool Fills> bool printProbe(bool IsFind, unsigned Asked);
+  bool printAction(Code Kind);
+
+  void printBuild(const Build &Fields);
+  void printExpr();
+  void printValue(unsigned Asked, int64_t Value);
+  void printLiteral(const Literal &Operand);
+  void printRule(uint32_t Index);
+  void printRef(Ref Operand) { OS << " s" << +Operand.Slot << '.' << +Operand.Index; }
+  void printTarget(const uint8_t *To, StringRef Lead);
+  void printElse(const Test &Fields) {
+    printTarget(reinterpret_cast<const uint8_t *>(&Fields) + Fields.Else, " else");
   }
+  const uint8_t *resolve(FarJump To) const { return Target.Bytecode.end() - To; }
 
   raw_ostream &OS;
   const TargetDescription &Target;
-  /// What is still to print, with the opcodes that start there. All jumps lead forward.
-  std::map<uint32_t, std::string> Pending;
-  bool IsInActions = false;
+  Cursor In = {};
+  /// What is still to print, with its headings. All jumps lead forward.
+  std::map<const uint8_t *, std::string> Pending;
 };
 
 } // namespace
 
 void Disassembler::print() {
-  for (const table::Predicate &Predicate : Target.Predicates) {
-    OS << "predicate " << Target.str(Predicate.Name) << " =";
-    if (const std::optional<DecodedInstr> Value = decodeExpression(Target.Bytecode, Predicate.Code))
-      for (const DecodedField &Field : Value->Fields)
-        printField(Field);
-    OS << '\n';
+  const size_t NumOpcodes = Target.Instrs.size();
+  for (const bool Combines : {false, true}) {
+    for (const auto &[Index, Start] : enumerate(Combines ? Target.CombineRoots : Target.Roots)) {
+      if (!Start)
+        continue;
+      raw_string_ostream Heading(Pending[resolve(Start)]);
+      Heading << (Combines ? "combine " : "") << Target.getName(NameKind::Instr, Index % NumOpcodes);
+      if (Target.Modes.size() > 1)
+        Heading << " in " << Target.str(Target.Modes[Index / NumOpcodes].Name);
+      Heading << ":\n";
+    }
   }
-  for (const auto &[Opc, Address] : enumerate(Target.Roots))
-    if (Address)
-      Pending[Address] += (Target.getName(NameKind::Instr, Opc) + ":\n").str();
-  for (const auto &[Opc, Address] : enumerate(Target.CombineRoots))
-    if (Address)
-      Pending[Address] += ("combine " + Target.getName(NameKind::Instr, Opc) + ":\n").str();
   while (!Pending.empty()) {
     const auto Next = Pending.extract(Pending.begin());
-    OS << Next.mapped() << format_decimal(Next.key(), 8) << "  ";
-    if (const std::optional<DecodedInstr> Instr = decodeInstr(Target.Bytecode, Next.key()))
-      printInstr(*Instr);
+    OS << Next.mapped() << format_decimal(Next.key() - Target.Bytecode.begin(), 8) << "  ";
+    In = {Next.key()};
+    if (printInstr())
+      Pending[In.At];
     OS << '\n';
   }
   OS << Target.Bytecode.size() << " bytes for " << Target.Rules.size() << " rules\n";
 }
 
-void Disassembler::printInstr(const DecodedInstr &Instr) {
-  OS << CodeNames[to_underlying(Instr.Kind)];
-  Query Subject = Instr.Kind == Code::Switch ? Query::Value : Query::Opcode;
-  ArrayRef<DecodedField> Fields = Instr.Fields;
-  if (Instr.Kind >= Code::Is)
-    Subject = static_cast<Query>(Fields.front().Value);
-  const DecodedField *Otherwise = nullptr, *Rule = nullptr;
-  for (; !Fields.empty() && Fields.front().Letter != '['; Fields = Fields.drop_front()) {
-    const DecodedField &Field = Fields.front();
-    if (Field.Letter == 'f')
-      Otherwise = &Field;
-    else if (Field.Letter == 'R')
-      Rule = &Field;
-    else if (Instr.Kind == Code::Is && Field.Letter == 'k')
-      OS << ' ', printValue(Subject, Field.Value);
-    else if (!Rule || (Field.Letter == 'O' && Field.Value != 0))
-      printField(Field);
+bool Disassembler::printInstr() {
+  const auto Kind = static_cast<Code>(*In.At);
+  if (Kind < Code::Is) {
+    OS << CodeNames[*In.At];
+    return Kind < Code::Fill && Kind != Code::Accept ? printTest(Kind) : printAction(Kind);
   }
-  if (Otherwise && !rejects(Otherwise->Value)) {
-    OS << " else ";
-    printTarget(Otherwise->Value);
-  }
-  // A rule is printed with a comment, which has to come last.
-  if (Rule)
-    printField(*Rule);
-  if (!Fields.empty())
-    printCases(Fields.drop_front(), Subject);
-  if (Instr.Kind == Code::Commit)
-    printActions(Instr.Fields.back().Value);
-  if (Instr.fallsThrough() && !IsInActions)
-    Pending[Instr.End];
+  const unsigned Asked = (*In.At - to_underlying(Code::Is)) % NumProbes;
+  OS << (Kind < Code::Find ? "Is " : "Find ") << ProbeNames[Asked];
+  return Asked >= DefProbe ? printProbe<true>(Kind >= Code::Find, Asked)
+                           : printProbe<false>(Kind >= Code::Find, Asked);
 }
 
-/// Rules share actions, but each is easier to read with its own beside it.
-void Disassembler::printActions(uint32_t Address) {
-  const SaveAndRestore Inside(IsInActions, true);
-  while (const std::optional<DecodedInstr> Instr = decodeInstr(Target.Bytecode, Address)) {
-    OS << '\n' << format_decimal(Address, 8) << "    ";
-    printInstr(*Instr);
-    if (!Instr->fallsThrough())
-      return;
-    Address = Instr->End;
+template <bool Fills> bool Disassembler::printProbe(bool IsFind, unsigned Asked) {
+  const uint8_t *Start = In.At;
+  const auto &Fields = Cursor(In).take<Asking<Fills>>();
+  if constexpr (Fills)
+    OS << " s" << +Fields.Slot;
+  printRef(Fields.Of);
+  if (!IsFind)
+    printValue(Asked, In.take<Is<Fills>>().Value);
+  printElse(Fields);
+  if (!IsFind)
+    return true;
+  std::map<int64_t, unsigned> Cases;
+  for (unsigned Left = In.take<Find<Fills>>().Size; Left != 0; --Left)
+    if (const auto &Each = In.take<FindCase>(); Each.To != Fields.Else)
+      Cases[Each.Value] = Each.To;
+  for (const auto &[Value, To] : Cases) {
+    (OS << '\n').indent(11);
+    printValue(Asked, Value);
+    printTarget(Start + To, " ->");
   }
+  return false;
 }
 
-void Disassembler::printCases(ArrayRef<DecodedField> Cases, Query Subject) {
-  for (; !Cases.empty(); Cases = Cases.drop_front(2)) {
-    (OS << '\n').indent(12);
-    printValue(Subject, Cases[0].Value);
-    OS << " -> ";
-    printTarget(Cases[1].Value);
+bool Disassembler::printTest(Code Kind) {
+  const auto &Fields = Cursor(In).take<Test>();
+  if (Kind >= Code::GetDef && Kind <= Code::CallMatcherHook) {
+    OS << " s" << +Cursor(In).take<Get>().Slot;
+    printRef(Cursor(In).take<Get>().Of);
   }
-}
-
-void Disassembler::printTarget(uint32_t Address) {
-  if (!Address) {
-    OS << "reject";
-    return;
+  switch (Kind) {
+  case Code::Reject:
+    return false;
+  case Code::Jump:
+  case Code::Defer:
+    printTarget(resolve(In.take<Jump>().To), "");
+    return Kind == Code::Defer;
+  case Code::CheckPredicate:
+    OS << ' ' << Target.str(Target.Predicates[In.take<CheckPredicate>().Predicate].Name);
+    break;
+  case Code::CheckSigned:
+  case Code::CheckUnsigned:
+    printRef(Cursor(In).take<CheckWidth>().Of);
+    OS << ' ' << +In.take<CheckWidth>().Bits;
+    break;
+  case Code::Check:
+    In.take<Test>();
+    printExpr();
+    break;
+  case Code::Switch: {
+    const auto &Head = In.take<Switch>();
+    printExpr();
+    printTarget(resolve(Head.Else), " else");
+    for (const SwitchCase &Each : ArrayRef(&In.take<SwitchCase>(), Head.Size)) {
+      (OS << '\n').indent(12) << Each.Value;
+      printTarget(resolve(Each.To), " ->");
+    }
+    return false;
   }
-  OS << '@' << Address;
-  Pending[Address];
-}
-
-void Disassembler::printValue(Query Subject, int64_t Value) {
-  const auto IsIn = [&](const auto &Section) { return Value >= 0 && Value < std::ssize(Section); };
-  if (Subject == Query::Shape && IsIn(Target.Shapes))
-    OS << Target.Shapes[Value].str();
-  else if ((Subject == Query::Opcode || Subject == Query::DefOpcode) && IsIn(Target.Instrs))
-    OS << Target.getName(NameKind::Instr, Value);
-  else if (Subject == Query::Bank && IsIn(Target.Banks))
-    OS << Target.getName(NameKind::Bank, Value);
-  else if (Subject == Query::Intrinsic && IsIn(Target.Intrinsics))
-    OS << Target.getName(NameKind::Intrinsic, Value);
-  else
-    OS << Value;
-}
-
-void Disassembler::printField(const DecodedField &Field) {
-  const int64_t Value = Field.Value;
-  if (Field.Letter == '(' || Field.Letter == ')') {
-    if (static_cast<ExprOp>(Value) > ExprOp::Int)
-      Field.Letter == '(' ? OS << " (" << ExprNames[Value] : OS << ')';
-    return;
-  }
-  OS << (Field.Letter == 'I' ? ", " : " ");
-  switch (Field.Letter) {
-    // clang-format off
-  case 's': case 'n': OS << 's' << Value; break;
-  case 'o': OS << 's' << Field.getSlot() << '.' << Field.getIndex(); break;
-  case 'l': OS << 's' << LocalsSlot << '.' << Value; break;
-  case 'q': OS << QueryNames[Value]; break;
-  case 'I': OS << ItemNames[Value]; break;
-  case 't': printTarget(Value); break;
-  case 'M': OS << '"' << Target.str(Target.Messages[Value]) << '"'; break;
-  case 'O': printValue(Query::Opcode, Value); break;
-  case 'S': printValue(Query::Shape, Value); break;
-  case 'B': printValue(Query::Bank, Value); break;
-  case 'C': OS << Target.getName(NameKind::Class, Value); break;
-  case 'U': OS << Target.getName(NameKind::SubRegIndex, Value); break;
-  case 'r': OS << '$' << Target.getName(NameKind::Register, Value); break;
-  case 'P': OS << Target.str(Target.Predicates[Value].Name); break;
-  case 'F': OS << Target.str(Target.Features[Value].Name); break;
-  case 'G': OS << Target.str(Target.Settings[Value].Name); break;
-  case 'T': OS << Target.str(Target.TargetFlags[Value]); break;
-  case 'H': OS << Target.str(Target.Hooks[Value]); break;
-  // clang-format on
-  case 'R': {
-    const table::Rule &Rule = Target.Rules[Value];
-    OS << Value << "  ; " << Target.str(Rule.File) << ':' << Rule.Line << "  "
-       << Target.str(Rule.Summary);
+  case Code::GetConstantIn: {
+    const auto &Range = In.take<GetConstantIn>();
+    OS << ' ' << Range.Low << " to " << Range.Low + Range.Span;
     break;
   }
-  default:
-    OS << Value;
+  case Code::CallMatcher:
+    printTarget(resolve(In.take<Call>().Callee), "");
+    break;
+  case Code::CallMatcherHook:
+    OS << ' ' << Target.str(Target.Hooks[In.take<Call>().Callee]);
+    break;
+  case Code::Offer:
+    printElse(Fields);
+    printRule(In.take<Offer>().Rule);
+    return false;
+  case Code::Commit: {
+    const auto &Matched = In.take<Commit>();
+    if (Matched.Opcode)
+      printValue(DefProbe, Matched.Opcode);
+    printRule(Matched.Rule);
+    // Rules share actions, but each is easier to read with its own beside it.
+    In = {resolve(Matched.Actions)};
+    do
+      OS << '\n' << format_decimal(In.At - Target.Bytecode.begin(), 8) << "    ";
+    while (printInstr());
+    return false;
   }
+  default:
+    In.take<Get>();
+  }
+  printElse(Fields);
+  return true;
+}
+
+bool Disassembler::printAction(Code Kind) {
+  switch (Kind) {
+  case Code::Finish:
+  case Code::Return:
+    return false;
+  case Code::Fill:
+  case Code::Accept: {
+    const auto &Fields = In.take<Fill>();
+    for (const Move &Each : Fields.moves()) {
+      OS << ", s1." << +In.take<Move>().Place << " =";
+      printRef(Each.From);
+    }
+    for (const Literal &Each : Fields.literals()) {
+      OS << ", s1." << +In.take<Literal>().Place << " =";
+      printLiteral(Each);
+    }
+    return Kind == Code::Fill;
+  }
+  case Code::SetImm:
+  case Code::CallSelectHook:
+    if (In.take<Instr>().Kind == Code::SetImm)
+      printRef({LocalsSlot, In.take<uint8_t>()});
+    printExpr();
+    return true;
+  case Code::Build:
+  case Code::BuildAny:
+  case Code::Replace:
+  case Code::Convert: {
+    const auto &Fields = In.take<Build>();
+    printBuild(Fields);
+    In = {&Fields.literals().end()->Kind};
+    return Kind < Code::Replace;
+  }
+  default:
+    break;
+  }
+  const auto &Fields = In.take<Action>();
+  for (const char Letter : form::getFieldLetters(getActionOf(Kind)).value_or("")) {
+    switch (Letter) {
+      // clang-format off
+    case 'l': printRef({LocalsSlot, Fields.Local}); break;
+    case 'o': printRef(Fields.Of); break;
+    case 's': OS << " s" << +Fields.Slot; break;
+    case 'C': OS << ' ' << Target.getName(NameKind::Class, Fields.Number); break;
+    case 'U': OS << ' ' << Target.getName(NameKind::SubRegIndex, Fields.Number); break;
+    case 'G': OS << ' ' << Target.str(Target.Settings[Fields.Number].Name); break;
+    case 'T': OS << ' ' << Target.str(Target.TargetFlags[Fields.Number]); break;
+    case 'H': OS << ' ' << Target.str(Target.Hooks[Fields.Number]); break;
+    case 'M': OS << " \"" << Target.str(Target.Messages[Fields.Number]) << '"'; break;
+    default: OS << ' ' << Fields.Number;
+      // clang-format on
+    }
+  }
+  return true;
+}
+
+void Disassembler::printBuild(const Build &Fields) {
+  if (!(Fields.Flags & IsCommitted))
+    printValue(DefProbe, Fields.Opcode);
+  OS << ' ' << Fields.Flags % IsQuiet;
+  for (unsigned Place = 0; Place != Fields.NumOperands; ++Place) {
+    for (const Literal &Each : Fields.literals())
+      if (Each.Place == Place)
+        OS << ',', printLiteral(Each);
+    for (const Patch &Each : ArrayRef(Fields.defs(), Fields.uses() + Fields.NumUsePatches)) {
+      if (Each.Place != Place)
+        continue;
+      const bool IsUse = &Each >= Fields.uses();
+      OS << (&Each < Fields.values() ? (Each.How & RegState::Dead ? ", DeadDef" : ", Def")
+             : !IsUse                ? ", ValueOf"
+             : Each.is(Item::Rest)   ? ", Rest"
+                                     : ", Use");
+      printRef(Each.From);
+      if (IsUse && Each.is(Item::UseSubReg))
+        OS << '.' << Target.getName(NameKind::SubRegIndex, Each.Detail);
+      else if (Each.Detail)
+        OS << ':' << Target.getName(NameKind::Class, Each.Detail);
+    }
+  }
+}
+
+void Disassembler::printExpr() {
+  const auto Operator = In.take<ExprOp>();
+  if (Operator == ExprOp::Int) {
+    OS << ' ' << In.takeInt();
+    return;
+  }
+  OS << " (" << ExprNames[to_underlying(Operator)];
+  if (Operator == ExprOp::Query) {
+    OS << ' ' << ProbeNames[to_underlying(In.take<Query>())];
+    printRef(In.take<Ref>());
+  } else if (Operator == ExprOp::Feature) {
+    OS << ' ' << Target.str(Target.Features[In.take<U16>()].Name);
+  } else if (Operator == ExprOp::Setting) {
+    OS << ' ' << Target.str(Target.Settings[In.take<U16>()].Name);
+  } else if (Operator <= ExprOp::Hook) {
+    const HookLeaf *Call = Operator == ExprOp::Hook ? &In.take<HookLeaf>() : nullptr;
+    if (Call)
+      OS << ' ' << Target.str(Target.Hooks[Call->Hook]) << " s" << +Call->Slot;
+    for (unsigned Left = Call ? Call->NumOperands : 2; Left != 0; --Left)
+      printRef(In.take<Ref>());
+  } else {
+    for (unsigned Index = 0; Index != getArity(Operator); ++Index) {
+      if (Index != 0 && Operator <= ExprOp::IfElse)
+        In.take<U16>();
+      printExpr();
+    }
+  }
+  OS << ')';
+}
+
+void Disassembler::printValue(unsigned Asked, int64_t Value) {
+  const auto IsIn = [&](const auto &Section) { return Value >= 0 && Value < std::ssize(Section); };
+  const auto Asks = [&](Query Q) { return Asked == to_underlying(Q); };
+  if (Asked == KindProbe || Asked == AccessProbe) {
+    const Pair &Parts = Asked == KindProbe ? KindPair : AccessPair;
+    printValue(to_underlying(Parts.Low), Value % (1 << Parts.LowBits));
+    printValue(to_underlying(Parts.High), Value >> Parts.LowBits);
+  } else if (Asks(Query::Shape) && IsIn(Target.Shapes)) {
+    OS << ' ' << Target.Shapes[Value].str();
+  } else if ((Asks(Query::Opcode) || Asks(Query::DefOpcode) || Asked >= DefProbe) &&
+             IsIn(Target.Instrs)) {
+    OS << ' ' << Target.getName(NameKind::Instr, Value);
+  } else if (Asks(Query::Bank) && IsIn(Target.Banks)) {
+    OS << ' ' << Target.getName(NameKind::Bank, Value);
+  } else if (Asks(Query::Intrinsic) && IsIn(Target.Intrinsics)) {
+    OS << ' ' << Target.getName(NameKind::Intrinsic, Value);
+  } else {
+    OS << ' ' << Value;
+  }
+}
+
+void Disassembler::printLiteral(const Literal &Operand) {
+  if (OperandKind{Operand.Kind} == OperandKind::PhysicalReg)
+    OS << (Operand.Flags & RegState::Implicit ? " implicit" : "")
+       << (Operand.Flags & RegState::Define ? " def $" : " $")
+       << Target.getName(NameKind::Register, Operand.Id);
+  else if (OperandKind{Operand.Kind} == OperandKind::SubRegIndex)
+    OS << ' ' << Target.getName(NameKind::SubRegIndex, Operand.Value);
+  else
+    OS << ' ' << Operand.Value;
+}
+
+void Disassembler::printRule(uint32_t Index) {
+  const table::Rule &Rule = Target.Rules[Index];
+  OS << ' ' << Index << "  ; " << Target.str(Rule.File) << ':' << Rule.Line << "  "
+     << Target.str(Rule.Summary);
+}
+
+/// To fail and reject is the rule, and goes without saying.
+void Disassembler::printTarget(const uint8_t *To, StringRef Lead) {
+  if (static_cast<Code>(*To) == Code::Reject) {
+    OS << (Lead == " else" ? Twine() : Lead + " reject");
+    return;
+  }
+  OS << Lead << " @" << To - Target.Bytecode.begin();
+  Pending[To];
 }
 
 void disassemble(raw_ostream &OS, const TargetDescription &Target) {

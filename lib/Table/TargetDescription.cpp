@@ -39,6 +39,24 @@ StringRef TargetDescription::getName(NameKind Kind, unsigned Index) const {
   return {};
 }
 
+size_t TargetDescription::countNames(NameKind Kind) const {
+  switch (Kind) {
+  case NameKind::Instr:
+    return Instrs.size();
+  case NameKind::Register:
+    return Registers.size();
+  case NameKind::Class:
+    return Classes.size();
+  case NameKind::Bank:
+    return Banks.size();
+  case NameKind::SubRegIndex:
+    return SubRegIndices.size();
+  case NameKind::Intrinsic:
+    return Intrinsics.size();
+  }
+  return 0;
+}
+
 std::optional<unsigned> TargetDescription::find(NameKind Kind, StringRef Name) const {
   const size_t Mask = NameIndex.size() - 1;
   for (size_t Place = table::hashName(Kind, Name); const uint32_t Entry = NameIndex[Place & Mask];

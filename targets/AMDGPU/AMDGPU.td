@@ -5,6 +5,7 @@ def AMDGPUInstrInfo : InstrInfo;
 def AMDGPU : Target { let InstructionSet = AMDGPUInstrInfo; }
 
 include "Processors.td"
+include "IgnoredFeatures.td"
 include "Registers.td"
 include "FunctionSettings.td"
 include "Lowering.td"

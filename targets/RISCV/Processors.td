@@ -18,10 +18,6 @@ def FeatureB : Feature<"b", [FeatureZba, FeatureZbb, FeatureZbs]>;
 def FeatureZbkb : Feature<"zbkb">;
 def FeatureZicond : Feature<"zicond">;
 
-// Later passes use these. They are listed so that naming them draws no warning.
-foreach name = ["c", "relax", "zca", "zicsr", "zifencei"] in
-  def Feature_#name : Feature<name>;
-
 // These are described only so that they can be refused.
 def FeatureZfinx : Feature<"zfinx">;
 foreach name = ["zdinx", "zhinx", "zhinxmin"] in

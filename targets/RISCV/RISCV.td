@@ -5,6 +5,7 @@ def RISCVInstrInfo : InstrInfo;
 def RISCV : Target { let InstructionSet = RISCVInstrInfo; }
 
 include "Processors.td"
+include "IgnoredFeatures.td"
 include "Registers.td"
 
 include "Instructions/Operands.td"

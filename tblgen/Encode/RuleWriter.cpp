@@ -57,17 +57,6 @@ private:
 
 } // namespace
 
-static form::ExprKind getFormKind(Expr::Kind Kind) {
-  switch (Kind) {
-#define TESSEL_CASE(Name)                                                                          \
-  case Expr::Name:                                                                                 \
-    return form::ExprKind::Name;
-    TESSEL_EXPR_KINDS(TESSEL_CASE)
-#undef TESSEL_CASE
-  }
-  llvm_unreachable("no such kind of expression");
-}
-
 table::ExprId RuleWriter::addExpr(const Expr *Value) {
   if (!Value)
     return 0;
@@ -77,7 +66,7 @@ table::ExprId RuleWriter::addExpr(const Expr *Value) {
       map_range(Value->Args, [&](const Expr *Arg) { return addExpr(Arg); }));
   Table.FormExprs.push_back({Value->Value, TableSections::append(Table.FormArgs, Args).Begin,
                              static_cast<uint16_t>(Args.size()),
-                             static_cast<uint16_t>(getFormKind(Value->K))});
+                             Value->K});
   return ExprIds[Value] = Table.FormExprs.size() - 1;
 }
 
@@ -110,6 +99,16 @@ table::Slice RuleWriter::addLocations(const Record &Def) {
 }
 
 void RuleWriter::addForm(const Rule &Added, uint32_t RecordNumber) {
+  for (const Action &Each : concat<const Action>(Added.Actions, Added.Deferred)) {
+    if (Each.Kind != bytecode::Op::Build)
+      continue;
+    if (const table::Instr &Desc = Table.Instrs[Each.Fields.front().Number]; Desc.is(table::IsDebug))
+      fail("an output cannot hold the debug instruction " + Table.describe().str(Desc.Name),
+           Added.Source);
+    for (const BuildItem &Operand : Each.Items)
+      if (Operand.Kind == bytecode::Item::Rest && &Operand != &Each.Items.back())
+        fail("variable_ops must be the last operand of an output", Added.Source);
+  }
   const auto MakeTest = [&](const Test &Each) {
     return table::FormTest{addExpr(Each.Subject),
                            Values.add(Each.Values, [](int64_t Value) { return Value; })};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Rule/Rule.h"
-#include "TableSections.h"
+#include "Table/TableSections.h"
 #include "Model/TargetModel.h"
 
 namespace tessel::tblgen {

@@ -1,14 +1,14 @@
 #include "TableWriter.h"
 
+#include "LookupWriter.h"
 #include "RuleWriter.h"
 #include "Semantics/SemanticsWriter.h"
+#include "Table/Encode/Encode.h"
 
 using namespace llvm;
 
 namespace tessel::tblgen {
 namespace {
-
-using table::NameKind;
 
 class TableWriter : public TableSections {
 public:
@@ -20,27 +20,17 @@ public:
   void addRegisters();
   void addClassRelations();
   void addInstrs();
-  void addCode(const BytecodeEmitter &Emitted, const EntryPoints &Entries);
-  std::string finish();
+  void addReadLimits();
+  void addNumbered();
 
 private:
-  /// Also makes it findable.
-  table::String addName(NameKind Kind, size_t Index, StringRef Name);
   table::Slice addFeatureList(const Record &Def, StringRef Field);
 
   TargetModel &Target;
   const RegisterModel &Model;
-  std::vector<std::pair<uint64_t, uint32_t>> Names;
 };
 
 } // namespace
-
-table::String TableWriter::addName(NameKind Kind, size_t Index, StringRef Name) {
-  if (!Name.empty())
-    Names.emplace_back(table::hashName(Kind, Name),
-                       static_cast<uint32_t>(Kind) << table::NameKindShift | Index);
-  return addString(Name);
-}
 
 table::Slice TableWriter::addFeatureList(const Record &Def, StringRef Field) {
   const std::vector<const Record *> Listed = getDefList(Def, Field);
@@ -50,6 +40,9 @@ table::Slice TableWriter::addFeatureList(const Record &Def, StringRef Field) {
 void TableWriter::addProcessors() {
   for (const Record *Def : Target.Features)
     Features.push_back({addString(getText(*Def, "Name")), addFeatureList(*Def, "Implies")});
+  for (const Record *Def : getDefs(Target.Records, "IgnoredFeatures"))
+    for (const StringRef Name : getTextList(*Def, "Names"))
+      IgnoredFeatures.push_back({addString(Name), isSet(*Def, "MayBeOff")});
   for (const Record *Def : getDefs(Target.Records, "Processor")) {
     table::Slice Listed = addFeatureList(*Def, "Features");
     Listed.Size += addFeatureList(*Def, "TuneFeatures").Size;
@@ -86,7 +79,10 @@ void TableWriter::addTriples() {
   Triples.push_back({{}, {}, {}, {}, addIds(std::array{Widest ? Widest->Size : 64})});
 }
 
-void addTargetPredicates(TargetModel &Target) {
+/// Numbers the predicates that the description itself needs.
+static void addTargetPredicates(TargetModel &Target) {
+  for (const Record *Def : getDefs(Target.Records, "ReadLimit"))
+    Target.getPredicate(requireDef(*Def, "RaisedWhen"));
   for (const Record *Def : getDefs(Target.Records, "RefuseWhen"))
     Target.getPredicate(*Def->getValueAsDef("Condition"));
   for (const Record *Mode : Target.Modes)
@@ -96,7 +92,7 @@ void addTargetPredicates(TargetModel &Target) {
 
 void TableWriter::addConditions() {
   for (const PredicateInfo &Predicate : Target.Predicates)
-    Predicates.push_back({addString(Predicate.Name), 0,
+    Predicates.push_back({addString(Predicate.Name),
                           Predicate.Condition->contains(Expr::Setting) ||
                               Predicate.Condition->contains(Expr::Hook)});
   for (const Record *Def : getDefs(Target.Records, "RefuseWhen"))
@@ -128,19 +124,19 @@ void TableWriter::addConditions() {
 }
 
 void TableWriter::addRegisters() {
-  for (const auto &[Id, Reg] : enumerate(Model.Registers))
-    Registers.push_back(addName(NameKind::Register, Id, Reg.Name));
-  for (const auto &[Id, Index] : enumerate(Model.SubRegIndices))
+  for (const auto &Reg : Model.Registers)
+    Registers.push_back(addString(Reg.Name));
+  for (const auto &Index : Model.SubRegIndices)
     SubRegIndices.push_back(
-        {addName(NameKind::SubRegIndex, Id, Index.Def ? Index.Def->getName() : ""), Index.Offset,
+        {addString(Index.Def ? Index.Def->getName() : ""), Index.Offset,
          Index.Size});
   for (const auto &[Id, Class] : enumerate(Model.Classes))
-    Classes.push_back({addName(NameKind::Class, Id, Class.Def ? Class.Def->getName().lower() : ""),
+    Classes.push_back({addString(Class.Def ? Class.Def->getName().lower() : ""),
                        addIds(Class.ByMode), Class.Banks, Class.Size,
                        Model.getAllocatableClass(Id)});
   for (const auto &[Id, Bank] : enumerate(Model.Banks)) {
     Banks.push_back(
-        {addName(NameKind::Bank, Id, Bank.Def ? getText(*Bank.Def, "Name").lower() : ""),
+        {addString(Bank.Def ? getText(*Bank.Def, "Name").lower() : ""),
          Bank.OnlySize, Bank.CannotCopyFrom, Bank.OperandBanks});
     for (const RegClassId Class : Bank.DefaultClasses)
       DefaultClasses.push_back({Bank.OnlySize ? Bank.OnlySize : Model.Classes[Class].Size, Class,
@@ -168,18 +164,41 @@ void TableWriter::addClassRelations() {
 void TableWriter::addInstrs() {
   for (const Instruction &Instr : Target.Instrs.Instrs) {
     Instrs.push_back(
-        {addName(NameKind::Instr, Instr.Opc, Instr.Name), static_cast<uint32_t>(Operands.size()),
+        {addString(Instr.Name), static_cast<uint32_t>(Operands.size()),
          addIds(Instr.ImplicitDefs).Begin, Instr.Flags, static_cast<uint16_t>(Instr.Slots.size()),
          static_cast<uint8_t>(Instr.NumDefs), static_cast<uint8_t>(Instr.ImplicitDefs.size()),
          static_cast<uint16_t>(Instr.ImplicitUses.size())});
     addIds(Instr.ImplicitUses);
     append_range(Operands, Instr.Slots);
   }
-  for (const auto &[Id, Name] : enumerate(Target.Intrinsics.all()))
-    Intrinsics.push_back(addName(NameKind::Intrinsic, Id, Name));
 }
 
-void TableWriter::addCode(const BytecodeEmitter &Emitted, const EntryPoints &Entries) {
+void TableWriter::addReadLimits() {
+  const std::vector<const Record *> Defs = getDefs(Target.Records, "ReadLimit");
+  if (Defs.empty())
+    return;
+  if (!isUInt<8>(Defs.size()))
+    fail("a description may have at most 255 read limits", Defs.back());
+  for (const Record *Def : Defs) {
+    const unsigned Raising = Target.getPredicate(requireDef(*Def, "RaisedWhen"));
+    if (Predicates[Raising].IsPerFunction || !isUInt<6>(getInt(*Def, "Count")) ||
+        !isUInt<6>(getInt(*Def, "RaisedCount")))
+      fail("a read limit needs counts of 0 to 63, and a predicate on features alone", Def);
+    ReadLimits.push_back({Model.idOf(requireDef(*Def, "Bank")),
+                          static_cast<uint32_t>(getInt(*Def, "Count")), Raising,
+                          static_cast<uint32_t>(getInt(*Def, "RaisedCount")),
+                          addIds(map_range(getDefList(*Def, "Exempt"),
+                                           [&](const Record *Reg) { return Model.idOf(*Reg); }))});
+  }
+  for (const Instruction &Instr : Target.Instrs.Instrs) {
+    const auto Found = find(Defs, Instr.Def ? getDef(*Instr.Def, "Reads") : nullptr);
+    InstrReadLimits.push_back(Found == Defs.end() ? 0 : Found - Defs.begin() + 1);
+  }
+}
+
+void TableWriter::addNumbered() {
+  for (const std::string &Name : Target.Intrinsics.all())
+    Intrinsics.push_back(addString(Name));
   for (const uint64_t Shape : Target.Shapes.all())
     Shapes.push_back(std::bit_cast<LLT>(Shape));
   for (const std::string &Flags : Target.TargetFlags.all())
@@ -188,51 +207,11 @@ void TableWriter::addCode(const BytecodeEmitter &Emitted, const EntryPoints &Ent
     Hooks.push_back(addString(Each.Name));
   for (const std::string &Message : Target.Messages.all())
     Messages.push_back(addString(Message));
-  Limits.push_back({Emitted.NumSlots, std::max(Emitted.NumLocals, Target.MaxHookResults),
-                    TargetOpcode::FirstTargetOpcode});
-  for (const Label Start : Entries.Roots)
-    Roots.push_back(Emitted.Layout.getAddress(Start));
-  for (const Label Start : Entries.CombineRoots)
-    CombineRoots.push_back(Emitted.Layout.getAddress(Start));
-  for (const auto &[Predicate, Start] : zip(Predicates, Entries.Predicates))
-    Predicate.Code = Emitted.Layout.getAddress(Start);
-  Bytecode = Emitted.Layout.getCode();
 }
 
-template <typename Element>
-static table::Slice appendSection(std::string &Table, const std::vector<Element> &Section) {
-  static_assert(std::has_unique_object_representations_v<Element>,
-                "padding would vary between runs");
-  Table.resize(alignTo(Table.size(), table::SectionAlignment));
-  const table::Slice Place = {static_cast<uint32_t>(Table.size()),
-                              static_cast<uint32_t>(Section.size())};
-  Table.append(
-      StringRef(reinterpret_cast<const char *>(Section.data()), Section.size() * sizeof(Element)));
-  return Place;
-}
-
-std::string TableWriter::finish() {
-  NameIndex.resize(PowerOf2Ceil(2 * Names.size()));
-  for (auto [Place, Entry] : Names) {
-    while (NameIndex[Place % NameIndex.size()])
-      ++Place;
-    NameIndex[Place % NameIndex.size()] = Entry;
-  }
-  table::Header Header;
-  Header.TargetName = addString(Target.Name);
-  std::string Table(sizeof(Header), '\0');
-#define TESSEL_SECTION(Name, Element) Header.Name = appendSection(Table, Name);
-  TESSEL_TABLE_SECTIONS(TESSEL_SECTION)
-#undef TESSEL_SECTION
-  Header.Size = Table.size();
-  std::memcpy(Table.data(), &Header, sizeof(Header));
-  Header.Checksum = xxh3_64bits(StringRef(Table).drop_front(offsetof(table::Header, TargetName)));
-  std::memcpy(Table.data(), &Header, sizeof(Header));
-  return Table;
-}
-
-std::string writeTable(TargetModel &Target, const RuleSet &Rules, const BytecodeEmitter &Bytecode,
-                       const EntryPoints &Entries, Reporter &Report) {
+TableSections compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimize,
+                           Reporter &Report) {
+  addTargetPredicates(Target);
   TableWriter Writer(Target);
   // The names that the reader looks up most come first, and so lie together.
   Writer.addInstrs();
@@ -241,10 +220,23 @@ std::string writeTable(TargetModel &Target, const RuleSet &Rules, const Bytecode
   Writer.addProcessors();
   Writer.addTriples();
   Writer.addConditions();
+  Writer.addReadLimits();
+  writeLookups(Target, Writer);
   writeSemantics(Target, Writer, Report);
   writeRules(Target, Rules, Writer);
-  Writer.addCode(Bytecode, Entries);
-  return Writer.finish();
+  Writer.addNumbered();
+  Writer.Options = {{!Optimize, Target.MaxHookResults, TargetOpcode::FirstTargetOpcode}};
+  Writer.TargetName = Writer.addString(Target.Name);
+  Writer.indexNames();
+  if (Error Fault = encodeRules(Writer))
+    fail(toString(std::move(Fault)));
+  return std::move(Writer);
+}
+
+std::string toStoredForm(TableSections Table) {
+  Table.Roots = Table.CombineRoots = {};
+  Table.Bytecode = {};
+  return Table.join();
 }
 
 } // namespace tessel::tblgen

@@ -1,21 +1,17 @@
-// Lays a target and its bytecode out as a table.
+// Lays a target and its rules out as a table.
 #pragma once
 
-#include "BytecodeEmitter.h"
 #include "Model/TargetModel.h"
+#include "Rule/Rule.h"
+#include "Table/TableSections.h"
 
 namespace tessel::tblgen {
 
-struct EntryPoints {
-  std::vector<Label> Predicates;
-  /// By opcode.
-  std::vector<Label> Roots, CombineRoots;
-};
+/// With its bytecode. Without Optimize, that tries the rules one by one.
+TableSections compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimize,
+                           Reporter &Report);
 
-/// Numbers the predicates that the description itself needs. Call it before encoding predicates.
-void addTargetPredicates(TargetModel &Target);
-
-std::string writeTable(TargetModel &Target, const RuleSet &Rules, const BytecodeEmitter &Bytecode,
-                       const EntryPoints &Entries, Reporter &Report);
+/// What a `.tsl` file holds, which is no bytecode.
+std::string toStoredForm(TableSections Table);
 
 } // namespace tessel::tblgen

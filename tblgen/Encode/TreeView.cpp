@@ -1,6 +1,6 @@
 #include "TreeView.h"
 
-#include "DecisionTree.h"
+#include "Table/Encode/DecisionTree.h"
 
 #include "tessel/Explain/RulePrinter.h"
 
@@ -12,13 +12,14 @@ using namespace llvm;
 namespace tessel::tblgen {
 namespace {
 
+using encode::Decision;
+using encode::Decisions;
+
 class TreeView {
 public:
-  TreeView(raw_ostream &OS, const TargetDescription &Table) : OS(OS), Printer(Table) {}
+  TreeView(raw_ostream &OS, const TargetDescription &Table) : OS(OS), Table(Table), Printer(Table) {}
 
-  /// Written is the same rule in the table.
-  void addRule(const Rule &Added, form::Rule Written);
-  void print(StringRef Name, const Expr *Known, bool Optimize);
+  void print(StringRef Name, ArrayRef<uint32_t> Rules);
 
 private:
   /// Returns the node of the first.
@@ -28,10 +29,8 @@ private:
   void printEdge(unsigned From, unsigned To, StringRef Label, StringRef Style = "");
 
   raw_ostream &OS;
+  const TargetDescription &Table;
   RulePrinter Printer;
-  std::vector<const Rule *> Rules;
-  DenseMap<const Rule *, form::Rule> Forms;
-  DenseMap<const Expr *, form::Expr> Subjects;
   unsigned NumNodes = 0;
 };
 
@@ -59,13 +58,6 @@ static std::string quote(StringRef Text) {
   return Quoted + '"';
 }
 
-void TreeView::addRule(const Rule &Added, form::Rule Written) {
-  Rules.push_back(&Added);
-  Forms.try_emplace(&Added, Written);
-  for (const auto &[Place, Own] : enumerate(Added.Tests))
-    Subjects[Own.Subject] = Written.test(Place).Subject;
-}
-
 unsigned TreeView::printNode(StringRef Label, StringRef Style) {
   OS << "  n" << NumNodes << " [label=" << quote(Label) << Style << "];\n";
   return NumNodes++;
@@ -76,12 +68,12 @@ void TreeView::printEdge(unsigned From, unsigned To, StringRef Label, StringRef 
 }
 
 unsigned TreeView::printDecision(const Decision &Step) {
-  if (Step.Matched) {
-    const form::Rule Matched = Forms.at(Step.Matched);
+  const form::Expr Subject = Step.Subject;
+  if (!Subject) {
+    const form::Rule Matched(Table, Step.Matched);
     return printNode(describeRule(Matched) + "\n" + toShortString(Matched.location()),
                      ", style=filled, fillcolor=palegreen");
   }
-  const form::Expr Subject = Subjects.at(Step.Subject);
   const unsigned Node = printNode(Printer.print(Subject), ", style=rounded");
   for (const Decision::Branch &Each : Step.Branches)
     printEdge(Node, printDecisions(Each.Next),
@@ -99,22 +91,18 @@ unsigned TreeView::printDecisions(const Decisions &List) {
   return First;
 }
 
-void TreeView::print(StringRef Name, const Expr *Known, bool Optimize) {
+void TreeView::print(StringRef Name, ArrayRef<uint32_t> Rules) {
   OS << "digraph tree {\n  rankdir=LR;\n  node [shape=box];\n";
   const unsigned Start = printNode(Name, ", shape=ellipse");
-  printEdge(Start, printDecisions(buildDecisionTree(Rules, Known, Optimize)), "");
+  printEdge(Start, printDecisions(encode::TreeBuilder(Table).build(Rules, nullptr)), "");
   OS << "}\n";
 }
 
-Error printTreeView(raw_ostream &OS, const RuleSet &Rules, const TargetDescription &Table,
-                    StringRef Name, bool Optimize) {
-  TreeView View(OS, Table);
-  for (const auto &[Each, Written] : zip(Rules.Matchers, Table.FormMatchers)) {
-    if (Table.str(Written.Name) != Name)
+Error printTreeView(raw_ostream &OS, const TargetDescription &Table, StringRef Name) {
+  for (const table::FormMatcher &Each : Table.FormMatchers) {
+    if (Table.str(Each.Name) != Name)
       continue;
-    for (const auto &[Place, Case] : enumerate(Each.Cases))
-      View.addRule(Case, form::Rule(Table, Written.Cases.Begin + Place));
-    View.print(Name, nullptr, Optimize);
+    TreeView(OS, Table).print(Name, to_vector(seq(Each.Cases.Begin, Each.Cases.Begin + Each.Cases.Size)));
     return Error::success();
   }
   StringRef OpcodeName = Name;
@@ -122,17 +110,13 @@ Error printTreeView(raw_ostream &OS, const RuleSet &Rules, const TargetDescripti
   const std::optional<unsigned> Opc = Table.find(table::NameKind::Instr, OpcodeName);
   if (!Opc)
     return createStringError("'" + Name + "' is no opcode, and no matcher that a rule uses");
-  const Expr *RootOpcode = nullptr;
-  for (const auto &[Index, Each] : enumerate(Rules.Rules))
-    for (const Test &Own : Each.Tests)
-      if (Own.Subject->isAsk(Query::Opcode) && Own.Subject->Args.front()->K == Expr::Subject &&
-          is_contained(Own.Values, *Opc) && Each.Combines == Combines) {
-        RootOpcode = Own.Subject;
-        View.addRule(Each, form::Rule(Table, Index));
-      }
-  if (!RootOpcode)
+  std::vector<uint32_t> Rules;
+  for (const form::Rule Each : form::getRules(Table))
+    if (Each.combines() == Combines && is_contained(encode::getRootOpcodes(Each), *Opc))
+      Rules.push_back(Each.index());
+  if (Rules.empty())
     return createStringError(Table.getName() + " has no rule for " + Name);
-  View.print(Name, RootOpcode, Optimize);
+  TreeView(OS, Table).print(Name, Rules);
   return Error::success();
 }
 

@@ -1,16 +1,14 @@
 // Draws a decision tree for Graphviz.
 #pragma once
 
-#include "Rule/Rule.h"
-
 #include "tessel/Table/TargetDescription.h"
 
 #include "llvm/Support/Error.h"
 
 namespace tessel::tblgen {
 
-/// Name is that of an opcode or a matcher. Table is what Rules were compiled to.
-llvm::Error printTreeView(llvm::raw_ostream &OS, const RuleSet &Rules,
-                          const TargetDescription &Table, llvm::StringRef Name, bool Optimize);
+/// Name is that of an opcode or a matcher. The tree is that of all hardware modes together.
+llvm::Error printTreeView(llvm::raw_ostream &OS, const TargetDescription &Table,
+                          llvm::StringRef Name);
 
 } // namespace tessel::tblgen

@@ -2,9 +2,8 @@
 
 #include "GuardValue.h"
 #include "Model/TargetModel.h"
+#include "Support/CExpressionParser.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -18,31 +17,39 @@ constexpr uint64_t MaxNodes = 4000;
 /// Functions that each call the next one twice would otherwise take exponential time.
 constexpr unsigned MaxCalls = 10000;
 
-class GuardParser {
+class GuardParser : CExpressionParser<GuardParser, GuardValue, /*IsCpp=*/true> {
 public:
   GuardParser(StringRef Code, TargetModel &Target, const GuardScope &Scope, unsigned Depth,
               unsigned &NumCalls)
-      : Target(Target), Scope(Scope), Library(Target, Scope), Rest(Code), Depth(Depth),
-        NumCalls(NumCalls) {
-    advance();
-  }
+      : CExpressionParser(Code), Target(Target), Scope(Scope), Library(Target, Scope), Depth(Depth),
+        NumCalls(NumCalls) {}
 
   GuardValue parseAll();
 
   StringMap<GuardValue> Variables;
 
 private:
-  void advance();
-  bool consume(StringRef Text);
-  void expect(StringRef Text);
-  /// Counts one more level of nesting for as long as the result lives.
-  [[nodiscard]] auto nest();
+  friend CExpressionParser;
+
+  [[noreturn]] void failExpecting(const Twine &What) const {
+    fail("expected " + What + (Token.empty() ? Twine(" at the end") : " before '" + Token + "'"));
+  }
+  [[nodiscard]] SaveAndRestore<unsigned> nest() {
+    if (Depth >= MaxDepth)
+      fail("it is nested more than " + Twine(MaxDepth) + " deep, or calls itself");
+    return {Depth, Depth + 1};
+  }
+  GuardValue joinBinary(StringRef Operator, const GuardValue &Left, const GuardValue &Right) {
+    return checkSize(Library.applyBinary(Operator, Left, Right));
+  }
+  GuardValue joinConditional(StringRef /*At*/, const GuardValue &Condition, const GuardValue &IfTrue,
+                             const GuardValue &IfFalse) {
+    return Library.select(Condition, IfTrue, IfFalse);
+  }
   static GuardValue checkSize(const GuardValue &Value);
 
   GuardValue parseStatements();
   bool parseDeclaration();
-  GuardValue parseExpression();
-  GuardValue parseBinary(unsigned MinPrecedence);
   GuardValue parseUnary();
   GuardValue parsePrimary();
   GuardValue parseNumber();
@@ -54,48 +61,11 @@ private:
   TargetModel &Target;
   const GuardScope &Scope;
   GuardLibrary Library;
-  StringRef Rest;
-  /// Empty at the end.
-  StringRef Token;
   unsigned Depth;
   unsigned &NumCalls;
 };
 
 } // namespace
-
-static bool isNameChar(char C) { return isAlnum(C) || C == '_' || C == '$'; }
-
-void GuardParser::advance() {
-  for (Rest = Rest.ltrim(); Rest.starts_with("//") || Rest.starts_with("/*"); Rest = Rest.ltrim())
-    Rest = Rest.drop_front(2).split(Rest[1] == '/' ? "\n" : "*/").second;
-  size_t Size = Rest.starts_with("${") ? Rest.find('}') + 1 : Rest.take_while(isNameChar).size();
-  while (Size && Rest.substr(Size).starts_with("::"))
-    Size += 2 + Rest.substr(Size + 2).take_while(isNameChar).size();
-  if (!Size)
-    Size = 1 + is_contained({"&&", "||", "<<", ">>", "<=", ">=", "==", "!=", "->", "++", "--"},
-                            Rest.take_front(2));
-  Token = Rest.take_front(Size);
-  Rest = Rest.substr(Size);
-}
-
-bool GuardParser::consume(StringRef Text) {
-  if (Token != Text)
-    return false;
-  advance();
-  return true;
-}
-
-void GuardParser::expect(StringRef Text) {
-  if (!consume(Text))
-    fail("expected '" + Text + "' " +
-         (Token.empty() ? Twine("at the end") : "before '" + Token + "'"));
-}
-
-auto GuardParser::nest() {
-  if (Depth >= MaxDepth)
-    fail("it is nested more than " + Twine(MaxDepth) + " deep, or calls itself");
-  return SaveAndRestore(Depth, Depth + 1);
-}
 
 GuardValue GuardParser::checkSize(const GuardValue &Value) {
   if (Value.Parts.Integer && Value.Parts.Integer->NumNodes > MaxNodes)
@@ -111,15 +81,14 @@ GuardValue GuardParser::parseAll() {
 }
 
 bool GuardParser::parseDeclaration() {
-  const bool IsConst = consume("const");
+  const bool IsConst = accept("const");
   const std::optional<IntType> Type = GuardLibrary::findType(Token);
   if (!IsConst && ((!Type && Token != "auto") || Rest.ltrim().starts_with('(')))
     return false;
   if (!Type && Token != "auto")
     fail("unknown type '" + Token + "'");
   advance();
-  const StringRef Name = Token;
-  advance();
+  const StringRef Name = advance();
   expect("=");
   const GuardValue Value = checkSize(parseExpression());
   Variables[Name] = Type ? Library.convert(Value, *Type) : Value;
@@ -131,77 +100,39 @@ GuardValue GuardParser::parseStatements() {
   const auto Level = nest();
   while (parseDeclaration())
     ;
-  if (consume("{")) {
+  if (accept("{")) {
     const SaveAndRestore Outer(Variables);
     const GuardValue Result = parseStatements();
     expect("}");
     return Result;
   }
-  if (consume("if")) {
+  if (accept("if")) {
     expect("(");
     const GuardValue Condition = parseExpression();
     expect(")");
     if (Token != "return" && Token != "{")
       fail("the body of an 'if' must return");
     const GuardValue IfTrue = parseStatements();
-    consume("else");
+    accept("else");
     // Each return is converted on its own, unlike the arms of a conditional.
     return Library.select(Condition, GuardValue::integer(IfTrue.asInteger()),
                           GuardValue::integer(parseStatements().asInteger()));
   }
-  const bool Returns = consume("return");
+  const bool Returns = accept("return");
   const GuardValue Result = parseExpression();
   if (Returns)
     expect(";");
   return Result;
 }
 
-GuardValue GuardParser::parseExpression() {
-  const auto Level = nest();
-  const GuardValue Condition = parseBinary(1);
-  if (!consume("?"))
-    return Condition;
-  const GuardValue IfTrue = parseExpression();
-  expect(":");
-  return Library.select(Condition, IfTrue, parseExpression());
-}
-
-static constexpr unsigned AdditivePrecedence = 9;
-
-/// Zero for what is no binary operator.
-static unsigned getPrecedence(StringRef Operator) {
-  return StringSwitch<unsigned>(Operator)
-      .Case("||", 1)
-      .Case("&&", 2)
-      .Case("|", 3)
-      .Case("^", 4)
-      .Case("&", 5)
-      .Cases({"==", "!="}, 6)
-      .Cases({"<", "<=", ">", ">="}, 7)
-      .Cases({"<<", ">>"}, 8)
-      .Cases({"+", "-"}, AdditivePrecedence)
-      .Cases({"*", "/", "%"}, 10)
-      .Default(0);
-}
-
-GuardValue GuardParser::parseBinary(unsigned MinPrecedence) {
-  GuardValue Left = parseUnary();
-  while (getPrecedence(Token) >= MinPrecedence) {
-    const StringRef Operator = Token;
-    advance();
-    Left = checkSize(Library.applyBinary(Operator, Left, parseBinary(getPrecedence(Operator) + 1)));
-  }
-  return Left;
-}
-
 GuardValue GuardParser::parseUnary() {
   const auto Level = nest();
   const auto Int = [&](int64_t Value) { return GuardValue::boolean(Target.Exprs.getInt(Value)); };
-  if (consume("!"))
+  if (accept("!"))
     return Library.applyBinary("==", parseUnary(), Int(0));
-  if (consume("-"))
+  if (accept("-"))
     return Library.applyBinary("-", Int(0), parseUnary());
-  if (consume("~"))
+  if (accept("~"))
     return Library.applyBinary("^", parseUnary(), Int(-1));
   if (Token == "(") {
     const auto [Inside, After] = Rest.split(')');
@@ -212,9 +143,8 @@ GuardValue GuardParser::parseUnary() {
     }
   }
   GuardValue Value = parsePrimary();
-  while (consume(".") || consume("->")) {
-    const StringRef Method = Token;
-    advance();
+  while (accept(".") || accept("->")) {
+    const StringRef Method = advance();
     if (Value.K == GuardValue::DAG &&
         (Method == "getTargetConstant" || Method == "getSignedTargetConstant"))
       return parseTargetConstant();
@@ -228,7 +158,7 @@ GuardValue GuardParser::parseTargetConstant() {
   expect("(");
   const GuardValue Value = parseExpression();
   expect(",");
-  if (consume("SDLoc"))
+  if (accept("SDLoc"))
     parseArguments();
   else
     advance();
@@ -247,23 +177,17 @@ GuardValue GuardParser::parseTargetConstant() {
 
 SmallVector<GuardValue, 3> GuardParser::parseArguments() {
   SmallVector<GuardValue, 3> Args;
-  expect("(");
-  if (Token != ")") {
-    do
-      Args.push_back(parseExpression());
-    while (consume(","));
-  }
-  expect(")");
+  parseList([&] { Args.push_back(parseExpression()); });
   return Args;
 }
 
 GuardValue GuardParser::parsePrimary() {
-  if (consume("(")) {
+  if (accept("(")) {
     const GuardValue Inner = parseExpression();
     expect(")");
     return Inner;
   }
-  if (Token.empty() || !isNameChar(Token.front()))
+  if (Token.empty() || !isWordChar(Token.front()))
     fail(Token.empty() ? Twine("expected a value at the end") : "unexpected '" + Token + "'");
   return isDigit(Token.front()) ? parseNumber() : parseName();
 }
@@ -284,8 +208,7 @@ GuardValue GuardParser::parseNumber() {
 }
 
 GuardValue GuardParser::parseName() {
-  StringRef Name = Token;
-  advance();
+  StringRef Name = advance();
   if (const auto Variable = Variables.find(Name); Variable != Variables.end())
     return Variable->second;
   if (Name.starts_with('$')) {
@@ -297,8 +220,7 @@ GuardValue GuardParser::parseName() {
   }
   if (Name == "static_cast") {
     expect("<");
-    Name = Token;
-    advance();
+    Name = advance();
     expect(">");
   }
   if (const std::optional<IntType> Type = GuardLibrary::findType(Name); Type && Token == "(")
@@ -313,10 +235,10 @@ GuardValue GuardParser::parseName() {
   SmallVector<GuardValue, 2> TemplateArgs;
   if (Token != "(" && (Token != "<" || !(Name.contains("Int") || Name.contains("SignExtend"))))
     fail("unknown name '" + Name + "'");
-  if (consume("<")) {
+  if (accept("<")) {
     do
       TemplateArgs.push_back(parseBinary(AdditivePrecedence));
-    while (consume(","));
+    while (accept(","));
     expect(">");
   }
   SmallVector<GuardValue, 3> Args = parseArguments();

@@ -17,25 +17,6 @@ static void profile(FoldingSetNodeID &ID, Expr::Kind K, int64_t Value,
 
 void Expr::Profile(FoldingSetNodeID &ID) const { profile(ID, K, Value, Args); }
 
-static Cost getOwnCost(const Expr &E) {
-  switch (E.K) {
-  case Expr::Matcher:
-    return Cost::Matcher;
-  case Expr::MatcherHook:
-  case Expr::Hook:
-    return Cost::Hook;
-  case Expr::Operator:
-    return Cost::Arithmetic;
-  case Expr::Ask:
-    // CanFold scans the block.
-    return bytecode::asksKnownBits(static_cast<Query>(E.Value)) || E.isAsk(Query::CanFold)
-               ? Cost::KnownBits
-               : Cost::Lookup;
-  default:
-    return Cost::Lookup;
-  }
-}
-
 const Expr *ExprPool::get(Expr::Kind K, int64_t Value, ArrayRef<const Expr *> Args) {
   FoldingSetNodeID ID;
   profile(ID, K, Value, Args);
@@ -47,16 +28,13 @@ const Expr *ExprPool::get(Expr::Kind K, int64_t Value, ArrayRef<const Expr *> Ar
   Made.Value = Value;
   Made.Args.assign(Args.begin(), Args.end());
   Made.Id = Storage.size();
-  Made.Price = getOwnCost(Made);
+  Made.Price = form::getOwnCost(static_cast<form::ExprKind>(K), Value);
   Made.Kinds = 1U << K;
-  for (const Expr *const &Arg : Args) {
+  for (const Expr *Arg : Args) {
     Made.Price = std::max(Made.Price, Arg->Price);
     Made.Depth = std::max(Made.Depth, Arg->Depth + Made.isBinding());
     Made.Kinds |= Arg->Kinds;
     Made.NumNodes = SaturatingAdd(Made.NumNodes, Arg->isSlot() ? 0 : Arg->NumNodes);
-    for (const Expr *Slot : Arg->isSlot() ? ArrayRef(Arg) : ArrayRef(Arg->Reads))
-      if (!is_contained(Made.Reads, Slot))
-        Made.Reads.push_back(Slot);
   }
   Interned.InsertNode(&Made, Place);
   return &Made;

@@ -1,7 +1,7 @@
 // The interned values that rules are made of: two rules that test one thing share one Expr.
 #pragma once
 
-#include "tessel/Table/Bytecode.h"
+#include "tessel/Table/RuleForm.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/FoldingSet.h"
@@ -13,31 +13,14 @@ namespace tessel::tblgen {
 
 using bytecode::ExprOp;
 using bytecode::Query;
-
-/// How dear a test is. Cheaper ones run first.
-enum class Cost : uint8_t { Lookup, Arithmetic, Matcher, KnownBits, Hook };
+using form::Cost;
 
 struct Expr : llvm::FoldingSetNode {
+  /// As form::ExprKind, with Value for `value()` and Args for `arg()`.
   enum Kind : uint8_t {
-    // Lists of operands, which live in the executor's slots.
-    Subject,          ///< The root, or in a matcher the one operand that it is given.
-    Locals,           ///< What actions have made.
-    Def,              ///< The instruction that defines Args[0], if there is one.
-    DefThroughCopies, ///< Likewise.
-    Constant,         ///< The G_CONSTANT behind Args[0], if there is one.
-    Source,           ///< As its one operand, what copies bring to Args[0].
-    Matcher,          ///< The results of matcher number Value on Args[0], if it matches.
-    MatcherHook,      ///< Likewise for a hook.
-    Operand,          ///< Number Value of the list Args[0].
-    // Integers.
-    Int,
-    Ask,       ///< Query number Value about Args[0].
-    Predicate, ///< Whether predicate number Value holds.
-    Feature,
-    Setting,
-    Same,     ///< Whether two operands are identical.
-    Hook,     ///< Hook number Value on the instruction Args[0] and the operands after it.
-    Operator, ///< ExprOp number Value on Args.
+#define TESSEL_ENUMERATOR(Name) Name,
+    TESSEL_EXPR_KINDS(TESSEL_ENUMERATOR)
+#undef TESSEL_ENUMERATOR
   };
 
   bool isSlot() const { return K <= MatcherHook; }
@@ -61,8 +44,6 @@ struct Expr : llvm::FoldingSetNode {
   uint32_t Kinds = 0;
   /// The size of the tree that it stands for, up to the slots.
   uint64_t NumNodes = 1;
-  /// The slots that its arguments read directly.
-  llvm::SmallVector<const Expr *, 2> Reads;
 };
 
 /// Makes each distinct Expr once, and folds constants.

@@ -1,5 +1,9 @@
 #include "InputLowering.h"
 
+#include "tessel/MIR/MachineOperand.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
 using namespace llvm;
 
 namespace tessel::tblgen {
@@ -174,6 +178,18 @@ void InputLowering::lowerLiteral(const PatternNode &Node, const Place &At) {
       {Value, At.IsImmediate ? bytecode::applyOperator(ExprOp::ZeroExtend, Value, Bits) : Value});
 }
 
+/// Of a leaf such as `tglobaladdr`.
+static std::optional<OperandKind> getSymbolKind(const Record &Leaf) {
+  return StringSwitch<std::optional<OperandKind>>(getText(Leaf, "Opcode"))
+      .Cases({"ISD::TargetGlobalAddress", "ISD::TargetGlobalTLSAddress"}, OperandKind::Global)
+      .Case("ISD::TargetExternalSymbol", OperandKind::ExternalSymbol)
+      .Case("ISD::TargetConstantPool", OperandKind::ConstantPool)
+      .Case("ISD::TargetJumpTable", OperandKind::JumpTable)
+      .Case("ISD::TargetBlockAddress", OperandKind::BlockAddress)
+      .Case("ISD::TargetFrameIndex", OperandKind::FrameIndex)
+      .Default(std::nullopt);
+}
+
 Binding InputLowering::lowerLeaf(const PatternNode &Node, const Place &At) {
   Binding Bound = {.Kind = At.IsRegister ? ValueKind::Register : ValueKind::Unknown};
   if (Node.Code)
@@ -207,6 +223,8 @@ Binding InputLowering::lowerLeaf(const PatternNode &Node, const Place &At) {
                 Node.Operator->getName() + " stands where a generic instruction has a register");
   } else if (Node.Operator && !Node.isOperandLeaf()) {
     unusable("'" + Node.Operator->getName() + "' cannot be matched");
+  } else if (const auto Kind = Node.Operator ? getSymbolKind(*Node.Operator) : std::nullopt) {
+    require(Exprs.ask(Query::OperandKind, At.Operand), to_underlying(*Kind));
   }
   if (any_of(Node.Constraints,
              [&](const Record *Each) { return Target.Registers.getClassOf(Each); }) &&

@@ -1,7 +1,7 @@
 // Works out how wide registers are, and which of them overlap.
 #pragma once
 
-#include "Encode/TableSections.h"
+#include "Table/TableSections.h"
 #include "Model/TargetModel.h"
 
 namespace tessel::tblgen {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Model/Diagnostics.h"
-#include "Encode/TableSections.h"
+#include "Table/TableSections.h"
 #include "Model/TargetModel.h"
 
 namespace tessel::tblgen {

@@ -3,7 +3,7 @@
 // RUN: tessel-tblgen -I %S/Inputs %s -o %t.2
 // RUN: cmp %t.1 %t.2
 // RUN: od -c -N 12 %t.1 | FileCheck %s --check-prefix=HEADER
-// HEADER: T E S S E L \r \n 001 \0 \0 \0
+// HEADER: T E S S E L \r \n 002 \0 \0 \0
 // RUN: FileCheck %s --check-prefix=DEPS < %t.d
 // DEPS: outputs.td.tmp.1: {{.*}}Toy.td
 

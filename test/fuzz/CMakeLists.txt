@@ -26,8 +26,9 @@ add_fuzzer(fuzz-reader SOURCES ReaderFuzzer.cpp
 add_fuzzer(fuzz-selector SOURCES SelectorFuzzer.cpp FormLibrary.cpp FunctionGenerator.cpp
   LINK TesselAMDGPU TesselCombine TesselDAG TesselRISCV TesselValidate)
 add_fuzzer(fuzz-table SOURCES TableFuzzer.cpp LINK TesselExplain)
+target_include_directories(fuzz-table PRIVATE ${Tessel_SOURCE_DIR}/lib)
 add_fuzzer(fuzz-guard SOURCES GuardFuzzer.cpp LINK LLVMTableGen)
-target_include_directories(fuzz-guard PRIVATE ${Tessel_SOURCE_DIR}/tblgen)
+target_include_directories(fuzz-guard PRIVATE ${Tessel_SOURCE_DIR}/tblgen ${Tessel_SOURCE_DIR}/lib)
 
 if(TESSEL_BUILD_FUZZERS)
   # Guards need little of the pattern compiler, all of which would double the time of this build.

@@ -8,8 +8,8 @@
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
 #include "tessel/Table/CreateSubtarget.h"
-#include "tessel/Table/Disassembler.h"
-#include "tessel/Table/TableLoader.h"
+#include "Table/Disassembler.h"
+#include "tessel/Select/LoadedTarget.h"
 #include "tessel/Select/InstructionSelect.h"
 
 using namespace llvm;
@@ -71,8 +71,7 @@ static void editField(std::string &Bytes, Choices &Choose) {
 }
 
 void TableEditor::edit(Choices &Choose) {
-  // The bytecode, which is last, has the most to get wrong.
-  const size_t Index = std::min(Choose.below(Parts.size() * 3 / 2), Parts.size() - 1);
+  const size_t Index = Choose.below(Parts.size());
   std::string &Part = Parts[Index];
   const size_t ElementSize = Sections[Index].ElementSize;
   const size_t Count = Part.size() / ElementSize;
@@ -143,13 +142,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   const std::string Altered = alter(From.Table, Choose);
   // Of the exact size, so that the sanitizer sees a read past the end.
   const std::vector<char> Bytes(Altered.begin(), Altered.end());
-  const StringRef Table(Bytes.data(), Bytes.size());
-  if (Error Fault = verifyTable(Table)) {
+  std::unique_ptr<MemoryBuffer> Opened;
+  if (Error Fault = openTable({Bytes.data(), Bytes.size()}).moveInto(Opened)) {
     if (Size <= 1)
       reportFinding("a table with no edits is refused: " + toString(std::move(Fault)));
     consumeError(std::move(Fault));
     return 0;
   }
+  const StringRef Table = Opened->getBuffer();
   const TargetDescription Description(Table);
   disassemble(nulls(), Description);
   const auto Loaded = expectedToOptional(Target::create({Table, {}}));

@@ -1,5 +1,23 @@
 # What a project that uses Tessel may call. See docs/installing.md.
 
+# Makes <name>GenTable.inc. Further arguments are folders to include from.
+function(tessel_compile_description name description)
+  set(table ${CMAKE_CURRENT_BINARY_DIR}/${name}GenTable.inc)
+  cmake_path(ABSOLUTE_PATH description)
+  set(flags ${TESSEL_TBLGEN_FLAGS})
+  foreach(dir IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH dir)
+    list(APPEND flags -I ${dir})
+  endforeach()
+  add_custom_command(
+    OUTPUT ${table}
+    COMMAND Tessel::tessel-tblgen ${flags} -emit=cpp ${description} -o ${table} -d ${table}.d
+    DEPENDS Tessel::tessel-tblgen ${description}
+    DEPFILE ${table}.d
+    COMMENT "Compiling the rules of ${name}"
+    VERBATIM)
+endfunction()
+
 # tessel_add_target(NAME DESCRIPTION X.td [INCLUDE_DIRS dir...] [HOOKS header...]
 #                   [KNOWN_BITS function] [SOURCES file...])
 # The library Tessel::<NAME>, whose <NAME>Target.h declares tessel::get<NAME>Target(). That header
@@ -12,19 +30,7 @@ function(tessel_add_target name)
   endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR})
   set(table ${folder}/${name}GenTable.inc)
-  cmake_path(ABSOLUTE_PATH ARG_DESCRIPTION)
-  set(flags ${TESSEL_TBLGEN_FLAGS})
-  foreach(dir IN LISTS ARG_INCLUDE_DIRS)
-    cmake_path(ABSOLUTE_PATH dir)
-    list(APPEND flags -I ${dir})
-  endforeach()
-  add_custom_command(
-    OUTPUT ${table}
-    COMMAND Tessel::tessel-tblgen ${flags} -emit=cpp ${ARG_DESCRIPTION} -o ${table} -d ${table}.d
-    DEPENDS Tessel::tessel-tblgen ${ARG_DESCRIPTION}
-    DEPFILE ${table}.d
-    COMMENT "Compiling the rules of ${name}"
-    VERBATIM)
+  tessel_compile_description(${name} ${ARG_DESCRIPTION} ${ARG_INCLUDE_DIRS})
 
   if(NOT ${name}Target.cpp IN_LIST ARG_SOURCES)
     list(TRANSFORM ARG_HOOKS REPLACE ".+" "#include \"\\0\"\n")

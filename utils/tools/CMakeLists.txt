@@ -1,6 +1,9 @@
-tessel_add_library(TesselDriver FOLDERS Driver LINK TesselSelect)
-target_include_directories(TesselDriver PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/Driver>)
-target_compile_definitions(TesselDriver PRIVATE TESSEL_VERSION="${PROJECT_VERSION}")
+# Apart, since the pattern compiler is built ahead of selection.
+tessel_add_library(TesselCommandLine SOURCES Driver/CommandLine.cpp Driver/Outputs.cpp LINK TesselTable)
+target_include_directories(TesselCommandLine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/Driver>)
+target_compile_definitions(TesselCommandLine PRIVATE TESSEL_VERSION="${PROJECT_VERSION}")
+tessel_add_library(TesselDriver SOURCES Driver/InputFile.cpp Driver/TargetOptions.cpp
+  LINK TesselCommandLine TesselSelect)
 
 # All of tessel-llc but its targets, for tessel_add_llc too.
 tessel_add_library(TesselLlcDriver FOLDERS LlcDriver
@@ -11,7 +14,7 @@ tessel_export_headers(TesselLlcDriver Driver LlcDriver/LlcDriver.h)
 
 set(targets TesselAMDGPU TesselRISCV)
 tessel_add_tool(tessel-tblgen SOURCES tessel-tblgen/CrashGuard.cpp tessel-tblgen/main.cpp
-  LINK TesselTableGen TesselDriver)
+  LINK TesselTableGen TesselCommandLine)
 tessel_add_tool(tessel-llc SOURCES tessel-llc/main.cpp LINK TesselLlcDriver ${targets})
 tessel_add_tool(tessel-coverage SOURCES tessel-coverage/main.cpp
   LINK TesselDriver TesselExplain ${targets})

@@ -45,7 +45,7 @@ public:
   /// What N's divergence bit must be, given those of its operands.
   bool isDivergent(const SDNode &N) const;
   /// The intrinsic that moves a uniform word out of the divergent bank; empty if there is none.
-  llvm::StringRef getUniformRead() const { return UniformRead; }
+  llvm::StringRef getUniformRead() const;
 
   // Types.
 
@@ -80,7 +80,6 @@ public:
   llvm::Error checkFunction();
 
 private:
-  void readFacts();
   void findBanks();
   bool hasBinaryRule(Opcode Opc, unsigned Bits, BankId Bank);
   bool isMachineNodeDivergent(const SDNode &N) const;
@@ -96,9 +95,6 @@ private:
   /// By the log of a float's size in bits: the bank with its arithmetic, if not a bank above.
   std::array<BankId, 8> FloatBanks = {};
   llvm::SmallVector<unsigned, 4> LegalWidths;
-  llvm::SmallVector<unsigned, 4> DivergentAddressSpaces, WordAlignedAddressSpaces;
-  llvm::SmallVector<llvm::StringRef, 8> UniformIntrinsics;
-  llvm::StringRef UniformRead;
 };
 
 } // namespace tessel

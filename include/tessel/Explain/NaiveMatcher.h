@@ -65,7 +65,6 @@ private:
   Attempt::Slot bind(form::Expr Binding, const MachineInstr &User, const MachineOperand &Operand);
   void setLocals(Attempt &Case);
   std::optional<int64_t> ask(form::Expr Asked, const Attempt &In);
-  std::optional<int64_t> apply(form::Expr Operation, const Attempt &In);
   std::optional<int64_t> callHook(form::Expr Call, const Attempt &In);
 
   const Target &TheTarget;

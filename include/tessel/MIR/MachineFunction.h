@@ -123,7 +123,7 @@ public:
 
   // Virtual registers. A reference to a VRegInfo lasts until the next register is made.
 
-  VReg createVReg(RegClassId Class = 0) {
+  [[gnu::always_inline]] VReg createVReg(RegClassId Class = 0) {
     VRegs.push_back({.Class = Class});
     return VReg{static_cast<uint32_t>(VRegs.size() - 1)};
   }
@@ -149,6 +149,11 @@ public:
   /// The first call builds the use index; every edit after that keeps it up.
   UseIndex::Range uses(VReg Reg) { return getUseIndex().uses(Reg, false); }
   UseIndex::Range debugUses(VReg Reg) { return getUseIndex().uses(Reg, true); }
+  /// Edits are quicker without it.
+  void dropUseIndex() {
+    HasUseIndex = false;
+    IsWatched = !Observers.empty();
+  }
 
   // Instructions. One stays at its address, even once erased, until it is destroyed or the
   // function is reset.
@@ -237,8 +242,8 @@ private:
   static size_t getInstrSize(size_t NumOperands) {
     return sizeof(MachineInstr) + (NumOperands | 1) * sizeof(MachineOperand);
   }
-  /// Null if no destroyed instruction has the size.
-  void *takeSpare(size_t NumOperands);
+  /// Takes the storage of a destroyed instruction, if one has the size.
+  void *allocateInstr(size_t NumOperands);
   void addSpare(MachineInstr &MI);
   /// Makes AfterPrev follow Prev, and BeforeNext come ahead of Next. Null is an end of the block.
   void join(BlockId Block, MachineInstr *Prev, MachineInstr *AfterPrev, MachineInstr *Next,
@@ -248,7 +253,8 @@ private:
   void placeQuietly(MachineInstr &MI, BlockId Block, MachineInstr *Before);
   UseIndex &getUseIndex();
   void link(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
-  void unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug);
+  static void unlink(const MachineInstr &MI, llvm::ArrayRef<MachineOperand> Operands,
+                     VRegInfo *Regs, bool IsDebug);
   void indexUse(MachineInstr &MI, MachineOperand &Operand);
   void unindexUse(const MachineInstr &MI, const MachineOperand &Operand);
   // These two keep the use index up and tell the observers.
@@ -258,7 +264,7 @@ private:
 
   const Subtarget *STI = nullptr;
   const TargetDescription *Target = nullptr;
-  std::vector<VRegInfo> VRegs;
+  llvm::SmallVector<VRegInfo, 0> VRegs;
   std::vector<MachineBasicBlock> Blocks;
 
   /// Its slabs are below the size at which malloc maps pages.
@@ -301,21 +307,26 @@ inline void MachineFunction::link(MachineInstr &MI, const MachineOperand &Operan
     Info.NumUses += !IsDebug;
 }
 
-inline void MachineFunction::unlink(MachineInstr &MI, const MachineOperand &Operand, bool IsDebug) {
-  if (!Operand.isVirtualReg())
-    return;
-  VRegInfo &Info = VRegs[Operand.Id];
-  if (!(Operand.Flags & RegState::Define))
-    Info.NumUses -= !IsDebug;
-  // A replacement is inserted before the instruction that it replaces is erased.
-  else if (Info.Def == &MI)
-    Info.Def = nullptr;
+[[gnu::always_inline]] inline void MachineFunction::unlink(const MachineInstr &MI,
+                                                           llvm::ArrayRef<MachineOperand> Operands,
+                                                           VRegInfo *Regs, bool IsDebug) {
+#pragma GCC unroll 1
+  for (const MachineOperand &Operand : Operands) {
+    if (!Operand.isVirtualReg())
+      continue;
+    VRegInfo &Info = Regs[Operand.Id];
+    if (!(Operand.Flags & RegState::Define))
+      Info.NumUses -= !IsDebug;
+    // A replacement is inserted before the instruction that it replaces is erased.
+    else if (Info.Def == &MI)
+      Info.Def = nullptr;
+  }
 }
 
-inline void *MachineFunction::takeSpare(size_t NumOperands) {
+inline void *MachineFunction::allocateInstr(size_t NumOperands) {
   const size_t Class = getSizeClass(NumOperands);
   return Class < Spare.size() && Spare[Class] ? std::exchange(Spare[Class], Spare[Class]->Next)
-                                              : nullptr;
+                                              : Storage.allocate(getInstrSize(NumOperands));
 }
 
 inline void MachineFunction::addSpare(MachineInstr &MI) {
@@ -353,9 +364,7 @@ inline void MachineFunction::place(MachineInstr &MI, BlockId Block, MachineInstr
 
 inline MachineInstr &
 MachineFunction::createInstr(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands, uint32_t Flags) {
-  void *Bytes = takeSpare(Operands.size());
-  MachineInstr &MI =
-      *new (Bytes ? Bytes : Storage.allocate(getInstrSize(Operands.size()))) MachineInstr;
+  MachineInstr &MI = *new (allocateInstr(Operands.size())) MachineInstr;
   MI.Opc = Opc;
   MI.Flags = Flags;
   MI.NumOperands = Operands.size();
@@ -374,9 +383,7 @@ inline void MachineFunction::insert(MachineInstr &MI, BlockId Block, MachineInst
 [[gnu::always_inline]] inline void MachineFunction::erase(MachineInstr &MI) {
   if (IsWatched) [[unlikely]]
     announceErasing(MI);
-  const bool IsDebug = isDebug(MI);
-  for (const MachineOperand &Operand : MI.operands())
-    unlink(MI, Operand, IsDebug);
+  unlink(MI, MI.operands(), VRegs.data(), isDebug(MI));
   join(MI.Block, MI.Prev, MI.Next, MI.Next, MI.Prev);
   MI.Block = MachineInstr::NoBlock;
 }

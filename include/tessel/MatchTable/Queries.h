@@ -73,12 +73,25 @@ inline const MachineOperand &getSource(RegisterTable Regs, const MachineOperand 
 /// Whether MI, which touches memory, has side effects or is convergent, may happen at Root instead.
 bool canFoldInto(const MachineFunction &MF, const MachineInstr &MI, const MachineInstr &Root);
 
+/// Whether MI's first operand is a virtual register that nothing uses.
+inline bool hasUnusedResult(RegisterTable Regs, const MachineInstr &MI) {
+  return MI.getNumDefs() != 0 && isWholeReg(MI.getOperand(0)) &&
+         Regs.Infos[MI.getOperand(0).Id].NumUses == 0;
+}
+
+/// Whether all that MI does is to define its first operand.
+inline bool isPureValue(const MachineInstr &MI, const table::Instr &Desc) {
+  return MI.getNumDefs() == 1 && MI.getNumExplicitOperands() == MI.getNumOperands() &&
+         !Desc.is(table::MayLoad | table::MayStore | table::HasSideEffects |
+                  table::MayRaiseFPException | table::IsCall | table::IsTerminator);
+}
+
 /// Whether MI may be erased: nothing uses its results, and it has no effects.
 bool isTriviallyDead(const MachineFunction &MF, const MachineInstr &MI);
 
 int64_t queryInstr(bytecode::Query Q, const MachineFunction &MF, const MachineInstr &MI,
                    const MachineInstr &Root);
 int64_t queryOperand(bytecode::Query Q, const MachineFunction &MF, GISelKnownBits &KB,
-                     const MachineOperand &Operand);
+                     const MachineOperand &Operand, const MachineInstr &Root);
 
 } // namespace tessel

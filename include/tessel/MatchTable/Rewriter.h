@@ -2,7 +2,6 @@
 #pragma once
 
 #include "tessel/MIR/MachineFunction.h"
-#include "tessel/MIR/ProcessorHints.h"
 #include "tessel/Table/Bytecode.h"
 
 #include "llvm/ADT/Twine.h"
@@ -17,21 +16,9 @@ class Rewriter {
 public:
   static constexpr unsigned MainInstr =
       bytecode::TakesFlags | bytecode::TakesMemory | bytecode::TakesExtras;
-  /// Of an instruction that a trace writes by itself.
-  static constexpr unsigned MostQuickUses = 4;
   class Output;
 
   void startFunction(MachineFunction &Function);
-  /// To be called after code that may have given the function an observer or a use index.
-  void checkWatchers();
-  /// To be called after code that may have changed anything at all.
-  void noteDisturbance() {
-    CalmRegs = nullptr;
-    checkWatchers();
-  }
-  /// Whether since calmDown there has been none of that, no refusal, and no move of the registers.
-  bool isCalm() const { return CalmRegs == MF->getInfos().data(); }
-  void calmDown() { CalmRegs = MF->getInfos().data(); }
   /// What is emitted from now on goes ahead of NewRoot.
   void begin(MachineInstr &NewRoot) { Root = &NewRoot; }
   MachineInstr &getRoot() const { return *Root; }
@@ -76,9 +63,9 @@ public:
   /// Reg's class, or else the default for its bank and size, or else zero.
   RegClassId getClassOrDefault(VReg Reg) const {
     const VRegInfo &Info = MF->getInfo(Reg);
-    return Info.Class || Info.Shape
-               ? getClassByShape(Info)
-               : MF->getSubtarget().findDefaultClass(Info.Bank, MF->getType(Reg).getSizeInBits());
+    return Info.Class   ? Info.Class
+           : Info.Shape ? DefaultClasses[Info.getKind()]
+                        : MF->getSubtarget().findDefaultClass(Info.Bank, MF->getType(Reg).getSizeInBits());
   }
   /// Narrows Reg's class to lie within Class. False, with nothing changed, if it cannot.
   bool tryConstrain(VReg Reg, RegClassId Class);
@@ -99,83 +86,50 @@ public:
 
   // What the clean-up after selection needs to know of the output. What is emitted is noted.
 
-  [[gnu::always_inline]] void note(MachineInstr &MI, const table::Instr &Desc) {
-    if (MI.getOpcode() == TargetOpcode::COPY) {
-      if (MI.getOperand(0).isVirtualReg() && MI.getOperand(1).isVirtualReg())
-        Copies.push_back(&MI);
-    } else if (Desc.is(table::IsCall)) [[unlikely]] {
-      MF->HasCalls |= !Desc.is(table::IsReturn);
-    }
+  [[gnu::always_inline]] void noteIfCopy(MachineInstr &MI) {
+    if (MI.getOpcode() == TargetOpcode::COPY && MI.getOperand(0).isVirtualReg() &&
+        isWholeReg(MI.getOperand(1)))
+      Copies.push_back(&MI);
   }
-  /// Notes the uses among MI's operands, and says whether any is killed.
+  /// Notes the uses among MI's operands, and says whether any operand is killed.
   [[gnu::always_inline]] bool noteUses(const MachineInstr &MI) {
-    reserveUses(MI.getNumOperands());
-    const MachineOperand **Next = NextUse;
     unsigned Flags = 0;
 #pragma GCC unroll 1
     for (const MachineOperand &Operand : MI.operands()) {
       if (!Operand.isVirtualReg())
         continue;
-      *Next = &Operand;
-      Next += ~Operand.Flags & RegState::Define;
+      if (!(Operand.Flags & RegState::Define))
+        Uses.push_back(&Operand);
       Flags |= Operand.Flags;
     }
-    NextUse = Next;
     return Flags & RegState::Kill;
-  }
-  /// Notes a copy of two operands with a virtual source. False, with nothing noted, if room is
-  /// short.
-  [[gnu::always_inline]] bool tryNoteCopy(MachineInstr &Copy) {
-    if (NextUse == UsesEnd || Copies.size() >= Copies.capacity())
-      return false;
-    *NextUse++ = &Copy.getOperand(1);
-    if (Copy.getOperand(0).isVirtualReg())
-      Copies.push_back(&Copy);
-    return true;
   }
   /// Those between virtual registers.
   llvm::ArrayRef<MachineInstr *> getCopies() const { return Copies; }
   /// The operands that read virtual registers.
-  llvm::ArrayRef<const MachineOperand *> getUses() const { return {Uses.data(), NextUse}; }
+  llvm::ArrayRef<const MachineOperand *> getUses() const { return Uses; }
 
 private:
-  RegClassId getClassByShape(const VRegInfo &Info) const {
-    return chooseWithoutBranch(Info.Class != 0, Info.Class, DefaultClasses[Info.getKind()]);
-  }
-  bool hasRoomForUses(size_t Count) const {
-    return reinterpret_cast<uintptr_t>(NextUse) + Count * sizeof(void *) <=
-           reinterpret_cast<uintptr_t>(UsesEnd);
-  }
-  void reserveUses(size_t Count) {
-    if (!hasRoomForUses(Count)) [[unlikely]]
-      growUses(Count);
-  }
-  MachineInstr &open(Opcode Opc, unsigned Flags, size_t NumOperands, unsigned NumDefs);
-  void growUses(size_t Count);
-  /// Constrains the operands of MI that the fast way could not, with copies where need be.
+  /// Constrains the operands of MI that the quick way could not, with copies where need be.
   void fitOperands(MachineInstr &MI);
+  void limitReads(MachineInstr &MI);
   VReg createStandIn(const MachineOperand &Operand, RegClassId Class);
+  /// Makes an operand of MI the register, with a copy ahead of Before.
+  MachineInstr &reroute(MachineInstr &MI, unsigned Index, VReg StandIn, MachineInstr *Before);
 
   MachineFunction *MF = nullptr;
   const TargetDescription *Target = nullptr;
   // Of the target and the subtarget, one load nearer.
-  const table::Instr *Instrs = nullptr;
   const RegClassId *ResolvedClasses = nullptr;
   const RegClassId *DefaultClasses = nullptr;
+  const RegClassId *CommonSubClasses = nullptr;
+  size_t NumClasses = 0;
+  const uint8_t *HasReadLimit = nullptr;
 
   MachineInstr *Root = nullptr;
-  /// What a trace has written and left to be settled.
-  MachineInstr *Last = nullptr;
-
-  const VRegInfo *CalmRegs = nullptr;
   std::string Refusal;
-  llvm::SmallVector<MachineInstr *, 0> Copies;
-  /// Only those ahead of NextUse are set.
-  llvm::SmallVector<const MachineOperand *, 1> Uses;
-  const MachineOperand **NextUse = nullptr;
-  const MachineOperand **UsesEnd = nullptr;
-  /// A trace writes by itself only while NextUse is ahead of this.
-  const MachineOperand **QuickUsesEnd = nullptr;
+  std::vector<MachineInstr *> Copies;
+  std::vector<const MachineOperand *> Uses;
   struct KnownSubReg {
     unsigned Offset = ~0U;
     unsigned Size = 0;

@@ -30,7 +30,7 @@ public:
 
   const SelectionStats &getStats() const { return Stats; }
 
-  /// Null for none. Without one, selection spends nothing on being watched.
+  /// Null for none.
   void setListener(SelectionListener *New) { Listener = New; }
 
   /// After an error: the generic instruction that no rule matched, if that was the cause. It is
@@ -41,14 +41,11 @@ public:
   llvm::ArrayRef<uint8_t> getPredicates() const { return Executor.getPredicates(); }
 
 private:
-  class DefaultSteps;
-  /// Steps are given the rewriter, and find the pass through it.
-  struct OwnedRewriter : Rewriter {
-    InstructionSelect *Owner = nullptr;
-  };
-
-  /// As GIMatchTableExecutor::selectUpFrom, for the listener to see.
-  bool selectWatchedUpFrom(MachineInstr &Last);
+  /// False if it had to stop, at the rewriter's root.
+  bool selectBlock(const MachineBasicBlock &Block);
+  bool eraseIfDead(MachineInstr &MI);
+  bool selectWithoutRule(MachineInstr &MI);
+  void keep(MachineInstr &MI);
   llvm::Error cannotSelect(const MachineInstr &MI, const llvm::Twine &Reason) const;
 
   // In CleanUp.cpp.
@@ -59,7 +56,7 @@ private:
 
   const TargetDescription &Description;
   GISelKnownBits KB;
-  OwnedRewriter Out;
+  Rewriter Out;
   GIMatchTableExecutor Executor;
   MachineFunction *MF = nullptr;
   SelectionListener *Listener = nullptr;

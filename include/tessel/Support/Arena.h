@@ -15,20 +15,14 @@ public:
 
   /// Size must keep what follows aligned.
   void *allocate(size_t Size) {
-    makeRoom(Size);
-    return std::exchange(Next, Next + Size);
-  }
-  bool hasRoom(size_t Size) const { return Size <= static_cast<size_t>(End - Next); }
-  void makeRoom(size_t Size) {
-    if (!hasRoom(Size)) [[unlikely]]
+    if (Size > static_cast<size_t>(End - Next)) [[unlikely]]
       startSlab(Size);
+    return std::exchange(Next, Next + Size);
   }
   void reset() {
     NumInUse = 0;
     Next = End = nullptr;
   }
-  /// Roughly how much is in use.
-  size_t getSize() const { return NumInUse * SlabSize; }
 
 private:
   struct Slab {

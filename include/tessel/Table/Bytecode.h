@@ -48,48 +48,19 @@ enum class Item : uint8_t {
   RestOf,
 };
 
-/// X(name, fields). Expressions are trees in prefix order. The letters are those of Encoding.h, and
-///   q query    F feature    z an expression that may be skipped, after its size
-///   *          a count, then that many operands
+// clang-format off
 #define TESSEL_EXPR_OPS(X)                                                                         \
-  X(Int, "k")                                                                                      \
-  X(Query, "qo")                                                                                   \
-  X(Feature, "F")                                                                                  \
-  X(Setting, "G")                                                                                  \
-  X(Same, "oo")                                                                                    \
-  X(Hook, "Hs*")                                                                                   \
-  X(AndThen, "ez")                                                                                 \
-  X(OrElse, "ez")                                                                                  \
-  X(IfElse, "ezz")                                                                                 \
-  X(CountTrailingZeros, "e")                                                                       \
-  X(CountLeadingZeros, "e")                                                                        \
-  X(CountOnes, "e")                                                                                \
-  X(Add, "ee")                                                                                     \
-  X(Sub, "ee")                                                                                     \
-  X(Mul, "ee")                                                                                     \
-  X(SDiv, "ee")                                                                                    \
-  X(SRem, "ee")                                                                                    \
-  X(UDiv, "ee")                                                                                    \
-  X(URem, "ee")                                                                                    \
-  X(And, "ee")                                                                                     \
-  X(Or, "ee")                                                                                      \
-  X(Xor, "ee")                                                                                     \
-  X(Shl, "ee")                                                                                     \
-  X(AShr, "ee")                                                                                    \
-  X(LShr, "ee")                                                                                    \
-  X(Eq, "ee")                                                                                      \
-  X(Ne, "ee")                                                                                      \
-  X(SLt, "ee")                                                                                     \
-  X(SLe, "ee")                                                                                     \
-  X(ULt, "ee")                                                                                     \
-  X(ULe, "ee")                                                                                     \
-  X(SignExtend, "ee")                                                                              \
-  X(ZeroExtend, "ee")                                                                              \
-  X(FitsSigned, "ee")                                                                              \
-  X(FitsUnsigned, "ee")
+  X(Int) X(Query) X(Feature) X(Setting) X(Same) X(Hook)                                            \
+  X(AndThen) X(OrElse) X(IfElse)                                                                   \
+  X(CountTrailingZeros) X(CountLeadingZeros) X(CountOnes)                                          \
+  X(Add) X(Sub) X(Mul) X(SDiv) X(SRem) X(UDiv) X(URem)                                             \
+  X(And) X(Or) X(Xor) X(Shl) X(AShr) X(LShr)                                                       \
+  X(Eq) X(Ne) X(SLt) X(SLe) X(ULt) X(ULe)                                                          \
+  X(SignExtend) X(ZeroExtend) X(FitsSigned) X(FitsUnsigned)
+// clang-format on
 
 /// X(name, name in guards). Those up to CanFold ask about an instruction and the others about an
-/// operand; those from KnownZeros on ask GISelKnownBits.
+/// operand. Stored tables hold these numbers, and those of the lists above: add only at the end.
 #define TESSEL_QUERIES(X)                                                                          \
   X(Opcode, "")                                                                                    \
   X(NumDefs, "")                                                                                   \
@@ -122,15 +93,21 @@ enum class Item : uint8_t {
   X(SignBitIsZero, "signBitIsZero")                                                                \
   X(NumSignBits, "numSignBits")                                                                    \
   X(IsNeverNaN, "isNeverNaN")                                                                      \
-  X(IsNeverZero, "isNeverZero")
+  X(IsNeverZero, "isNeverZero") \
+  X(OperandKind, "operandKind") \
+  X(PhysicalRegister, "physicalRegister")
 
-#define TESSEL_ENUMERATOR(Name, Text) Name,
+#define TESSEL_ENUMERATOR(Name, ...) Name,
 enum class ExprOp : uint8_t { TESSEL_EXPR_OPS(TESSEL_ENUMERATOR) };
 enum class Query : uint8_t { TESSEL_QUERIES(TESSEL_ENUMERATOR) };
 #undef TESSEL_ENUMERATOR
 
+#define TESSEL_ONE(...) +1 // NOLINT(bugprone-macro-parentheses)
+inline constexpr unsigned NumQueries = 0 TESSEL_QUERIES(TESSEL_ONE);
+#undef TESSEL_ONE
+
 constexpr bool isAboutInstr(Query Q) { return Q <= Query::CanFold; }
-constexpr bool asksKnownBits(Query Q) { return Q >= Query::KnownZeros; }
+constexpr bool asksKnownBits(Query Q) { return Q >= Query::KnownZeros && Q <= Query::IsNeverZero; }
 constexpr bool isYesOrNo(Query Q) {
   return Q == Query::CanFold || Q == Query::IsImm || Q == Query::IsInRootBlock ||
          Q == Query::SignBitIsZero || Q == Query::IsNeverNaN || Q == Query::IsNeverZero;
@@ -138,8 +115,12 @@ constexpr bool isYesOrNo(Query Q) {
 constexpr bool isUnary(ExprOp Operator) {
   return Operator >= ExprOp::CountTrailingZeros && Operator <= ExprOp::CountOnes;
 }
+/// Of those from AndThen on.
+constexpr unsigned getArity(ExprOp Operator) {
+  return Operator == ExprOp::IfElse ? 3 : isUnary(Operator) ? 1 : 2;
+}
 
-/// The first byte after a Build's opcode. The second has a bit for each dead implicit definition.
+/// A Build's second field. Its third has a bit for each dead implicit definition.
 enum BuildFlag : uint8_t {
   TakesFlags = 1 << 0,       ///< The root's fast-math and other flags.
   TakesPoisonFlags = 1 << 1, ///< It alone computes the root's result.

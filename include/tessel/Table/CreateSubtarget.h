@@ -15,4 +15,7 @@ bool supportsTriple(const TargetDescription &Target, llvm::StringRef Triple);
 llvm::Expected<Subtarget> createSubtarget(const TargetDescription &Target, llvm::StringRef Triple,
                                           llvm::StringRef Processor, llvm::StringRef Features);
 
+/// The hardware mode, given whether each predicate holds.
+unsigned findMode(const TargetDescription &Target, llvm::ArrayRef<uint8_t> Predicates);
+
 } // namespace tessel

@@ -41,6 +41,30 @@ namespace tessel::form {
 enum class ExprKind : uint8_t { TESSEL_EXPR_KINDS(TESSEL_ENUMERATOR) };
 #undef TESSEL_ENUMERATOR
 
+/// How dear a test is. Cheaper ones run first.
+enum class Cost : uint8_t { Lookup, Arithmetic, Matcher, KnownBits, Hook };
+
+/// Of an expression without its arguments.
+constexpr Cost getOwnCost(ExprKind Kind, int64_t Value) {
+  switch (Kind) {
+  case ExprKind::Matcher:
+    return Cost::Matcher;
+  case ExprKind::MatcherHook:
+  case ExprKind::Hook:
+    return Cost::Hook;
+  case ExprKind::Operator:
+    return Cost::Arithmetic;
+  case ExprKind::Ask:
+    // CanFold scans the block.
+    return asksKnownBits(static_cast<bytecode::Query>(Value)) ||
+                   static_cast<bytecode::Query>(Value) == bytecode::Query::CanFold
+               ? Cost::KnownBits
+               : Cost::Lookup;
+  default:
+    return Cost::Lookup;
+  }
+}
+
 /// The handles that Make gives for the indices of a slice.
 template <typename Maker> auto mapSlice(table::Slice Run, Maker Make) {
   return llvm::map_range(llvm::seq(Run.Begin, Run.Begin + Run.Size), Make);
@@ -81,6 +105,11 @@ private:
   const TargetDescription *Target = nullptr;
   table::ExprId Id = 0;
 };
+
+/// The value of an integer, where ReadLeaf gives that of each part that is no constant and no
+/// operator. None if it depends on a part whose value is not known.
+std::optional<int64_t> evaluate(Expr Value,
+                                llvm::function_ref<std::optional<int64_t>(Expr)> ReadLeaf);
 
 /// Holds if Subject has one of the Values. With no Values, it holds if Subject is not zero, or
 /// for a binding, if it can be made.

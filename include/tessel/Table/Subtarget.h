@@ -19,6 +19,8 @@ struct Subtarget {
   unsigned Mode = 0;
   /// By class: the class itself, or the one that it stands for in this mode.
   std::vector<RegClassId> ResolvedClasses;
+  /// By class: whether instructions can read only so many of its registers.
+  std::vector<uint8_t> HasReadLimit;
   /// A cache of findDefaultClass, by getKind.
   std::vector<RegClassId> DefaultClasses;
 

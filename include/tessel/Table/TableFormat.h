@@ -18,7 +18,7 @@ namespace tessel::table {
 static_assert(std::endian::native == std::endian::little, "tables are little-endian");
 
 inline constexpr std::array<char, 8> Magic = {'T', 'E', 'S', 'S', 'E', 'L', '\r', '\n'};
-inline constexpr uint32_t FormatVersion = 1;
+inline constexpr uint32_t FormatVersion = 2;
 
 struct Triple {
   String Arch;
@@ -33,6 +33,13 @@ struct Feature {
   Slice Implies; ///< In IdLists.
 };
 
+/// A feature of LLVM's target on which no rule depends. A table that lists any of them refuses to
+/// switch on a feature that it does not know.
+struct IgnoredFeature {
+  String Name;
+  uint32_t MayBeOff;
+};
+
 struct Processor {
   String Name;
   Slice Features; ///< In IdLists.
@@ -41,7 +48,6 @@ struct Processor {
 /// A condition on the processor or on the function, evaluated ahead of matching.
 struct Predicate {
   String Name;
-  uint32_t Code; ///< An expression in Bytecode.
   uint32_t IsPerFunction;
 };
 
@@ -140,9 +146,34 @@ struct Setting {
   int32_t Default;
 };
 
-struct Limits {
-  uint32_t NumSlots;
+/// How many different registers of a bank one instruction can read.
+struct ReadLimit {
+  uint32_t Bank;
+  uint32_t Count;
+  uint32_t RaisedWhen; ///< A predicate on features.
+  uint32_t RaisedCount;
+  Slice Exempt; ///< In IdLists: physical registers that do not count.
+};
+
+enum class NameKind : uint8_t { Instr = 1, Register, Class, Bank, SubRegIndex, Intrinsic };
+
+struct LookupCell {
+  static constexpr uint32_t Integer = 0;
+
+  uint32_t Kind; ///< Integer, or a NameKind.
+  int32_t Value;
+};
+
+/// A row of a look-up table. Those of one table lie together.
+struct LookupRow {
+  String Table;
+  Slice Cells; ///< In LookupCells.
+};
+
+struct Options {
+  uint32_t IsNaive; ///< The bytecode tries the rules one by one.
   uint32_t NumLocals;
+  /// How many of the instructions every target had when the table was compiled.
   uint32_t NumStandardOpcodes;
 };
 
@@ -151,7 +182,7 @@ struct Limits {
   X(Strings, char)                                                                                 \
   X(IdLists, uint16_t)                                                                             \
   X(NameIndex, uint32_t) /* An open hash table of NameKind << 24 | index; see hashName. */         \
-  X(Limits, table::Limits)                                                                         \
+  X(Options, table::Options)                                                                         \
   X(Triples, table::Triple)                                                                        \
   X(Features, table::Feature)                                                                      \
   X(Processors, table::Processor)                                                                  \
@@ -177,8 +208,14 @@ struct Limits {
   X(Messages, table::String)                                                                       \
   TESSEL_RULE_SECTIONS(X)                                                                          \
   TESSEL_SEMANTICS_SECTIONS(X)                                                                     \
-  X(Roots, uint32_t)        /* By opcode: where in Bytecode matching starts, or 0. */              \
-  X(CombineRoots, uint32_t) /* Likewise for combine rules. */                                      \
+  X(IgnoredFeatures, table::IgnoredFeature) \
+  X(ReadLimits, table::ReadLimit) \
+  X(InstrReadLimits, uint8_t) /* By opcode, if there are any: one more than the index, or 0. */ \
+  X(LookupRows, table::LookupRow) \
+  X(LookupCells, table::LookupCell) \
+  /* A file leaves the rest empty. They are made from the rules on loading. */ \
+  X(Roots, uint32_t)        /* mode x opcode: a far jump to where matching starts, or 0 */ \
+  X(CombineRoots, uint32_t) /* Likewise for combine rules. */ \
   X(Bytecode, uint8_t)
 
 struct Header {
@@ -194,8 +231,6 @@ struct Header {
 };
 
 inline constexpr size_t SectionAlignment = 8;
-
-enum class NameKind : uint8_t { Instr = 1, Register, Class, Bank, SubRegIndex, Intrinsic };
 
 inline constexpr unsigned NameKindShift = 24;
 

@@ -15,7 +15,9 @@ class TargetDescription {
 public:
   /// The table is trusted, and aligned to table::SectionAlignment.
   explicit TargetDescription(llvm::StringRef Table);
+  TargetDescription() = default;
 
+  table::String TargetName;
 #define TESSEL_SECTION(Name, Element) llvm::ArrayRef<Element> Name;
   TESSEL_TABLE_SECTIONS(TESSEL_SECTION)
 #undef TESSEL_SECTION
@@ -29,6 +31,7 @@ public:
   /// Names are spelled as in MIR, without `$` or `@`.
   std::optional<unsigned> find(table::NameKind Kind, llvm::StringRef Name) const;
   llvm::StringRef getName(table::NameKind Kind, unsigned Index) const;
+  size_t countNames(table::NameKind Kind) const;
   ShapeId findShape(LLT Type) const;
   /// Zero if no index names exactly these bits.
   SubRegId findSubRegIndex(unsigned Offset, unsigned Size) const;
@@ -43,6 +46,16 @@ public:
     return {IdLists.data() + Desc.FirstImplicit + Desc.NumImplicitDefs, Desc.NumImplicitUses};
   }
 
+  const table::ReadLimit *findReadLimit(Opcode Opc) const {
+    return Opc < InstrReadLimits.size() && InstrReadLimits[Opc]
+               ? &ReadLimits[InstrReadLimits[Opc] - 1]
+               : nullptr;
+  }
+
+  /// The class itself, or the one that it stands for in the mode.
+  RegClassId resolveClass(RegClassId Class, unsigned Mode) const {
+    return Classes[Class].ByMode.Size ? ids(Classes[Class].ByMode)[Mode] : Class;
+  }
   bool contains(RegClassId Class, PhysReg Reg) const {
     return testBit(ClassMembers, Class * Registers.size() + Reg);
   }
@@ -64,8 +77,6 @@ private:
   static bool testBit(llvm::ArrayRef<uint8_t> Bits, size_t Index) {
     return (Bits[Index / 8] >> Index % 8 & 1) != 0;
   }
-
-  table::String TargetName;
 };
 
 } // namespace tessel

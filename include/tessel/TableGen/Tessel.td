@@ -21,6 +21,36 @@ class RefuseWhen<Predicate condition, string message> {
   string Message = message;
 }
 
+// Features of LLVM's target that change nothing about which selections are right, by their names.
+// Once a description lists any, it refuses to have an unknown feature switched on. Without
+// `mayBeOff`, it also refuses to have these switched off.
+class IgnoredFeatures<list<string> names, bit mayBeOff = true> {
+  list<string> Names = names;
+  bit MayBeOff = mayBeOff;
+}
+
+// An instruction reads at most `count` different registers of the bank, or `raisedCount` on the
+// processors for which the predicate holds. Selection copies any more to another bank.
+class ReadLimit<RegisterBank bank, int count, Predicate raisedWhen, int raisedCount,
+                list<Register> exempt = []> {
+  RegisterBank Bank = bank;
+  int Count = count;
+  Predicate RaisedWhen = raisedWhen;
+  int RaisedCount = raisedCount;
+  list<Register> Exempt = exempt;
+}
+
+// Mixed into the instructions that have the limit.
+class LimitedBy<ReadLimit limit> {
+  ReadLimit Reads = limit;
+}
+
+// Adds rows `(ops cell, ...)` to a table that C++ reads through tessel::Lookup.
+class LookupRows<string table, list<dag> rows> {
+  string Table = table;
+  list<dag> Rows = rows;
+}
+
 // Says more of a bank than its classes do.
 class BankDetails<RegisterBank bank, list<RegisterClassLike> defaultClasses,
                   list<RegisterBank> cannotCopyFrom = [], int onlySize = 0> {

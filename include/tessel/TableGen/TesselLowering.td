@@ -2,24 +2,20 @@
 #ifndef TESSEL_LOWERING_TD
 #define TESSEL_LOWERING_TD
 
-// A table holds each as a setting that no function changes.
-class LoweringFact<string key, list<string> items>
-    : FunctionSettingIs<"lowering." # key, !interleave(items, ",")>;
-
-class AddressSpaceFact<string key, list<int> spaces>
-    : LoweringFact<key, !foreach(space, spaces, !cast<string>(space))>;
-
 // A load from one of these address spaces may differ between lanes even if its address does not.
-class DivergentLoads<list<int> spaces> : AddressSpaceFact<"divergentLoads", spaces>;
+class DivergentLoads<list<int> spaces>
+    : LookupRows<"divergentLoads", !foreach(space, spaces, (ops space))>;
 
 // Here an access needs no more alignment than the narrowest legal integer. Elsewhere it needs that
 // of its size.
-class WordAligned<list<int> spaces> : AddressSpaceFact<"wordAligned", spaces>;
+class WordAligned<list<int> spaces>
+    : LookupRows<"wordAligned", !foreach(space, spaces, (ops space))>;
 
 // These intrinsics give all lanes one result. Any other is taken to be divergent.
-class UniformIntrinsics<list<string> names> : LoweringFact<"uniformIntrinsics", names>;
+class UniformIntrinsics<list<string> names>
+    : LookupRows<"uniformIntrinsics", !foreach(name, names, (ops name))>;
 
 // The intrinsic that moves a word which all lanes have to the uniform bank.
-class UniformRead<string name> : LoweringFact<"uniformRead", [name]>;
+class UniformRead<string name> : LookupRows<"uniformRead", [(ops name)]>;
 
 #endif // TESSEL_LOWERING_TD

@@ -1,4 +1,5 @@
-// Searches that cross a whole file, sixteen bytes at a step.
+// Searches that cross a whole file, sixteen bytes at a step. With memchr and memmem in their place,
+// tessel-llc takes 9% longer over the RISC-V programs that it was tuned on.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

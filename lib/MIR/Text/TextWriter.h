@@ -1,11 +1,9 @@
 // Gathers the many short pieces of printed MIR, more cheaply than a raw_ostream takes them.
 #pragma once
 
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <array>
-#include <bit>
 #include <charconv>
 #include <concepts>
 #include <cstring>
@@ -32,7 +30,7 @@ public:
     return advanceTo(To + Text.size());
   }
   template <std::integral Integer> TextWriter &operator<<(Integer Value) {
-    return static_cast<uint64_t>(Value) < 100'000'000 ? writeEightDigits(Value) : writeLong(Value);
+    return advanceTo(std::to_chars(At, At + MaxPiece, Value).ptr);
   }
 
 private:
@@ -55,10 +53,6 @@ private:
     return *this;
   }
 
-  template <std::integral Integer> [[gnu::noinline]] TextWriter &writeLong(Integer Value) {
-    return advanceTo(std::to_chars(At, At + MaxPiece, Value).ptr);
-  }
-
   /// Two moves that overlap copy most names without a call.
   [[gnu::always_inline]] static void copyShort(char *To, const char *From, size_t Size) {
     if (Size >= 4 && Size <= 8) {
@@ -70,20 +64,6 @@ private:
     } else if (Size != 0) {
       std::memcpy(To, From, Size);
     }
-  }
-
-  /// Splits Value into halves, quarters and digits, all in one word, since a loop over the digits
-  /// is mispredicted at nearly every register. Each multiplication and shift is a division.
-  TextWriter &writeEightDigits(uint32_t Value) {
-    const uint64_t Halves = Value / 10000 | uint64_t{Value % 10000} << 32;
-    const uint64_t Hundreds = (Halves * 10486 >> 20) & 0x0000007f'0000007f;
-    const uint64_t Quarters = Hundreds | (Halves - Hundreds * 100) << 16;
-    const uint64_t Tens = (Quarters * 103 >> 10) & 0x000f000f'000f000f;
-    const uint64_t Digits = Tens | (Quarters - Tens * 10) << 8;
-    const unsigned LeadingZeros = std::countr_zero(Digits | uint64_t{1} << 56) / 8;
-    char *const To = At;
-    llvm::support::endian::write64le(To, (Digits | 0x30303030'30303030) >> LeadingZeros * 8);
-    return advanceTo(To + 8 - LeadingZeros);
   }
 
   llvm::raw_ostream &OS;

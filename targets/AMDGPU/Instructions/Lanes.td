@@ -17,7 +17,8 @@ let isConvergent = true in {
   def V_READFIRSTLANE_B32 : VALU<SReg_32_XM0, [VRegOrLds_32]>, Means<"read_first_lane($src0)">;
   let Uses = []<Register> in
   def V_READLANE_B32 : VALU<SReg_32_XM0, [VRegOrLds_32, SSrc32]>, Means<"read_lane($src0, $src1)">;
-  let Uses = []<Register>, Constraints = "$src2 = $dst" in
+  // A later pass moves the lane's number to M0, if the constant bus is too narrow.
+  let Uses = []<Register>, Constraints = "$src2 = $dst", Reads = ? in
   def V_WRITELANE_B32 : VALU<VGPR_32, [SSrc32, SSrc32, VGPR_32]>,
                         Means<"write_lane($src0, $src1, $src2)">;
   let Constraints = "$src0 = $dst" in
@@ -57,7 +58,7 @@ foreach name = ["permute", "bpermute"] in {
   def : IntrinsicMeans<"ds." # name, AcrossLanes<name, "$1, $2">.Text>;
 }
 
-let Uses = [M0, EXEC] in {
+let Uses = [M0, EXEC], Reads = ? in {
   def V_MOVRELS_B32_e32 : VALU<VGPR_32, [VGPR_32]>, Means<S_MOVRELS_B32.Meaning>;
   let hasSideEffects = true in
   foreach length = IndexedLengths in {

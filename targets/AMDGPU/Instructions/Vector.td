@@ -1,6 +1,10 @@
 // What the instructions of the vector ALU share: the order of their operands, and how they read
 // sources and write results. Rules select the 64-bit encodings, which a later pass shrinks.
 
+// The constant bus brings scalar registers to the vector ALU.
+def ConstantBus : ReadLimit<SGPR, 1, IsGFX10Plus, 2, [EXEC, EXEC_LO, MODE]>;
+def NarrowBus : ReadLimit<SGPR, 1, IsGFX10Plus, 1, ConstantBus.Exempt>;
+
 // Each source follows an operand of the kind in `modifiers`, if that list has one.
 class VALU<RegisterClassLike dst, list<DAGOperand> sources, list<DAGOperand> modifiers = [],
            list<DAGOperand> fields = []>
@@ -12,7 +16,8 @@ class VALU<RegisterClassLike dst, list<DAGOperand> sources, list<DAGOperand> mod
                                            !cond(!eq(fields[i], Clamp) : "clamp",
                                                  !eq(fields[i], OutputScale) : "scale",
                                                  !eq(fields[i], HalfSelect) : "op_sel",
-                                                 true : "field" # i))))> {
+                                                 true : "field" # i))))>,
+      LimitedBy<ConstantBus> {
   let Uses = [EXEC];
 }
 

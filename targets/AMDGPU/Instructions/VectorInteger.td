@@ -85,6 +85,7 @@ defvar Shifts = [["LSHL", "_B", "shift_left"], ["LSHR", "_B", "shift_right"],
                  ["ASHR", "_I", "shift_signed"]];
 foreach op = Shifts in {
   defm V_#op[0]#REV#op[1]#"32" : Int32<2, op[2] # "(b, a)">;
+  let Reads = NarrowBus in
   def V_#op[0]#REV#op[1]#"64_e64" : VALU<VReg_64, [VSrc32, VSrc64]>,
                                      Means<op[2] # "($src1, $src0)">;
   def V_#op[0]#op[1]#"64_e64" : VALU<VReg_64, [VSrc64, VSrc32]>, Means<op[2] # "($src0, $src1)">;

@@ -23,3 +23,22 @@ multiclass Indexed<RegisterBank bank, list<ValueType> elements> {
 }
 defm : Indexed<SGPR, [i32, i64]>;
 defm : Indexed<VGPR, [i32]>;
+
+// What the hooks emit, by the bank, whether it uses the mode, the element's width and the length.
+multiclass IndexedBy<RegisterBank bank, bit usesMode, int size, int length, string read, string write> {
+  defvar key = (ops bank, usesMode, size, length);
+  def : LookupRows<"indexedReads", [!con(key, (ops !cast<Instruction>(read)))]>;
+  defvar writer = write # "_B" # size # "_V" # length;
+  if !exists<Instruction>(writer) then
+    def : LookupRows<"indexedWrites", [!con(key, (ops !cast<Instruction>(writer)))]>;
+}
+foreach length = 2...32 in {
+  foreach size = [32, 64] in
+    if !le(!mul(size, length), 1024) then
+      defm : IndexedBy<SGPR, false, size, length, "S_MOVRELS_B" # size, "S_INDIRECT_REG_WRITE_MOVREL">;
+  defm : IndexedBy<VGPR, false, 32, length, "V_MOVRELS_B32_e32", "V_INDIRECT_REG_WRITE_MOVREL">;
+}
+foreach length = IndexedLengths in
+  defm : IndexedBy<VGPR, true, 32, length, "V_INDIRECT_REG_READ_GPR_IDX_B32_V" # length,
+                   "V_INDIRECT_REG_WRITE_GPR_IDX">;
+def : LookupRows<"indexRegister", [(ops M0)]>;

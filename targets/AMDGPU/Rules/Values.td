@@ -66,7 +66,7 @@ def BasePlusConstant : OperandMatcher<3, [
 
 // LLVM's verifier rejects the stack pointer's placeholder as an operand, but not in a copy.
 def StackOperand : OperandMatcher<1, [
-  MatchCase<(ops node:$sp), (ops (COPY_TO_REGCLASS $sp, SReg_32)), "StackPointer == SP_REG">,
+  MatchCase<(ops node:$sp), (ops (COPY_TO_REGCLASS $sp, SReg_32)), "physicalRegister($sp) == SP_REG">,
   MatchCase<(ops node:$sp), (ops $sp)>], 0>;
 
 // A pointer as a base and a constant.

@@ -219,7 +219,7 @@ TEST(Combiner, BelievesWrapFlagsOnlyIfTheTargetDoes) {
   const NamedHook Hook = {Description.str(Description.Hooks.front()), dividesByOne};
   const TargetKnownBits Wary;
   EXPECT_THAT(combineBody(*Toy.Loaded, Body), testing::HasSubstr("RET implicit %x"));
-  EXPECT_THAT(combineBody(*cantFail(Target::create({Toy.Table, Hook, &Wary})), Body),
+  EXPECT_THAT(combineBody(*cantFail(Target::create({Toy.Opened->getBuffer(), Hook, &Wary})), Body),
               testing::HasSubstr("RET implicit %d"));
 }
 

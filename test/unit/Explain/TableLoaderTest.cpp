@@ -1,10 +1,11 @@
 // Tables that were altered on purpose, and so have a right checksum.
+#include "Table/Disassembler.h"
 #include "TestFunction.h"
 #include "TestTarget.h"
 
 #include "tessel/Explain/Coverage.h"
 #include "tessel/Explain/Explanation.h"
-#include "tessel/Table/TableLoader.h"
+#include "tessel/Select/InstructionSelect.h"
 
 #include <gmock/gmock.h>
 
@@ -39,7 +40,7 @@ template <typename T> T &entry(std::string &Table, table::Slice Section, size_t 
 std::string sealAndVerify(std::string &Table) {
   headerOf(Table).Checksum =
       xxh3_64bits(StringRef(Table).drop_front(offsetof(table::Header, TargetName)));
-  return toString(verifyTable(Table));
+  return toString(openTable(Table).takeError());
 }
 
 class TableLoader : public testing::Test {
@@ -53,21 +54,21 @@ protected:
   }
 
   const TestTarget &Compiled = compileOnce();
-  const table::Header &Header = *reinterpret_cast<const table::Header *>(Compiled.Table.data());
+  const table::Header &Header = *reinterpret_cast<const table::Header *>(Compiled.Stored.data());
 };
 
 TEST_F(TableLoader, AcceptsWhatTheCompilerWrites) {
-  EXPECT_EQ(toString(verifyTable(Compiled.Table)), "");
+  EXPECT_EQ(toString(openTable(Compiled.Stored).takeError()), "");
 }
 
 TEST_F(TableLoader, RefusesEveryPrefix) {
-  for (size_t Size = table::Magic.size(); Size < Compiled.Table.size(); Size += 1 + Size / 16)
-    EXPECT_THAT(toString(verifyTable(Compiled.Table.substr(0, Size))), HasSubstr("truncated"));
+  for (size_t Size = table::Magic.size(); Size < Compiled.Stored.size(); Size += 1 + Size / 16)
+    EXPECT_THAT(toString(openTable(Compiled.Stored.substr(0, Size)).takeError()), HasSubstr("truncated"));
 }
 
 TEST_F(TableLoader, NamesTheEntryAtFault) {
   const auto Expect = [&](const char *Message, auto Alter) {
-    std::string Table = Compiled.Table;
+    std::string Table = Compiled.Stored;
     Alter(Table);
     EXPECT_THAT(sealAndVerify(Table), HasSubstr(Message));
   };
@@ -75,8 +76,8 @@ TEST_F(TableLoader, NamesTheEntryAtFault) {
          [](std::string &Table) { headerOf(Table).Bytecode.Size = ~0U; });
   Expect("the section Classes is out of place",
          [](std::string &Table) { headerOf(Table).Classes.Begin += 4; });
-  Expect("entry 0 of Limits", [&](std::string &Table) {
-    entry<table::Limits>(Table, Header.Limits, 0).NumLocals = 1 << 24;
+  Expect("entry 0 of Options", [&](std::string &Table) {
+    entry<table::Options>(Table, Header.Options, 0).NumLocals = 1 << 24;
   });
   Expect("entry 2 of Registers",
          [&](std::string &Table) { entry<table::String>(Table, Header.Registers, 2).Begin = ~0U; });
@@ -89,12 +90,9 @@ TEST_F(TableLoader, NamesTheEntryAtFault) {
   Expect("entry 3 of Instrs", [&](std::string &Table) {
     entry<table::Instr>(Table, Header.Instrs, 3).FirstOperand = Header.Operands.Size + 1;
   });
-  // Known bits would read operands that the reader had not demanded.
-  Expect("its generic opcodes do not have", [&](std::string &Table) {
-    --entry<table::Instr>(Table, Header.Instrs, TargetOpcode::G_ADD).NumOperands;
-  });
-  Expect("its generic opcodes do not have", [&](std::string &Table) {
-    entry<table::Instr>(Table, Header.Instrs, TargetOpcode::G_CONSTANT).Flags = 0;
+  // The rule reads the second input of a subtraction.
+  Expect("entry 0 of Rules", [&](std::string &Table) {
+    --entry<table::Instr>(Table, Header.Instrs, TargetOpcode::G_SUB).NumOperands;
   });
   // A search for a name that is not there would never end.
   Expect("NameIndex has", [&](std::string &Table) {
@@ -110,25 +108,30 @@ TEST_F(TableLoader, NamesTheEntryAtFault) {
 }
 
 // It is the sanitizers that would see a fault here.
-TEST_F(TableLoader, AcceptsOnlyNormalFormsThatAreSafeToExplain) {
+TEST_F(TableLoader, AcceptsOnlyNormalFormsThatAreSafeToRunAndExplain) {
   const size_t NumWords = (Header.FormLocations.Begin - Header.Forms.Begin) / sizeof(uint16_t);
-  TestFunction Function("%0:int(s32) = COPY $r0\n%1:int(s32) = G_CONSTANT i32 1\n"
-                        "%2:int(s32) = G_ADD %0, %1\n%3:int(s32) = G_SUB %2, %1\n"
-                        "%4:int(s32) = G_SUB %1, %0\nRET\n",
-                        "", Compiled.STI);
+  constexpr StringLiteral Body = "%0:int(s32) = COPY $r0\n%1:int(s32) = G_CONSTANT i32 1\n"
+                                 "%2:int(s32) = G_ADD %0, %1\n%3:int(s32) = G_SUB %2, %1\n"
+                                 "%4:int(s32) = G_SUB %3, %3\nRET implicit %4\n";
+  TestFunction Function(Body, "", Compiled.STI);
   GISelKnownBits KB;
   KB.startFunction(Function.MF);
   std::mt19937 Random(1);
   unsigned NumAccepted = 0;
   constexpr unsigned NumTrials = 4000;
   for (unsigned Trial = 0; Trial != NumTrials; ++Trial) {
-    std::string Table = Compiled.Table;
+    std::string Table = Compiled.Stored;
     auto &Word = entry<uint16_t>(Table, Header.Forms, Random() % NumWords);
     Word = Trial % 4 ? Word + Random() % 9 - 4 : Random();
     if (!sealAndVerify(Table).empty())
       continue;
     ++NumAccepted;
-    const std::unique_ptr<Target> Altered = cantFail(Target::create({Table, {}}));
+    const std::unique_ptr<MemoryBuffer> Opened = cantFail(openTable(Table));
+    const std::unique_ptr<Target> Altered = cantFail(Target::create({Opened->getBuffer(), {}}));
+    disassemble(nulls(), Altered->getDescription());
+    TestFunction Selected(Body, "", Compiled.STI);
+    if (!errorToBool(InstructionSelect(*Altered).run(Selected.MF)))
+      EXPECT_TRUE(Selected.MF.IsSelected);
     NaiveMatcher Matcher(*Altered, Function.MF, KB);
     for (const form::Rule Rule : form::getRules(Altered->getDescription())) {
       EXPECT_EQ(getCoverageKey(Rule).size(), 16U);

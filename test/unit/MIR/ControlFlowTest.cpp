@@ -1,5 +1,6 @@
 #include "TestFunction.h"
 
+#include "tessel/Analysis/LoopNest.h"
 #include "tessel/MIR/ControlFlow.h"
 
 #include <gtest/gtest.h>
@@ -22,6 +23,22 @@ std::vector<bool> findReachable(const MachineFunction &MF, BlockId Avoided) {
       Work.push_back(Edge.Block);
   }
   return Reached;
+}
+
+TEST(LoopNest, TellsWhichEdgesLeaveALoop) {
+  // 1 to 4 is a loop, and 2 to 3 one within it.
+  MachineFunction MF(getGFX900());
+  for (const std::vector<BlockId> &Edges : {std::vector<BlockId>{1}, {2}, {3}, {2, 4}, {1, 5}, {}})
+    for (auto &Successors = MF.getBlock(MF.createBlock()).Successors; const BlockId To : Edges)
+      Successors.push_back({To, 0});
+  const LoopNest Loops(MF, getPostOrder(MF));
+  for (const auto &[From, To] : {std::pair(3, 4), {2, 5}, {1, 5}})
+    EXPECT_TRUE(Loops.mayLeaveLoop(From, To)) << From << " to " << To;
+  for (const auto &[From, To] : {std::pair(0, 3), {0, 5}, {1, 3}, {1, 4}, {2, 3}})
+    EXPECT_FALSE(Loops.mayLeaveLoop(From, To)) << From << " to " << To;
+  // With a second way in, no block heads the cycle.
+  MF.getBlock(0).Successors.push_back({4, 0});
+  EXPECT_TRUE(LoopNest(MF, getPostOrder(MF)).mayLeaveLoop(1, 3));
 }
 
 /// The graphs have irreducible loops, repeated edges and unreachable blocks.

@@ -65,7 +65,7 @@ TEST(ModuleInfo, FindsTraitsAttributesAndRanges) {
   std::string Attributes;
   for (const auto &[Key, Value] : Module.getAttributes("f"))
     Attributes += (Key + "=" + Value + ";").str();
-  EXPECT_EQ(Attributes, "memory=true;nounwind=true;key=a value;");
+  EXPECT_EQ(Attributes, "define=true;hidden=true;void=true;memory=true;nounwind=true;key=a value;");
   ASSERT_EQ(Module.getRanges(7).size(), 1U);
   EXPECT_EQ(Module.getRanges(7).front().Low, -1);
   EXPECT_EQ(Module.getRanges(7).front().High, 4);

@@ -1,1 +1,1 @@
-target_sources(tessel-unit-tests PRIVATE DecisionTreeTest.cpp ExecutorTest.cpp SelectionTest.cpp)
+target_sources(tessel-unit-tests PRIVATE BindingTest.cpp DecisionTreeTest.cpp ExecutorTest.cpp SelectionTest.cpp)

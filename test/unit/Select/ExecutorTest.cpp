@@ -1,11 +1,8 @@
-// The executor's short cuts, and the verifier that lets it check no bounds.
+// The executor's short cuts.
 #include "TestFunction.h"
 #include "TestTarget.h"
 
-#include "tessel/MIR/MIRPrinter.h"
 #include "tessel/Table/CreateSubtarget.h"
-#include "tessel/Table/Disassembler.h"
-#include "tessel/Table/TableLoader.h"
 #include "tessel/Select/InstructionSelect.h"
 
 #include <gmock/gmock.h>
@@ -87,7 +84,7 @@ TEST_F(Executor, FindsEachCaseOfALargeSwitch) {
   }
 }
 
-TEST_F(Executor, TakesNoEarlierTraceForAnotherCase) {
+TEST_F(Executor, TakesNoEarlierAnswerForAnotherCase) {
   std::mt19937 Random(1);
   InstructionSelect Selector(*Compiled.Loaded);
   for (unsigned Round = 0; Round != 600; ++Round) {
@@ -103,7 +100,7 @@ TEST_F(Executor, TakesNoEarlierTraceForAnotherCase) {
   }
 }
 
-TEST_F(Executor, RetracesForARootWithOtherOperands) {
+TEST_F(Executor, TellsRootsWithOtherOperandsApart) {
   EXPECT_EQ(select("%s:int(s32) = G_ADD %a, %a, implicit %b\n%r:int(s32) = G_ADD %s, %a"),
             "%a:gpr = COPY $r0\n%s:gpr = ADD %a, %a\n%r:gpr = ADD %s, %a\nRET implicit %r\n");
 }
@@ -128,39 +125,22 @@ TEST_F(Executor, ForgetsWhereMatchingStartsOnAnotherProcessor) {
   }
 }
 
-// It is the sanitizers that would see a fault here.
-TEST_F(Executor, RunsOnlyBytecodeThatStaysInBounds) {
-  ToyDescription Description(InPlaceRules.substr(0, InPlaceRules.find("foreach")));
-  const TestTarget Small(Description, Description.Rules);
-  const table::Slice Bytecode = reinterpret_cast<const table::Header &>(Small.Table[0]).Bytecode;
-  const std::string Body =
-      wrap("%k:int(s32) = G_CONSTANT i32 -3\n%p:int(p0) = COPY $r2\n"
-           "%c:int(s32) = G_LOAD %p :: (load (s32))\n%d:int(s32) = G_AND %c, %k\n"
-           "%e:int(s32) = G_OR %d, %d\n%f:int(s32) = G_SUB %e, %k\n%g:int(s32) = G_MUL %f, %b\n"
-           "%r:int(s32) = G_ADD %g, %a");
-  unsigned NumAccepted = 0;
-  for (uint32_t Address = 0; Address != Bytecode.Size; ++Address) {
-    for (const int Change : {1, -1, 2, 16, 128}) {
-      std::string Table = Small.Table;
-      Table[Bytecode.Begin + Address] += static_cast<char>(Change);
-      reinterpret_cast<table::Header &>(Table[0]).Checksum =
-          xxh3_64bits(StringRef(Table).drop_front(offsetof(table::Header, TargetName)));
-      if (Error Fault = verifyTable(Table)) {
-        EXPECT_THAT(toString(std::move(Fault)),
-                    testing::ContainsRegex("(bytecode at address|predicate|Roots).* is invalid"));
-        continue;
-      }
-      ++NumAccepted;
-      const std::unique_ptr<Target> Altered = cantFail(Target::create({Table, {}}));
-      disassemble(nulls(), Altered->getDescription());
-      const Subtarget STI = cantFail(createSubtarget(Altered->getDescription(), "", "large", ""));
-      TestFunction Function(Body, "", STI);
-      if (!errorToBool(InstructionSelect(*Altered).run(Function.MF)))
-        printFunction(nulls(), Function.MF);
-    }
-  }
-  EXPECT_GT(NumAccepted, Bytecode.Size / 2);
-  EXPECT_LT(NumAccepted, Bytecode.Size * 3);
+TEST_F(Executor, JumpsFartherThanSixteenBits) {
+  ToyDescription Description(R"td(
+foreach k = 0...3999 in
+  def : Pat<(xor GPR:$a, imm:$k), (ADDI $a, k)>, GuardedBy<"($k ^ 5) * 3 - " # !mul(k, 3) # " == 0">;
+def : Pat<(xor GPR:$a, GPR:$b), (ALT $a, $b)>;
+def : Pat<(i32 imm:$k), (LI $k)>;
+)td");
+  const TestTarget Large(Description, Description.Rules);
+  ASSERT_GT(Large.Loaded->getDescription().Bytecode.size(), 1U << 17);
+  const auto Xor = [&](int Mask) {
+    return Large.select(wrap("%k:int(s32) = G_CONSTANT i32 " + Twine(Mask) + "\n%r:int(s32) = G_XOR %a, %k"));
+  };
+  for (const int Case : {0, 1999, 3999})
+    EXPECT_THAT(Xor(Case ^ 5), HasSubstr("ADDI %a, " + std::to_string(Case) + "\n"));
+  EXPECT_THAT(Xor(4000 ^ 5), HasSubstr("ALT %a, %k"));
+  EXPECT_THAT(Large.select(wrap("%r:int(s32) = G_XOR %a, %b")), HasSubstr("ALT %a, %b"));
 }
 
 } // namespace

@@ -1,12 +1,12 @@
 #include "TestTarget.h"
 
-#include "Encode/Compile.h"
+#include "Encode/TableWriter.h"
 #include "Rule/RuleImporter.h"
 #include "TestFunction.h"
 
 #include "tessel/MIR/Verifier.h"
 #include "tessel/Table/CreateSubtarget.h"
-#include "tessel/Table/TableLoader.h"
+#include "tessel/Select/LoadedTarget.h"
 #include "tessel/Select/InstructionSelect.h"
 
 using namespace llvm;
@@ -33,10 +33,10 @@ TestTarget::TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules
                        StringRef Processor, ArrayRef<NamedHook> Hooks) {
   // Random rules hide each other, which is worth a warning but is part of the test.
   tblgen::Reporter Report(nulls(), /*WarningsAreErrors=*/false);
-  Table = tblgen::compileTable(Description.Model, Rules, Optimize, Report);
+  Stored = tblgen::toStoredForm(tblgen::compileTable(Description.Model, Rules, Optimize, Report));
   const ExitOnError Must("in a test's own target: ");
-  Must(verifyTable(Table));
-  Loaded = Must(Target::create({Table, Hooks}));
+  Opened = Must(openTable(Stored));
+  Loaded = Must(Target::create({Opened->getBuffer(), Hooks}));
   STI = Must(createSubtarget(Loaded->getDescription(), "", Processor, ""));
 }
 

@@ -4,7 +4,7 @@
 #include "Rule/Rule.h"
 #include "Model/TargetModel.h"
 
-#include "tessel/Select/Target.h"
+#include "tessel/Select/LoadedTarget.h"
 
 namespace tessel::test {
 
@@ -27,7 +27,9 @@ public:
   /// The instructions that the lines of a body select to, or the error.
   std::string select(llvm::StringRef Body) const;
 
-  std::string Table;
+  /// As in a `.tsl` file, and with its bytecode.
+  std::string Stored;
+  std::unique_ptr<llvm::MemoryBuffer> Opened;
   std::unique_ptr<Target> Loaded;
   Subtarget STI;
 };

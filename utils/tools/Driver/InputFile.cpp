@@ -87,6 +87,9 @@ Error InputFile::chooseTarget(ArrayRef<TargetDefinition> Targets) {
 
 void InputFile::warnOfUnknownFeatures() const {
   const TargetDescription &Description = getTarget().getDescription();
+  // One that lists what it ignores refuses the rest.
+  if (!Description.IgnoredFeatures.empty())
+    return;
   for (const StringRef Feature : split(Options.Features, ','))
     if (!Feature.empty() && none_of(Description.Features, [&](const table::Feature &Each) {
           return Description.str(Each.Name) == Feature.ltrim("+-");

@@ -1,7 +1,6 @@
 #include "LlcDriver.h"
 
 #include "FunctionPipeline.h"
-#include "HugePages.h"
 #include "Outputs.h"
 
 #include "tessel/Explain/RulePrinter.h"
@@ -205,7 +204,6 @@ int LlcDriver::run() {
 }
 
 int runLlc(int Argc, char **Argv, ArrayRef<TargetDefinition> Targets) {
-  preferHugePages();
   const LlcOptions Options = LlcOptions::parse(Argc, Argv, Targets);
   Expected<std::unique_ptr<InputFile>> Input = InputFile::open(Options.InputPath, Options.Target);
   if (!Input)

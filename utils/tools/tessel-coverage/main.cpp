@@ -4,7 +4,7 @@
 #include "Outputs.h"
 
 #include "tessel/Explain/Coverage.h"
-#include "tessel/Table/TableLoader.h"
+#include "tessel/Select/LoadedTarget.h"
 
 #include "llvm/Support/WithColor.h"
 

@@ -5,7 +5,7 @@
 #include "Outputs.h"
 
 #include "tessel/Table/CreateSubtarget.h"
-#include "tessel/Table/TableLoader.h"
+#include "tessel/Select/LoadedTarget.h"
 #include "tessel/Prove/RuleKind.h"
 
 #include "llvm/ADT/StringExtras.h"

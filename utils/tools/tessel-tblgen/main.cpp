@@ -1,5 +1,5 @@
 // tessel-tblgen: compiles a target description to a match table.
-#include "Encode/Compile.h"
+#include "Encode/TableWriter.h"
 #include "Encode/CppEmitter.h"
 #include "CrashGuard.h"
 #include "PhaseLog.h"
@@ -7,8 +7,7 @@
 #include "Rule/RuleImporter.h"
 #include "Outputs.h"
 #include "Encode/TreeView.h"
-
-#include "tessel/Table/Disassembler.h"
+#include "Table/Disassembler.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
@@ -74,15 +73,14 @@ static Error printDepfile(raw_ostream &OS) {
   return Error::success();
 }
 
-static Error writeOutputs(const TargetModel &Target, const RuleSet &Rules,
-                          const std::string &Table) {
+static Error writeOutputs(const TargetModel &Target, TableSections Table) {
   const std::vector<std::string> Sources = getSourceFiles();
   std::vector<NamedFile> Inputs;
   for (const std::string &Path : Sources)
     Inputs.push_back({"a part of the description", Path});
   if (Error Clash = checkOutputsApart({{"-o", OutputPath}, {"-d", DepfilePath}}, Inputs))
     return Clash;
-  const TargetDescription Description(Table);
+  const TargetDescription Description = Table.describe();
   Error Fault = writeWholeOutput("-", [&](raw_ostream &OS) -> Error {
     if (PrintRules)
       for (const table::Rule &Rule : Description.Rules)
@@ -91,7 +89,7 @@ static Error writeOutputs(const TargetModel &Target, const RuleSet &Rules,
     if (Disassemble)
       disassemble(OS, Description);
     if (!ViewTree.empty())
-      return printTreeView(OS, Rules, Description, ViewTree, !Naive);
+      return printTreeView(OS, Description, ViewTree);
     return Error::success();
   });
   if (Fault || OutputPath.empty())
@@ -99,9 +97,9 @@ static Error writeOutputs(const TargetModel &Target, const RuleSet &Rules,
   std::string Cpp;
   if (OutputFormat == Format::Cpp) {
     raw_string_ostream OS(Cpp);
-    emitCpp(OS, Target, Table);
+    emitCpp(OS, Target, Table.join());
   }
-  Fault = writeIfChanged(OutputPath, OutputFormat == Format::Cpp ? Cpp : Table);
+  Fault = writeIfChanged(OutputPath, OutputFormat == Format::Cpp ? Cpp : toStoredForm(std::move(Table)));
   return Fault || DepfilePath.empty() ? std::move(Fault) : writeWholeOutput(DepfilePath, printDepfile);
 }
 
@@ -114,7 +112,7 @@ static int compile(RecordKeeper &Records, PhaseLog &Phases) {
     Phases.finish("import the patterns");
     warnOfHiddenRules(Target, Rules, Report);
     Phases.finish("check the rules");
-    const std::string Table = compileTable(Target, Rules, !Naive, Report);
+    TableSections Table = compileTable(Target, Rules, !Naive, Report);
     Phases.finish("encode");
     if (OutputFormat != Format::Cpp)
       Target.warnOfInlineHooks(Report);
@@ -123,7 +121,7 @@ static int compile(RecordKeeper &Records, PhaseLog &Phases) {
     errs().flush();
     if (Report.hasErrors())
       return 1;
-    if (Error Failure = writeOutputs(Target, Rules, Table))
+    if (Error Failure = writeOutputs(Target, std::move(Table)))
       return reportToolError(toString(std::move(Failure)));
   } catch (const Fault &Found) {
     Report.report(nullptr, {Fault::Mistake, Found.what(), Found.Where});

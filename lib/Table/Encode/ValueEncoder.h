@@ -1,0 +1,25 @@
+// Encodes the operands and expressions that instructions name.
+#pragma once
+
+#include "CodeLayout.h"
+#include "ModeFacts.h"
+
+namespace tessel::encode {
+
+struct ValueEncoder {
+  ValueEncoder(CodeLayout &Layout, const ModeFacts &Mode) : Layout(Layout), Mode(Mode) {}
+
+  uint8_t getSlot(form::Expr Slot) const;
+  /// The slot of the instruction that a slot holds, or whose operand it came from.
+  uint8_t getOwner(form::Expr Slot) const;
+  /// Of an operand, or of the first one of getOwner.
+  bytecode::Ref getRef(form::Expr Value) const;
+  void putExpr(Piece &Made, form::Expr Value) const;
+
+  CodeLayout &Layout;
+  const ModeFacts &Mode;
+  /// Where the tests on the way here have put each binding.
+  llvm::DenseMap<table::ExprId, unsigned> Slots;
+};
+
+} // namespace tessel::encode
