@@ -43,9 +43,8 @@ class FactCache {
 public:
   explicit FactCache(const TargetKnownBits &Target)
       : Target(Target),
-        HeededFlags(
-            MachineInstr::FmNoNans |
-            (Target.trustsWrapFlags() ? MachineInstr::StaleProneFlags : 0)) {}
+        HeededFlags(MachineInstr::FmNoNans |
+                    (Target.trustsWrapFlags() ? MachineInstr::StaleProneFlags : 0)) {}
 
   FactCache(const FactCache &) = delete;
   FactCache &operator=(const FactCache &) = delete;

@@ -38,7 +38,9 @@ std::optional<ValueFacts> Operation::compute() {
     const ValueFacts Value = Read(0);
     return Value.getWidth() < Width ? ValueFacts(Width) : Transfer(Value, Width, Rest...);
   };
-  const auto SignedIf = [&](Opcode Signed) { return Opc == Signed ? Sign::Signed : Sign::Unsigned; };
+  const auto SignedIf = [&](Opcode Signed) {
+    return Opc == Signed ? Sign::Signed : Sign::Unsigned;
+  };
   const auto BitCount = [&](unsigned AtLeast) -> unsigned {
     return std::clamp<int64_t>(Immediate, AtLeast, Width);
   };

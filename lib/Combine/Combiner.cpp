@@ -9,9 +9,9 @@
 #include "Replacement.h"
 
 #include "tessel/MIR/ControlFlow.h"
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MatchTable/Queries.h"
+#include "tessel/Support/Diagnostic.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -33,8 +33,7 @@ public:
       : Description(TheTarget.getDescription()), Traits(Description), KB(KB),
         Executor(Description, TheTarget.getHooks(), KB, Unused,
                  GIMatchTableExecutor::Rules::Combining),
-        Output(TheTarget, KB, Traits.HasSelectionRules), Changes(Traits),
-        Facts(KB, Changes),
+        Output(TheTarget, KB, Traits.HasSelectionRules), Changes(Traits), Facts(KB, Changes),
         DistrustsWrapFlags(TheTarget.getKnownBits() &&
                            !TheTarget.getKnownBits()->trustsWrapFlags()) {
     Stats.ByRule.resize(Description.Rules.size());
@@ -190,8 +189,8 @@ void Combiner::Driver::countRewrite(const MachineInstr &Root, unsigned Rule) {
   constexpr size_t Allowance = 1000;
   constexpr size_t PerUse = 16;
   if (NumRewrites == 0)
-    InitialSize = std::max<size_t>(sum_of(map_range(MF->getInfos(), std::mem_fn(&VRegInfo::NumUses))),
-                                   MF->getNumVRegs());
+    InitialSize = std::max<size_t>(
+        sum_of(map_range(MF->getInfos(), std::mem_fn(&VRegInfo::NumUses))), MF->getNumVRegs());
   ++Stats.ByRule[Rule];
   LatestRules[NumRewrites++ % LatestRules.size()] = Rule;
   if (++NumInBurst > Allowance + InitialSize || NumRewrites > Allowance + PerUse * InitialSize)

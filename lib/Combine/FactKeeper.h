@@ -14,8 +14,7 @@ namespace tessel::combine {
 
 class FactKeeper {
 public:
-  FactKeeper(GISelKnownBits &KB, Surroundings &Changes)
-      : KB(KB), Changes(Changes) {}
+  FactKeeper(GISelKnownBits &KB, Surroundings &Changes) : KB(KB), Changes(Changes) {}
 
   void startFunction(MachineFunction &Function);
   /// Leaves the cache fit for another pass.

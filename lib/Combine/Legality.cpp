@@ -25,7 +25,8 @@ bool Legality::isBuiltIn(const MachineInstr &MI) {
   const auto CanHoldInputs = [&](const MachineOperand &Result) {
     return Unused.getClassOrDefault(Result.getReg()) &&
            none_of(MI.explicitUses(), [&](const MachineOperand &Use) {
-             return Use.isVirtualReg() && !canCopyTo(*MF, Use.getReg(), getBank(*MF, Result.getReg()));
+             return Use.isVirtualReg() &&
+                    !canCopyTo(*MF, Use.getReg(), getBank(*MF, Result.getReg()));
            });
   };
   return hasBuiltInSelection(MI, Unused) && all_of(MI.defs(), CanHoldInputs);

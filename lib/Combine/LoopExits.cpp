@@ -37,8 +37,8 @@ bool LoopExits::canRead(VReg Reg, const MachineInstr &Root, BlockId Block) {
   if (!Loops)
     Loops.emplace(*MF, Order);
   return Def->getOpcode() == TargetOpcode::G_CONSTANT ||
-         Def->getOpcode() == TargetOpcode::G_FCONSTANT || !Loops->mayLeaveLoop(Def->getBlock(), Block) ||
-         isReadNear(Reg, Root, Block);
+         Def->getOpcode() == TargetOpcode::G_FCONSTANT ||
+         !Loops->mayLeaveLoop(Def->getBlock(), Block) || isReadNear(Reg, Root, Block);
 }
 
 } // namespace tessel::combine

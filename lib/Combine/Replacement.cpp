@@ -1,8 +1,8 @@
 #include "Replacement.h"
 
-#include "tessel/Table/GenericOperands.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/Verifier.h"
+#include "tessel/Table/GenericOperands.h"
 
 using namespace llvm;
 

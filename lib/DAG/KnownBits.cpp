@@ -44,7 +44,8 @@ ValueFacts FactFinder::findForLeaf(SDValue Value, unsigned Width) const {
   if (const auto *Load = dyn_cast<LoadSDNode>(Value); Load && Opc != ISD::LOAD) {
     const unsigned Loaded = Load->getMemOperand().MemoryType.getScalarSizeInBits();
     if (Loaded && !Value.getValueType().isVector())
-      return extend(ValueFacts(Loaded), Width, Opc == ISD::SEXTLOAD ? Sign::Signed : Sign::Unsigned);
+      return extend(ValueFacts(Loaded), Width,
+                    Opc == ISD::SEXTLOAD ? Sign::Signed : Sign::Unsigned);
   }
   if (Opc == ISD::SETCC && (!Value.getValueType().isPlaced() ||
                             TLI.getKnownBits().getBooleanContents(
@@ -58,12 +59,13 @@ ValueFacts FactFinder::findForOperation(SDValue Value, unsigned Width, unsigned 
   const auto Op = [&](unsigned Index) { return find(Value.getOperand(Index), Depth + 1); };
   // A lifted operation may have been widened, and still have the flags of the narrow one.
   const SDNodeFlags Flags = Value.getValueType().isPlaced() ? SDNodeFlags() : Value->getFlags();
-  Operation Asked = {.Opc = static_cast<Opcode>(Opc),
-                     .Width = Width,
-                     .Read = Op,
-                     .Immediate = Value.getOperand(Value->getNumOperands() - 1)->getLiteral().Value,
-                     .Flags = {Flags.hasNoUnsignedWrap(), Flags.hasNoSignedWrap(), Flags.hasExact()},
-                     .ResultIndex = Value.getResNo()};
+  Operation Asked = {
+      .Opc = static_cast<Opcode>(Opc),
+      .Width = Width,
+      .Read = Op,
+      .Immediate = Value.getOperand(Value->getNumOperands() - 1)->getLiteral().Value,
+      .Flags = {Flags.hasNoUnsignedWrap(), Flags.hasNoSignedWrap(), Flags.hasExact()},
+      .ResultIndex = Value.getResNo()};
   if (std::optional<ValueFacts> Found = Opc == Asked.Opc ? Asked.compute() : std::nullopt)
     return *Found;
   // clang-format off

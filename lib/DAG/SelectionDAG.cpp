@@ -4,8 +4,8 @@
 
 #include "tessel/DAG/DAGPrinter.h"
 #include "tessel/DAG/TargetLowering.h"
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRFile.h"
+#include "tessel/Support/Diagnostic.h"
 
 #include "llvm/ADT/SmallString.h"
 

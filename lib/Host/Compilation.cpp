@@ -40,7 +40,7 @@ void Compilation::leaveFunction(const Function &F, const Obstacle &Found) {
       Found.Where ? DiagnosticLocation(Found.Where) : DiagnosticLocation(F.getSubprogram());
   const CGPassBuilderOption Options = getCGPassBuilderOption();
   const auto Abort = Options.EnableGlobalISelAbort;
-  const StringRef Forbidder = Asked.IsStrict                          ? "TESSEL_STRICT"
+  const StringRef Forbidder = Asked.IsStrict                         ? "TESSEL_STRICT"
                               : Abort == GlobalISelAbortMode::Enable ? "-global-isel-abort=1"
                               : !Abort && !StartsFromIR              ? "starting from MIR"
                                                                      : "";

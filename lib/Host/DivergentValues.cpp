@@ -79,7 +79,8 @@ bool DivergentValuePlacement::runOnMachineFunction(llvm::MachineFunction &MF) {
       // Booleans have become lane masks by now.
       if (const Register Result = MI.getOperand(0).getReg();
           Result.isVirtual() && !Masks.contains(Result) && !MRI.getRegClassOrRegBank(Result) &&
-          MRI.getType(Result).getSizeInBits() != 1 && (LeavesLoop || Uniformity.isDivergent(Result)))
+          MRI.getType(Result).getSizeInBits() != 1 &&
+          (LeavesLoop || Uniformity.isDivergent(Result)))
         MRI.setRegBank(Result, Vector);
     }
   }

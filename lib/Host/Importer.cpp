@@ -1,7 +1,7 @@
 #include "Importer.h"
 
-#include "tessel/MIR/ConstantOperands.h"
 #include "MIR/InstrWriter.h"
+#include "tessel/MIR/ConstantOperands.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -340,7 +340,8 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
                                  : "an instruction may have at most 65535 operands");
   const Opcode Opc = Names.importOpcode(MI.getOpcode());
   MachineInstr &New = InstrWriter::copyHeader(MF, Before, MI.getNumOperands());
-  InstrWriter::setHeader(New, {{MI.getNumOperands()}, {.AddedFlags = importFlags(MI.getFlags())}, Opc});
+  InstrWriter::setHeader(New,
+                         {{MI.getNumOperands()}, {.AddedFlags = importFlags(MI.getFlags())}, Opc});
   New.SourceOffset = From.Instrs.size();
   From.Instrs.push_back(&MI);
   importOperands(MI, New);

@@ -138,12 +138,11 @@ void joinCodeGenerator(ArrayRef<TargetDefinition> Targets) {
 }
 
 void joinOptimizer(PassBuilder &Builder, ArrayRef<TargetDefinition> Targets) {
-  Builder.registerOptimizerLastEPCallback(
-      [Targets](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase Phase) {
-        if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
-            Phase == ThinOrFullLTOPhase::FullLTOPreLink)
-          Passes.addPass(LinkMarking{.Targets = Targets});
-      });
+  Builder.registerOptimizerLastEPCallback([Targets](ModulePassManager &Passes, OptimizationLevel,
+                                                    ThinOrFullLTOPhase Phase) {
+    if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink)
+      Passes.addPass(LinkMarking{.Targets = Targets});
+  });
 }
 
 } // namespace tessel::host

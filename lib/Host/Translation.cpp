@@ -19,9 +19,9 @@ static bool isPlainConvention(CallingConv::ID Convention, const TargetMachine &T
 
 /// These give the name of what is not supported, or else nothing.
 static std::string findUnsupported(AttributeList Attributes, const TargetMachine &TM) {
-  for (const auto Kind : {Attribute::Nest, Attribute::InAlloca, Attribute::Preallocated,
-                          Attribute::SwiftSelf, Attribute::SwiftAsync, Attribute::SwiftError,
-                          Attribute::StrictFP})
+  for (const auto Kind :
+       {Attribute::Nest, Attribute::InAlloca, Attribute::Preallocated, Attribute::SwiftSelf,
+        Attribute::SwiftAsync, Attribute::SwiftError, Attribute::StrictFP})
     if (Attributes.hasAttrSomewhere(Kind))
       return ("the attribute '" + Attribute::getNameFromAttrKind(Kind) + "'").str();
   if (Attributes.hasAttrSomewhere(Attribute::ByVal) && !TM.getTargetTriple().isAMDGCN())
@@ -49,7 +49,9 @@ static std::string findUnsupported(const CallBase &Call, const TargetMachine &TM
   return findUnsupported(Call.getAttributes(), TM);
 }
 
-static bool isBFloat(const Value *Checked) { return Checked->getType()->getScalarType()->isBFloatTy(); }
+static bool isBFloat(const Value *Checked) {
+  return Checked->getType()->getScalarType()->isBFloatTy();
+}
 
 static std::string findUnsupported(const Instruction &I, const TargetMachine &TM) {
   // A generic register has only a size, so arithmetic would be that of half.
@@ -59,8 +61,9 @@ static std::string findUnsupported(const Instruction &I, const TargetMachine &TM
       Object && !Object->isStaticAlloca() && I.getFunction()->hasFnAttribute("probe-stack"))
     return "probing a stack object of variable size";
   const auto *Call = dyn_cast<CallBase>(&I);
-  const bool MayJumpAnywhere = Call ? Call->isIndirectCall() || Call->hasFnAttr(Attribute::ReturnsTwice)
-                                    : isa<SwitchInst, IndirectBrInst>(I);
+  const bool MayJumpAnywhere =
+      Call ? Call->isIndirectCall() || Call->hasFnAttr(Attribute::ReturnsTwice)
+           : isa<SwitchInst, IndirectBrInst>(I);
   if (MayJumpAnywhere && I.getModule()->getModuleFlag("cf-protection-branch"))
     return "protecting an indirect branch";
   return Call ? findUnsupported(*Call, TM) : "";

@@ -3,8 +3,8 @@
 
 #include "MIR/Text/Spellings.h"
 
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
+#include "tessel/Support/Diagnostic.h"
 
 using namespace llvm;
 

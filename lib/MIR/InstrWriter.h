@@ -58,7 +58,8 @@ public:
     MI.Opc = New.Opc;
   }
 
-  /// An instruction with the extras of Model and its place in the text, whose header is yet to be set.
+  /// An instruction with the extras of Model and its place in the text, whose header is yet to be
+  /// set.
   [[gnu::always_inline]] static MachineInstr &
   copyHeader(MachineFunction &MF, const MachineInstr &Model, size_t NumOperands) {
     return *new (MF.allocateInstr(NumOperands)) MachineInstr(Model);
@@ -76,7 +77,8 @@ public:
     MF.addSpare(Old);
     return MI;
   }
-  [[gnu::always_inline]] static void unlinkUses(llvm::ArrayRef<MachineOperand> Uses, VRegInfo *Regs) {
+  [[gnu::always_inline]] static void unlinkUses(llvm::ArrayRef<MachineOperand> Uses,
+                                                VRegInfo *Regs) {
 #pragma GCC unroll 1
     for (const MachineOperand &Each : Uses)
       if (Each.isVirtualReg())

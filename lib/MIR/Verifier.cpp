@@ -6,8 +6,8 @@
 #include "MIR/Text/Spellings.h"
 
 #include "tessel/MIR/ControlFlow.h"
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
+#include "tessel/Support/Diagnostic.h"
 
 #include "llvm/ADT/STLExtras.h"
 

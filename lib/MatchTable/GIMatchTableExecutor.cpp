@@ -177,7 +177,8 @@ struct GIMatchTableExecutor::Machine::Steps {
     const MutableArrayRef Results(getLocals(Callee), X.NumLocals);
     llvm::fill(Results, MO::physical(0));
     TESSEL_GO_ON_IF(
-        callHook(X, I.Callee, getInstr(X, Frame, I.Owner), Callee[SubjectSlot].Operands, Results), I);
+        callHook(X, I.Callee, getInstr(X, Frame, I.Owner), Callee[SubjectSlot].Operands, Results),
+        I);
   }
 
   TESSEL_STEP(runDefer) {
@@ -343,7 +344,8 @@ struct GIMatchTableExecutor::Machine::Steps {
         continue;
       }
       Operands.pop_back();
-      append_range(Operands, getInstr(X, Frame, Each.From.Slot).operands().drop_front(Each.From.Index));
+      append_range(Operands,
+                   getInstr(X, Frame, Each.From.Slot).operands().drop_front(Each.From.Index));
     }
     X.Out.emit(getOpcode(X, I), Operands, I.Flags % IsQuiet, I.DeadDefs);
   }

@@ -118,7 +118,8 @@ inline int64_t getValue(const MachineOperand &Operand) {
 
 [[gnu::always_inline]] inline int64_t answerForOperand(bytecode::Query Q, const MachineFunction &MF,
                                                        const VRegInfo *Regs, GISelKnownBits &KB,
-                                                       const MachineOperand &Operand, const MachineInstr &Root) {
+                                                       const MachineOperand &Operand,
+                                                       const MachineInstr &Root) {
   switch (Q) {
   case bytecode::Query::Value:
     return getValue(Operand);

@@ -22,7 +22,7 @@ struct GIMatchTableExecutor::Machine {
 
   /// Runs the instruction at PC and all that follow, and gives null unless a rule has matched.
   /// Regs are the function's registers; a step that may make one passes on their new place.
-  using Step = const uint8_t *(TESSEL_SAVES_NOTHING *)(Executor &X, const uint8_t *PC, Slot *Frame,
+  using Step = const uint8_t *(TESSEL_SAVES_NOTHING *)(Executor & X, const uint8_t *PC, Slot *Frame,
                                                        VRegInfo *Regs);
   static const std::array<Step, llvm::to_underlying(bytecode::Code::End)> ByCode;
 
@@ -66,7 +66,8 @@ struct GIMatchTableExecutor::Machine {
   // In Expressions.cpp.
   static int64_t evaluate(Executor &X, const Slot *Frame, bytecode::Cursor &Code);
   static bool callHook(Executor &X, unsigned Hook, const MachineInstr &MI,
-                       llvm::ArrayRef<const MO *> Operands, llvm::MutableArrayRef<MO> Results = {}) {
+                       llvm::ArrayRef<const MO *> Operands,
+                       llvm::MutableArrayRef<MO> Results = {}) {
     HookCall Call = {*X.MF, X.KB, X.Out, MI, Operands, Results};
     return X.Hooks[Hook](Call);
   }

@@ -22,7 +22,8 @@ public:
     InstrWriter::insertQuietly(*Out.MF, *MI, *Out.Root);
   }
   /// It takes the root's storage too, if that has room and its operands need not be kept.
-  [[gnu::always_inline]] void replaceRoot(size_t NumOperands, bool KeepsOperands, bool KeepsResult) {
+  [[gnu::always_inline]] void replaceRoot(size_t NumOperands, bool KeepsOperands,
+                                          bool KeepsResult) {
     MI = Out.Root;
     if (KeepsResult) {
       Result = MI->getReg(0);
@@ -41,9 +42,10 @@ public:
     static constexpr auto ByFlags = [] {
       std::array<InstrWriter::Inheritance, size_t{2} * IsQuiet> All = {};
       for (unsigned Flags = 0; Flags != All.size(); ++Flags)
-        All[Flags] = {.KeptFlags = !(Flags & TakesFlags)      ? 0
-                                   : Flags & TakesPoisonFlags ? MachineInstr::SpelledFlags
-                                                              : MachineInstr::SpelledFlags & ~MachineInstr::PoisonFlags,
+        All[Flags] = {.KeptFlags = !(Flags & TakesFlags) ? 0
+                                   : Flags & TakesPoisonFlags
+                                       ? MachineInstr::SpelledFlags
+                                       : MachineInstr::SpelledFlags & ~MachineInstr::PoisonFlags,
                       .AddedFlags = (Flags & TakesExtras ? 0U : MachineInstr::SharesExtras) |
                                     (Flags & IsQuiet ? MachineInstr::NoFPExcept : 0U),
                       .KeptMemory = Flags & TakesMemory ? ~0U : 0};

@@ -1,8 +1,8 @@
 #include "Match.h"
 
-#include "tessel/Table/GenericOperands.h"
 #include "tessel/Prove/RuleKind.h"
 #include "tessel/Prove/Subtargets.h"
+#include "tessel/Table/GenericOperands.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

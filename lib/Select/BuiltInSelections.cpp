@@ -50,7 +50,7 @@ static bool placeParts(Rewriter &Out, ArrayRef<MO> Parts, unsigned Offset, PartP
 }
 
 [[gnu::always_inline]] static inline Way chooseWay(const MachineInstr &MI, Rewriter &Out,
-                                                         PartPlaces &Places) {
+                                                   PartPlaces &Places) {
   const MachineFunction &MF = Out.getFunction();
   const auto WithParts = [&](Way Kind, ArrayRef<MO> Parts, int64_t Offset) {
     return placeParts(Out, Parts, Offset, Places) ? Kind : Way::None;

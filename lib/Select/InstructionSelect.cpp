@@ -6,9 +6,9 @@
 #include "Support/ProcessorHints.h"
 
 #include "tessel/MIR/ControlFlow.h"
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRFile.h"
 #include "tessel/MIR/MIRPrinter.h"
+#include "tessel/Support/Diagnostic.h"
 
 using namespace llvm;
 
@@ -67,12 +67,11 @@ bool InstructionSelect::eraseIfDead(MachineInstr &MI) {
     return DebugInstrs.push_back(&MI);
   // An undescribed call shows itself by its register mask.
   if (!MF->HasCalls)
-    MF->HasCalls = MI.getOpcode() == TargetOpcode::Undescribed
-                       ? any_of(MI.operands(),
-                                [](const MachineOperand &Each) {
-                                  return Each.Kind == OperandKind::RegMask;
-                                })
-                       : Desc.is(table::IsCall) && !Desc.is(table::IsReturn);
+    MF->HasCalls =
+        MI.getOpcode() == TargetOpcode::Undescribed
+            ? any_of(MI.operands(),
+                     [](const MachineOperand &Each) { return Each.Kind == OperandKind::RegMask; })
+            : Desc.is(table::IsCall) && !Desc.is(table::IsReturn);
   // Calls and the like mostly name physical registers only.
 #pragma GCC unroll 1
   for (const MachineOperand &Operand : MI.operands()) {
@@ -132,7 +131,8 @@ bool InstructionSelect::selectBlock(const MachineBasicBlock &Block) {
 }
 
 /// Users come before definitions, so that a rule finds the operands that it folds still generic.
-static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF, std::vector<BlockId> Order) {
+static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF,
+                                              std::vector<BlockId> Order) {
   if (Order.size() == MF.blocks().size())
     return Order;
   std::vector<bool> IsReachable(MF.blocks().size());

@@ -7,8 +7,8 @@
 
 namespace tessel {
 
-/// Hides from each instruction after a loop how the loop made the values that it reads. Does nothing
-/// on a target without lanes.
+/// Hides from each instruction after a loop how the loop made the values that it reads. Does
+/// nothing on a target without lanes.
 void fenceLoopExits(MachineFunction &MF, llvm::ArrayRef<BlockId> PostOrder);
 
 } // namespace tessel

@@ -8,7 +8,8 @@
 namespace tessel {
 
 /// Language gives what differs: `parseUnary`, `joinBinary`, `joinConditional` and `failExpecting`,
-/// and `nest`, whose result counts a level of nesting while it lives. IsCpp adds `a::b`, `->`, `++`,
+/// and `nest`, whose result counts a level of nesting while it lives. IsCpp adds `a::b`, `->`,
+/// `++`,
 /// `--`, `${x}` and block comments, and takes strings away.
 template <typename Language, typename Value, bool IsCpp> class CExpressionParser {
   friend Language;
@@ -42,7 +43,9 @@ template <typename Language, typename Value, bool IsCpp> class CExpressionParser
     while (IsCpp && Size && Rest.substr(Size).starts_with("::"))
       Size += 2 + Rest.substr(Size + 2).take_while(isWordChar).size();
     const llvm::StringRef Two = Rest.take_front(2);
-    return Size ? Size : 1 + (getPrecedence(Two) || (IsCpp && llvm::is_contained({"->", "++", "--"}, Two)));
+    return Size
+               ? Size
+               : 1 + (getPrecedence(Two) || (IsCpp && llvm::is_contained({"->", "++", "--"}, Two)));
   }
 
   /// Gives the token that it has passed.

@@ -20,7 +20,8 @@ using table::NameKind;
 #define TESSEL_NAME(Name, ...) #Name,
 constexpr std::array CodeNames = {TESSEL_CODES(TESSEL_NAME)};
 constexpr std::array ExprNames = {TESSEL_EXPR_OPS(TESSEL_NAME)};
-constexpr std::array ProbeNames = {TESSEL_QUERIES(TESSEL_NAME) "Kind", "Access", "Def", "DefThroughCopies"};
+constexpr std::array ProbeNames = {TESSEL_QUERIES(TESSEL_NAME) "Kind", "Access", "Def",
+                                   "DefThroughCopies"};
 #undef TESSEL_NAME
 
 class Disassembler {
@@ -64,7 +65,8 @@ void Disassembler::print() {
       if (!Start)
         continue;
       raw_string_ostream Heading(Pending[resolve(Start)]);
-      Heading << (Combines ? "combine " : "") << Target.getName(NameKind::Instr, Index % NumOpcodes);
+      Heading << (Combines ? "combine " : "")
+              << Target.getName(NameKind::Instr, Index % NumOpcodes);
       if (Target.Modes.size() > 1)
         Heading << " in " << Target.str(Target.Modes[Index / NumOpcodes].Name);
       Heading << ":\n";

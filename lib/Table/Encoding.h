@@ -217,8 +217,8 @@ struct Patch : Move {
 };
 /// Besides each BuildFlag.
 enum EncodedBuildFlag : uint8_t {
-  IsQuiet = 1 << 4,     ///< It could raise a float exception, but the root could not.
-  KeepsRoot = 1 << 5,   ///< Writing it over the root would destroy operands that it has yet to read.
+  IsQuiet = 1 << 4,   ///< It could raise a float exception, but the root could not.
+  KeepsRoot = 1 << 5, ///< Writing it over the root would destroy operands that it has yet to read.
   IsCommitted = 1 << 6, ///< Its opcode is that of the Commit.
 };
 /// An instruction of the output. Its patches follow, and then its literals, among which only a

@@ -18,8 +18,8 @@ void TableSections::indexNames() {
   using table::NameKind;
   const TargetDescription Target = describe();
   std::vector<std::pair<uint64_t, uint32_t>> Names;
-  for (const NameKind Kind :
-       enum_seq_inclusive(NameKind::Instr, NameKind::Intrinsic, force_iteration_on_noniterable_enum))
+  for (const NameKind Kind : enum_seq_inclusive(NameKind::Instr, NameKind::Intrinsic,
+                                                force_iteration_on_noniterable_enum))
     for (uint32_t Index = 0; Index != Target.countNames(Kind); ++Index)
       if (const StringRef Name = Target.getName(Kind, Index); !Name.empty())
         Names.emplace_back(table::hashName(Kind, Name),

@@ -188,8 +188,7 @@ Verdict Validator::validate(MachineFunction &Generic, const MachineFunction &Sel
   Executor Machine(*Defs, Generic.getSubtarget(), Terms);
   copySettings(Generic, Selected, Machine);
   Unknowns Shared(Machine, Generic, KnownBits);
-  const uint32_t Ignored =
-      Options.IgnoreWrapFlags ? MachineInstr::StaleProneFlags : 0U;
+  const uint32_t Ignored = Options.IgnoreWrapFlags ? MachineInstr::StaleProneFlags : 0U;
   Trace Before(Generic, Shared, /*IsGeneric=*/true, Ignored);
   Trace After(Selected, Shared, /*IsGeneric=*/false, Ignored);
   Verdict Found;

@@ -16,7 +16,8 @@ static int64_t getSetting(const MachineFunction &MF, StringRef Name) {
 void declareInputPadding(MachineFunction &MF) {
   const FunctionDocument::Entry *Info = MF.Source->find("machineFunctionInfo");
   const StringRef Arguments = Info ? Info->Value.split("argumentInfo").second : "";
-  if (!getSetting(MF, "IsKernel") || Arguments.empty() || Arguments.contains("firstKernArgPreloadReg"))
+  if (!getSetting(MF, "IsKernel") || Arguments.empty() ||
+      Arguments.contains("firstKernArgPreloadReg"))
     return;
   // The padding is live on entry, but is no argument.
   SmallVector<std::string> Padding;

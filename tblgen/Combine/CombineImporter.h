@@ -1,8 +1,8 @@
 // Compiles the rules that a description's GICombiners list.
 #pragma once
 
-#include "Rule/Rule.h"
 #include "Model/TargetModel.h"
+#include "Rule/Rule.h"
 
 namespace tessel::tblgen {
 

@@ -1,7 +1,7 @@
 #include "MIRPattern.h"
 
-#include "tessel/Table/GenericOperands.h"
 #include "tessel/MIR/MachineInstr.h"
+#include "tessel/Table/GenericOperands.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -42,9 +42,10 @@ void writeLookups(TargetModel &Target, TableSections &Table) {
       const auto *Row = dyn_cast<DagInit>(Each);
       if (!Row || Row->arg_empty())
         fail("a row of a look-up needs at least one cell", Def);
-      Rows.push_back(TableSections::append(
-          Table.LookupCells,
-          map_range(Row->getArgs(), [&](const Init *Cell) { return readCell(Target, Cell, Def); })));
+      Rows.push_back(
+          TableSections::append(Table.LookupCells, map_range(Row->getArgs(), [&](const Init *Cell) {
+                                  return readCell(Target, Cell, Def);
+                                })));
       const auto CellsOf = [&](table::Slice Run) {
         return ArrayRef(Table.LookupCells).slice(Run.Begin, Run.Size);
       };

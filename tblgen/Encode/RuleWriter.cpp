@@ -65,8 +65,7 @@ table::ExprId RuleWriter::addExpr(const Expr *Value) {
   const SmallVector<table::ExprId, 4> Args(
       map_range(Value->Args, [&](const Expr *Arg) { return addExpr(Arg); }));
   Table.FormExprs.push_back({Value->Value, TableSections::append(Table.FormArgs, Args).Begin,
-                             static_cast<uint16_t>(Args.size()),
-                             Value->K});
+                             static_cast<uint16_t>(Args.size()), Value->K});
   return ExprIds[Value] = Table.FormExprs.size() - 1;
 }
 
@@ -102,7 +101,8 @@ void RuleWriter::addForm(const Rule &Added, uint32_t RecordNumber) {
   for (const Action &Each : concat<const Action>(Added.Actions, Added.Deferred)) {
     if (Each.Kind != bytecode::Op::Build)
       continue;
-    if (const table::Instr &Desc = Table.Instrs[Each.Fields.front().Number]; Desc.is(table::IsDebug))
+    if (const table::Instr &Desc = Table.Instrs[Each.Fields.front().Number];
+        Desc.is(table::IsDebug))
       fail("an output cannot hold the debug instruction " + Table.describe().str(Desc.Name),
            Added.Source);
     for (const BuildItem &Operand : Each.Items)

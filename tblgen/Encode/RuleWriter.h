@@ -1,9 +1,9 @@
 // Writes the sections that describe a table's rules.
 #pragma once
 
+#include "Model/TargetModel.h"
 #include "Rule/Rule.h"
 #include "Table/TableSections.h"
-#include "Model/TargetModel.h"
 
 namespace tessel::tblgen {
 

@@ -92,9 +92,9 @@ static void addTargetPredicates(TargetModel &Target) {
 
 void TableWriter::addConditions() {
   for (const PredicateInfo &Predicate : Target.Predicates)
-    Predicates.push_back({addString(Predicate.Name),
-                          Predicate.Condition->contains(Expr::Setting) ||
-                              Predicate.Condition->contains(Expr::Hook)});
+    Predicates.push_back(
+        {addString(Predicate.Name), Predicate.Condition->contains(Expr::Setting) ||
+                                        Predicate.Condition->contains(Expr::Hook)});
   for (const Record *Def : getDefs(Target.Records, "RefuseWhen"))
     Refusals.push_back({addString(getText(*Def, "Message")),
                         Target.getPredicate(*Def->getValueAsDef("Condition"))});
@@ -128,16 +128,14 @@ void TableWriter::addRegisters() {
     Registers.push_back(addString(Reg.Name));
   for (const auto &Index : Model.SubRegIndices)
     SubRegIndices.push_back(
-        {addString(Index.Def ? Index.Def->getName() : ""), Index.Offset,
-         Index.Size});
+        {addString(Index.Def ? Index.Def->getName() : ""), Index.Offset, Index.Size});
   for (const auto &[Id, Class] : enumerate(Model.Classes))
     Classes.push_back({addString(Class.Def ? Class.Def->getName().lower() : ""),
                        addIds(Class.ByMode), Class.Banks, Class.Size,
                        Model.getAllocatableClass(Id)});
   for (const auto &[Id, Bank] : enumerate(Model.Banks)) {
-    Banks.push_back(
-        {addString(Bank.Def ? getText(*Bank.Def, "Name").lower() : ""),
-         Bank.OnlySize, Bank.CannotCopyFrom, Bank.OperandBanks});
+    Banks.push_back({addString(Bank.Def ? getText(*Bank.Def, "Name").lower() : ""), Bank.OnlySize,
+                     Bank.CannotCopyFrom, Bank.OperandBanks});
     for (const RegClassId Class : Bank.DefaultClasses)
       DefaultClasses.push_back({Bank.OnlySize ? Bank.OnlySize : Model.Classes[Class].Size, Class,
                                 static_cast<uint16_t>(Id)});

@@ -17,7 +17,8 @@ using encode::Decisions;
 
 class TreeView {
 public:
-  TreeView(raw_ostream &OS, const TargetDescription &Table) : OS(OS), Table(Table), Printer(Table) {}
+  TreeView(raw_ostream &OS, const TargetDescription &Table)
+      : OS(OS), Table(Table), Printer(Table) {}
 
   void print(StringRef Name, ArrayRef<uint32_t> Rules);
 
@@ -102,7 +103,8 @@ Error printTreeView(raw_ostream &OS, const TargetDescription &Table, StringRef N
   for (const table::FormMatcher &Each : Table.FormMatchers) {
     if (Table.str(Each.Name) != Name)
       continue;
-    TreeView(OS, Table).print(Name, to_vector(seq(Each.Cases.Begin, Each.Cases.Begin + Each.Cases.Size)));
+    TreeView(OS, Table).print(Name,
+                              to_vector(seq(Each.Cases.Begin, Each.Cases.Begin + Each.Cases.Size)));
     return Error::success();
   }
   StringRef OpcodeName = Name;

@@ -42,8 +42,8 @@ private:
   GuardValue joinBinary(StringRef Operator, const GuardValue &Left, const GuardValue &Right) {
     return checkSize(Library.applyBinary(Operator, Left, Right));
   }
-  GuardValue joinConditional(StringRef /*At*/, const GuardValue &Condition, const GuardValue &IfTrue,
-                             const GuardValue &IfFalse) {
+  GuardValue joinConditional(StringRef /*At*/, const GuardValue &Condition,
+                             const GuardValue &IfTrue, const GuardValue &IfFalse) {
     return Library.select(Condition, IfTrue, IfFalse);
   }
   static GuardValue checkSize(const GuardValue &Value);

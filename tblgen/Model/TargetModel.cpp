@@ -143,8 +143,8 @@ unsigned TargetModel::addHook(const Hook &Added) {
   // A table with edited code must not find the old code under the same name.
   if (Added.HookKind != Hook::Declared) {
     const auto Hash = static_cast<uint32_t>(xxh3_64bits(Added.Code));
-    return Hooks.add(
-        {Added.Name + "." + utohexstr(Hash, /*LowerCase=*/true, 8), Added.HookKind, Added.Code, Added.Def});
+    return Hooks.add({Added.Name + "." + utohexstr(Hash, /*LowerCase=*/true, 8), Added.HookKind,
+                      Added.Code, Added.Def});
   }
   // The name is written into generated C++ if the target's own code declares it.
   static const Regex FunctionName(

@@ -1,8 +1,8 @@
 // Gives the pattern that is written inside an instruction the output that it implies.
 #pragma once
 
-#include "PatternTree.h"
 #include "Model/TargetModel.h"
+#include "PatternTree.h"
 
 namespace tessel::tblgen {
 

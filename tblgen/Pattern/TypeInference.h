@@ -1,8 +1,8 @@
 // Works out the types of the values in a pattern's input.
 #pragma once
 
-#include "PatternTree.h"
 #include "Model/TargetModel.h"
+#include "PatternTree.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Guard/GuardParser.h"
-#include "TestList.h"
 #include "Pattern/TypeInference.h"
+#include "TestList.h"
 
 #include "llvm/ADT/MapVector.h"
 

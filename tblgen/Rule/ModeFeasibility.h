@@ -1,8 +1,8 @@
 // Whether a rule's predicates leave room for a hardware mode.
 #pragma once
 
-#include "Rule.h"
 #include "Model/TargetModel.h"
+#include "Rule.h"
 
 namespace tessel::tblgen {
 

@@ -289,7 +289,8 @@ SmallVector<OutputLowering::Value, 1> OutputLowering::lowerValue(const PatternNo
       fail("the output uses $" + Name + ", which the input does not bind");
     for (const Binding &Part : Bound->Parts.empty() ? ArrayRef(*Bound) : ArrayRef(Bound->Parts))
       Values.push_back(lowerName(Part, Node.IsImmediate ? Destination() : To));
-  } else if (Node.is("ComplexPattern") || (Node.is("Operand") && !Node.is("SDNodeXForm") && !Node.Children.empty())) {
+  } else if (Node.is("ComplexPattern") ||
+             (Node.is("Operand") && !Node.is("SDNodeXForm") && !Node.Children.empty())) {
     for (const PatternNode &Part : Node.Children)
       append_range(Values, lowerValue(Part, {}));
   } else if (Node.Operator) {

@@ -1,8 +1,8 @@
 // Finds rules that repeat, contradict or hide each other.
 #pragma once
 
-#include "Rule.h"
 #include "Model/TargetModel.h"
+#include "Rule.h"
 
 namespace tessel::tblgen {
 

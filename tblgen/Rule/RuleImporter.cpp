@@ -1,9 +1,9 @@
 #include "RuleImporter.h"
 
 #include "Combine/CombineImporter.h"
-#include "Pattern/InlinePattern.h"
 #include "ModeFeasibility.h"
 #include "OutputLowering.h"
+#include "Pattern/InlinePattern.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

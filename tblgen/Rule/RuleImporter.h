@@ -1,8 +1,8 @@
 // Compiles every pattern of a description to rules, or says why not.
 #pragma once
 
-#include "Rule.h"
 #include "Model/TargetModel.h"
+#include "Rule.h"
 
 namespace tessel::tblgen {
 

@@ -1,8 +1,8 @@
 // Gathers the tests of one rule.
 #pragma once
 
-#include "Rule.h"
 #include "Model/TargetModel.h"
+#include "Rule.h"
 
 namespace tessel::tblgen {
 

@@ -1,8 +1,8 @@
 // Works out how wide registers are, and which of them overlap.
 #pragma once
 
-#include "Table/TableSections.h"
 #include "Model/TargetModel.h"
+#include "Table/TableSections.h"
 
 namespace tessel::tblgen {
 

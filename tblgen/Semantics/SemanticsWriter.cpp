@@ -2,8 +2,8 @@
 
 #include "RegisterPlaces.h"
 
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/Semantics/Syntax.h"
+#include "tessel/Support/Diagnostic.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"

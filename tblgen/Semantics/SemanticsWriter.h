@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Model/Diagnostics.h"
-#include "Table/TableSections.h"
 #include "Model/TargetModel.h"
+#include "Table/TableSections.h"
 
 namespace tessel::tblgen {
 

@@ -9,8 +9,8 @@
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
-#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Select/InstructionSelect.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -8,9 +8,9 @@
 #include "tessel/DAG/RoundTrip.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
-#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Select/InstructionSelect.h"
 #include "tessel/Semantics/Validator.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -3,14 +3,14 @@
 // ever have sections that fit together.
 #include "Fuzzer.h"
 
+#include "Table/Disassembler.h"
 #include "tessel/Explain/ExplanationPrinter.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
-#include "tessel/Table/CreateSubtarget.h"
-#include "Table/Disassembler.h"
-#include "tessel/Select/LoadedTarget.h"
 #include "tessel/Select/InstructionSelect.h"
+#include "tessel/Select/LoadedTarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 using namespace llvm;
 using namespace tessel;

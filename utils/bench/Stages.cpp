@@ -1,8 +1,8 @@
 // Times each stage by itself, on the functions of one MIR file, with Google Benchmark.
 #include "AMDGPUTarget.h"
 #include "InputFile.h"
-#include "RISCVTarget.h"
 #include "Outputs.h"
+#include "RISCVTarget.h"
 
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/Select/InstructionSelect.h"

@@ -1,8 +1,8 @@
 // The meaning of a table, with no tree and no bytecode: try each rule's tests in turn.
 #pragma once
 
-#include "tessel/Table/RuleForm.h"
 #include "tessel/Select/Target.h"
+#include "tessel/Table/RuleForm.h"
 
 namespace tessel {
 

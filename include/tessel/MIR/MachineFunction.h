@@ -1,12 +1,12 @@
 // A function's blocks, instructions and registers. Every edit goes through this class.
 #pragma once
 
-#include "tessel/Support/Arena.h"
 #include "tessel/MIR/GISelChangeObserver.h"
 #include "tessel/MIR/MachineInstr.h"
 #include "tessel/MIR/MachineMemOperand.h"
-#include "tessel/Table/Subtarget.h"
 #include "tessel/MIR/UseIndex.h"
+#include "tessel/Support/Arena.h"
+#include "tessel/Table/Subtarget.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"

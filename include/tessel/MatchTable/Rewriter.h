@@ -63,9 +63,10 @@ public:
   /// Reg's class, or else the default for its bank and size, or else zero.
   RegClassId getClassOrDefault(VReg Reg) const {
     const VRegInfo &Info = MF->getInfo(Reg);
-    return Info.Class   ? Info.Class
-           : Info.Shape ? DefaultClasses[Info.getKind()]
-                        : MF->getSubtarget().findDefaultClass(Info.Bank, MF->getType(Reg).getSizeInBits());
+    return Info.Class ? Info.Class
+           : Info.Shape
+               ? DefaultClasses[Info.getKind()]
+               : MF->getSubtarget().findDefaultClass(Info.Bank, MF->getType(Reg).getSizeInBits());
   }
   /// Narrows Reg's class to lie within Class. False, with nothing changed, if it cannot.
   bool tryConstrain(VReg Reg, RegClassId Class);

@@ -1,8 +1,8 @@
 // The processors and features for which rules are proved.
 #pragma once
 
-#include "tessel/Table/Subtarget.h"
 #include "tessel/Table/RuleForm.h"
+#include "tessel/Table/Subtarget.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,8 +1,8 @@
 // Finds and parses the definitions in a table.
 #pragma once
 
-#include "tessel/Table/TargetDescription.h"
 #include "tessel/Semantics/Syntax.h"
+#include "tessel/Table/TargetDescription.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"

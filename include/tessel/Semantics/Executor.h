@@ -1,9 +1,9 @@
 // Turns one instruction into terms. The validator and the prover both start here.
 #pragma once
 
-#include "tessel/Table/Subtarget.h"
 #include "tessel/Semantics/Definitions.h"
 #include "tessel/Semantics/Effect.h"
+#include "tessel/Table/Subtarget.h"
 
 #include "llvm/ADT/BitVector.h"
 

@@ -93,8 +93,8 @@ enum class Item : uint8_t {
   X(SignBitIsZero, "signBitIsZero")                                                                \
   X(NumSignBits, "numSignBits")                                                                    \
   X(IsNeverNaN, "isNeverNaN")                                                                      \
-  X(IsNeverZero, "isNeverZero") \
-  X(OperandKind, "operandKind") \
+  X(IsNeverZero, "isNeverZero")                                                                    \
+  X(OperandKind, "operandKind")                                                                    \
   X(PhysicalRegister, "physicalRegister")
 
 #define TESSEL_ENUMERATOR(Name, ...) Name,

@@ -7,8 +7,8 @@
 //       if (Test.Subject.isAsk(bytecode::Query::Opcode)) ...
 #pragma once
 
-#include "tessel/Table/TargetDescription.h"
 #include "tessel/Table/Bytecode.h"
+#include "tessel/Table/TargetDescription.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"

@@ -1,5 +1,5 @@
-// The sections of a table that hold its rules in their normal form, from which the bytecode is made.
-// tessel/Table/RuleForm.h says what they mean.
+// The sections of a table that hold its rules in their normal form, from which the bytecode is
+// made. tessel/Table/RuleForm.h says what they mean.
 #pragma once
 
 #include "tessel/Table/TableSlice.h"

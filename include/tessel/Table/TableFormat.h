@@ -182,7 +182,7 @@ struct Options {
   X(Strings, char)                                                                                 \
   X(IdLists, uint16_t)                                                                             \
   X(NameIndex, uint32_t) /* An open hash table of NameKind << 24 | index; see hashName. */         \
-  X(Options, table::Options)                                                                         \
+  X(Options, table::Options)                                                                       \
   X(Triples, table::Triple)                                                                        \
   X(Features, table::Feature)                                                                      \
   X(Processors, table::Processor)                                                                  \
@@ -208,14 +208,14 @@ struct Options {
   X(Messages, table::String)                                                                       \
   TESSEL_RULE_SECTIONS(X)                                                                          \
   TESSEL_SEMANTICS_SECTIONS(X)                                                                     \
-  X(IgnoredFeatures, table::IgnoredFeature) \
-  X(ReadLimits, table::ReadLimit) \
-  X(InstrReadLimits, uint8_t) /* By opcode, if there are any: one more than the index, or 0. */ \
-  X(LookupRows, table::LookupRow) \
-  X(LookupCells, table::LookupCell) \
-  /* A file leaves the rest empty. They are made from the rules on loading. */ \
-  X(Roots, uint32_t)        /* mode x opcode: a far jump to where matching starts, or 0 */ \
-  X(CombineRoots, uint32_t) /* Likewise for combine rules. */ \
+  X(IgnoredFeatures, table::IgnoredFeature)                                                        \
+  X(ReadLimits, table::ReadLimit)                                                                  \
+  X(InstrReadLimits, uint8_t) /* By opcode, if there are any: one more than the index, or 0. */    \
+  X(LookupRows, table::LookupRow)                                                                  \
+  X(LookupCells, table::LookupCell)                                                                \
+  /* A file leaves the rest empty. They are made from the rules on loading. */                     \
+  X(Roots, uint32_t)        /* mode x opcode: a far jump to where matching starts, or 0 */         \
+  X(CombineRoots, uint32_t) /* Likewise for combine rules. */                                      \
   X(Bytecode, uint8_t)
 
 struct Header {

@@ -119,13 +119,14 @@ void ModuleInfo::readGlobal(StringRef Line) {
 void ModuleInfo::readFunction(StringRef Text) {
   auto [Keywords, Rest] = Text.split('@');
   const StringRef Name = takeName(Rest);
-  Globals[unquote(Name)] = {static_cast<uint16_t>(readTraits(Keywords) | GlobalTrait::Function), Keywords,
-                            skipGroup(Rest).split('\n').first};
+  Globals[unquote(Name)] = {static_cast<uint16_t>(readTraits(Keywords) | GlobalTrait::Function),
+                            Keywords, skipGroup(Rest).split('\n').first};
 }
 
 void ModuleInfo::readCodeModel(StringRef Line) {
   StringRef Value = Line.split(R"(!"Code Model")").second.ltrim(", \t");
-  if (size_t Index = 0; Value.consume_front("i32") && !(Value = Value.ltrim()).consumeInteger(10, Index) &&
+  if (size_t Index = 0; Value.consume_front("i32") &&
+                        !(Value = Value.ltrim()).consumeInteger(10, Index) &&
                         Index < CodeModelNames.size())
     CodeModel = CodeModelNames[Index];
 }
@@ -154,7 +155,8 @@ ArrayRef<ValueRange> ModuleInfo::getRanges(uint64_t Id) const {
 
 SmallVector<ModuleInfo::Attribute, 32> ModuleInfo::getAttributes(StringRef Function) const {
   SmallVector<Attribute, 32> Attributes;
-  SmallVector<StringRef, 2> Lists = {Globals.lookup(Function).Keywords, Globals.lookup(Function).AttributeText};
+  SmallVector<StringRef, 2> Lists = {Globals.lookup(Function).Keywords,
+                                     Globals.lookup(Function).AttributeText};
   for (size_t Next = 0; Next < Lists.size(); ++Next) {
     StringRef Text = Lists[Next].ltrim();
     for (StringRef Key = takeName(Text); !Key.empty(); Key = takeName(Text)) {

@@ -1,5 +1,6 @@
-// Parses the plain layout of YAML that llc prints. With llvm::yaml alone, tessel-llc takes 19% longer
-// over OpenCL kernels, whose `frameInfo` and `machineFunctionInfo` can outweigh their bodies.
+// Parses the plain layout of YAML that llc prints. With llvm::yaml alone, tessel-llc takes 19%
+// longer over OpenCL kernels, whose `frameInfo` and `machineFunctionInfo` can outweigh their
+// bodies.
 #include "Scanner.h"
 #include "YamlNode.h"
 

@@ -34,7 +34,7 @@ template <typename Action> llvm::Error catchSyntaxError(Action Run) {
     return llvm::Error::success();
   } catch (const SyntaxError &Fault) {
     return Fault.IsRefusal ? llvm::make_error<Unsupported>(Fault.Location, Fault.what())
- : makeError(Fault.Location, Fault.what());
+                           : makeError(Fault.Location, Fault.what());
   }
 }
 

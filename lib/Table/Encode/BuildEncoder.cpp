@@ -45,11 +45,11 @@ void Template::add(form::Item Each, const table::Operand &Wanted) {
   const bool Defines = Kind == Item::Def || Kind == Item::DeadDef || Kind == Item::PhysDef;
   NumDefs += Defines;
   if (Kind >= Item::SmallImm && Kind <= Item::SubRegIndex)
-    return Literals.push_back(
-        toLiteral(Kind == Item::SmallImm      ? MO::imm(Each.number(0))
-                  : Kind == Item::SubRegIndex ? MO::subRegIndex(Each.number(0))
-                                              : MO::physical(Each.number(0), Defines),
-                  Place));
+    return Literals.push_back(toLiteral(Kind == Item::SmallImm ? MO::imm(Each.number(0))
+                                        : Kind == Item::SubRegIndex
+                                            ? MO::subRegIndex(Each.number(0))
+                                            : MO::physical(Each.number(0), Defines),
+                                        Place));
   const unsigned Detail =
       Kind == Item::UseSubReg ? Each.number(1) : Encoder.Mode.resolveClass(Wanted.Class);
   const uint8_t How = !Defines ? to_underlying(Kind)
@@ -100,7 +100,8 @@ int64_t Template::countSpareReads(Opcode Opc) const {
     return Each.Kind == to_underlying(OperandKind::PhysicalReg) &&
            !(Each.Flags & RegState::Define) && !is_contained(Target.ids(Limit->Exempt), Each.Id);
   };
-  return std::clamp<int64_t>(std::min(Limit->Count, Limit->RaisedCount) - count_if(Literals, Counts),
+  return std::clamp<int64_t>(std::min(Limit->Count, Limit->RaisedCount) -
+                                 count_if(Literals, Counts),
                              -1, std::numeric_limits<int8_t>::max());
 }
 

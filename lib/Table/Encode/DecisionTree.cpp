@@ -17,7 +17,8 @@ using form::ExprKind;
 /// A rule, and the tests that the path so far has not run.
 struct TreeBuilder::Candidate {
   const form::Test *find(Expr Subject) const {
-    const auto *Found = find_if(Left, [&](const form::Test *Each) { return Each->Subject == Subject; });
+    const auto *Found =
+        find_if(Left, [&](const form::Test *Each) { return Each->Subject == Subject; });
     return Found == Left.end() ? nullptr : *Found;
   }
   bool excludes(const Candidate &Other) const;
@@ -104,7 +105,8 @@ bool TreeBuilder::isReady(const Candidate &Rule, const form::Test &Wanted) const
   const Expr Filled = getBindingOf(Wanted.Subject);
   return all_of(Facts[(Filled ? Filled : Wanted.Subject).id()].Reads, [&](table::ExprId Slot) {
     const unsigned Stage = getStage(Wanted, Slot);
-    return none_of(Rule.Left, [&](const form::Test *Other) { return getStage(*Other, Slot) < Stage; });
+    return none_of(Rule.Left,
+                   [&](const form::Test *Other) { return getStage(*Other, Slot) < Stage; });
   });
 }
 
@@ -120,7 +122,8 @@ bool TreeBuilder::Candidate::excludes(const Candidate &Other) const {
 }
 
 /// The rules that can share the first one's test.
-TreeBuilder::Group TreeBuilder::findGroup(ArrayRef<Candidate> Rules, const form::Test &Shared) const {
+TreeBuilder::Group TreeBuilder::findGroup(ArrayRef<Candidate> Rules,
+                                          const form::Test &Shared) const {
   Group Found = {&Shared, {0}};
   SmallVector<size_t, MaxPassed> Passed;
   for (size_t Place = 1; Place != Rules.size() && Passed.size() != MaxPassed; ++Place) {
@@ -211,7 +214,8 @@ Decisions TreeBuilder::build(ArrayRef<uint32_t> Rules, const ModeFacts *Mode) {
   std::vector<Candidate> Candidates;
   for (const uint32_t Index : Rules) {
     const form::Rule Rule(Target, Index);
-    const std::vector<form::Test> &Own = Tests.emplace_back(Rule.tests().begin(), Rule.tests().end());
+    const std::vector<form::Test> &Own =
+        Tests.emplace_back(Rule.tests().begin(), Rule.tests().end());
     Candidate Added = {Index};
     bool CanMatch = true;
     bool IsAtRoot = !Rule.isCase();

@@ -26,8 +26,8 @@ Error encodeRules(TableSections &Table) {
     const encode::ModeFacts Facts(Target, Mode);
     encode::TreeEncoder Encoder(Layout, Facts);
     for (const table::FormMatcher &Each : Target.FormMatchers)
-      Encoder.addMatcher(
-          Trees.build(to_vector(seq(Each.Cases.Begin, Each.Cases.Begin + Each.Cases.Size)), &Facts));
+      Encoder.addMatcher(Trees.build(
+          to_vector(seq(Each.Cases.Begin, Each.Cases.Begin + Each.Cases.Size)), &Facts));
     for (const auto &[Root, Rules] : ByRoot)
       if (const encode::Decisions Tree = Trees.build(Rules, &Facts); !Tree.empty())
         (Root.first ? Table.CombineRoots : Table.Roots)[Mode * NumOpcodes + Root.second] =

@@ -53,7 +53,8 @@ static const Pair *findPairOn(const Decision &Step, const Decision::Branch &Take
 }
 
 static bool startsPair(const Decision &Step) {
-  return any_of(Step.Branches, [&](const Decision::Branch &Each) { return findPairOn(Step, Each); });
+  return any_of(Step.Branches,
+                [&](const Decision::Branch &Each) { return findPairOn(Step, Each); });
 }
 
 /// For each decision: whether it is sure to fail once all before it have failed their first tests.
@@ -153,8 +154,8 @@ TreeEncoder::Head TreeEncoder::emitBelowPair(const Decision &Step, Label Fail) {
     Probe = Own;
     for (const auto &[Second, To] : LatestCases[&Each.Next.front()])
       for (const int64_t First : Each.Values)
-        if (const auto [Low, High] = Step.Subject.isAsk(Own->Low) ? std::pair(First, Second)
-                                                                  : std::pair(Second, First);
+        if (const auto [Low, High] =
+                Step.Subject.isAsk(Own->Low) ? std::pair(First, Second) : std::pair(Second, First);
             Low >> Own->LowBits == 0)
           Joint[Low | High << Own->LowBits] = To;
   }
@@ -197,8 +198,9 @@ TreeEncoder::Head TreeEncoder::emitBelowBinding(const Decision &Step, Expr Slot,
     const Decision &Below = Step.Branches.front().Next.front();
     Emit = [=, this, Next = emitDecisions(Below.Branches.front().Next, Fail)](Label Else) {
       Piece Made = {.Next = Next};
-      Made.putTest(Code::GetConstantIn, Else,
-                   GetConstantIn{Fields, I16(static_cast<int16_t>(Range->first)), U16(Range->second)});
+      Made.putTest(
+          Code::GetConstantIn, Else,
+          GetConstantIn{Fields, I16(static_cast<int16_t>(Range->first)), U16(Range->second)});
       return Layout.add(Made);
     };
   } else {
@@ -217,7 +219,8 @@ Label TreeEncoder::emitGet(Expr Slot, unsigned Filled, Label Next, Label Else) {
   if (Slot.is(ExprKind::Matcher))
     Made.putTest(Code::CallMatcher, Else, Call{Fields, Owner, Matchers[Slot.value()].Start});
   else if (Slot.is(ExprKind::MatcherHook))
-    Made.putTest(Code::CallMatcherHook, Else, Call{Fields, Owner, static_cast<uint32_t>(Slot.value())});
+    Made.putTest(Code::CallMatcherHook, Else,
+                 Call{Fields, Owner, static_cast<uint32_t>(Slot.value())});
   else
     Made.putTest(Code::GetDef + (to_underlying(Slot.kind()) - to_underlying(ExprKind::Def)), Else,
                  Fields);
@@ -244,9 +247,9 @@ Label TreeEncoder::emitCheck(Expr Subject, Label IfTrue, Label IfFalse) {
     return emitSwitch(Subject, {{1, IfTrue}}, IfFalse);
   Piece Made = {.Next = IfTrue};
   if (const unsigned Width = getTestedWidth(Subject)) {
-    Made.putTest(Subject.isOperator(ExprOp::FitsSigned) ? Code::CheckSigned : Code::CheckUnsigned,
-                 IfFalse,
-                 CheckWidth{{{}, Values.getRef(Subject.arg(0).arg(0))}, static_cast<uint8_t>(Width)});
+    Made.putTest(
+        Subject.isOperator(ExprOp::FitsSigned) ? Code::CheckSigned : Code::CheckUnsigned, IfFalse,
+        CheckWidth{{{}, Values.getRef(Subject.arg(0).arg(0))}, static_cast<uint8_t>(Width)});
   } else if (Subject.is(ExprKind::Predicate)) {
     Made.putTest(Code::CheckPredicate, IfFalse, CheckPredicate{{}, U16(Subject.value())});
   } else {
@@ -283,7 +286,8 @@ Label TreeEncoder::emitProbe(unsigned Asked, Asking<Fills> Fields, const Cases &
     return 0;
   Piece Made;
   if (Keys.size() == 1) {
-    Made.putTest(Code::Is + Asked, Else, Is<Fills>{Fields, I16(static_cast<int16_t>(Keys.front()))});
+    Made.putTest(Code::Is + Asked, Else,
+                 Is<Fills>{Fields, I16(static_cast<int16_t>(Keys.front()))});
     Made.Next = Outcomes.begin()->second;
     return Layout.add(Made);
   }
@@ -291,7 +295,8 @@ Label TreeEncoder::emitProbe(unsigned Asked, Asking<Fills> Fields, const Cases &
   if (!Hash)
     return 0;
   const auto [Factor, Size] = *Hash;
-  Made.putTest(Code::Find + Asked, Else, Find<Fills>{Fields, U16(Factor), static_cast<uint8_t>(Size)});
+  Made.putTest(Code::Find + Asked, Else,
+               Find<Fills>{Fields, U16(Factor), static_cast<uint8_t>(Size)});
   SmallVector<std::pair<int64_t, Label>> Table(Size, {0, Else});
   for (const auto &Case : Outcomes)
     Table[hashCase(Case.first, Factor, Size)] = Case;
@@ -304,8 +309,8 @@ Label TreeEncoder::emitProbe(unsigned Asked, Asking<Fills> Fields, const Cases &
 
 Label TreeEncoder::emitSwitch(Expr Subject, const Cases &Outcomes, Label Else) {
   if (Subject.is(ExprKind::Ask))
-    if (const Label Start = emitProbe<false>(Subject.value(), {{}, Values.getRef(Subject.arg(0))},
-                                             Outcomes, Else))
+    if (const Label Start =
+            emitProbe<false>(Subject.value(), {{}, Values.getRef(Subject.arg(0))}, Outcomes, Else))
       return Start;
   if (Outcomes.size() == 1 && Outcomes.begin()->first == 0)
     return emitCheck(Subject, Else, Outcomes.begin()->second);

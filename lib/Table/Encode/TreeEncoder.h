@@ -38,7 +38,8 @@ private:
   Label emitSwitch(form::Expr Subject, const Cases &Outcomes, Label Else);
   /// Zero if the values do not suit an Is or a Find.
   template <bool Fills>
-  Label emitProbe(unsigned Asked, bytecode::Asking<Fills> Fields, const Cases &Outcomes, Label Else);
+  Label emitProbe(unsigned Asked, bytecode::Asking<Fills> Fields, const Cases &Outcomes,
+                  Label Else);
 
   CodeLayout &Layout;
   ValueEncoder Values;

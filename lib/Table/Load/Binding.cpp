@@ -48,7 +48,8 @@ Error renumberOpcodes(TableSections &Table, ArrayRef<Opcode> NewNumbers) {
     for (const form::Expr Arg : Value.args()) {
       Table.FormArgs.push_back(isOpcode(Arg) ? Arg.id() : Table.FormExprs.size());
       if (!isOpcode(Arg))
-        Table.FormExprs.push_back({Renumber(Arg.value()), 0, 0, to_underlying(form::ExprKind::Int)});
+        Table.FormExprs.push_back(
+            {Renumber(Arg.value()), 0, 0, to_underlying(form::ExprKind::Int)});
     }
   }
   for (table::Meaning &Each : Table.Meanings)
@@ -79,7 +80,8 @@ static bool areAlike(const TargetDescription &Target, const table::Instr &Own,
                               Summarize)));
 }
 
-static table::Instr copyInstr(TableSections &Table, const TargetDescription &From, table::Instr Desc) {
+static table::Instr copyInstr(TableSections &Table, const TargetDescription &From,
+                              table::Instr Desc) {
   const ArrayRef<table::Operand> Operands = From.getOperands(Desc);
   Desc.Name = Table.addString(From.str(Desc.Name));
   Desc.FirstImplicit = Desc.NumImplicitDefs = Desc.NumImplicitUses = 0;
@@ -102,9 +104,10 @@ Error bindOpcodes(TableSections &Table, const TargetDescription &Standard) {
     const auto Found = Old < NumStored ? Numbers.find(Target.str(Desc.Name)) : Numbers.end();
     const bool IsStandard = Found != Numbers.end();
     // The two that stand for undescribed instructions have no name, and come last.
-    const size_t Bound = !IsStandard                                  ? 0
-                         : Desc.Name.Size == 0 && NumStored - Old <= 2 ? NumStandard - (NumStored - Old)
-                                                                      : Found->second;
+    const size_t Bound = !IsStandard ? 0
+                         : Desc.Name.Size == 0 && NumStored - Old <= 2
+                             ? NumStandard - (NumStored - Old)
+                             : Found->second;
     if (IsStandard && !Instrs[Bound] && areAlike(Target, Desc, Standard, Standard.Instrs[Bound])) {
       NewNumbers.push_back(Bound);
       Instrs[Bound] = Desc;

@@ -8,8 +8,8 @@
 
 namespace tessel {
 
-/// Numbers the opcodes that all targets share as Standard does. One that it lacks, or has with other
-/// operands, becomes an instruction of the table's own.
+/// Numbers the opcodes that all targets share as Standard does. One that it lacks, or has with
+/// other operands, becomes an instruction of the table's own.
 llvm::Error bindOpcodes(TableSections &Table, const TargetDescription &Standard);
 
 /// Makes all that names an opcode use its new number. Instrs is left to the caller.

@@ -114,10 +114,12 @@ bool RuleFormVerifier::isWellTyped(form::Expr Value) const {
   case ExprKind::Same:
     return Count == 2 && all_of(Value.args(), isOperand);
   case ExprKind::Hook:
-    return isBelow(Value.value(), Target.Hooks.size()) && Count != 0 && Count <= MaxOperands && Value.arg(0).isSlot() &&
+    return isBelow(Value.value(), Target.Hooks.size()) && Count != 0 && Count <= MaxOperands &&
+           Value.arg(0).isSlot() &&
            all_of(seq(1U, Count), [&](unsigned Index) { return isOperand(Value.arg(Index)); });
   case ExprKind::Operator:
-    return isUInt<8>(Value.value()) && Value.op() >= ExprOp::AndThen && Value.op() <= ExprOp::FitsUnsigned && Count == getArity(Value.op()) &&
+    return isUInt<8>(Value.value()) && Value.op() >= ExprOp::AndThen &&
+           Value.op() <= ExprOp::FitsUnsigned && Count == getArity(Value.op()) &&
            all_of(Value.args(), [](form::Expr Arg) { return Arg.isInteger(); });
   }
   return false;
@@ -288,7 +290,8 @@ bool RuleFormVerifier::isReadable(form::Expr Value, form::Rule In) {
     return true;
   if (isOperand(Value) && Value.arg(0).is(ExprKind::Locals))
     return SetLocals[Value.value()];
-  if (Value.isSlot() || !all_of(Value.args(), [&](form::Expr Arg) { return isReadable(Arg, In); }) ||
+  if (Value.isSlot() ||
+      !all_of(Value.args(), [&](form::Expr Arg) { return isReadable(Arg, In); }) ||
       (isOperand(Value) && !isBelow(Value.value(), countOperands(Value.arg(0), In))))
     return false;
   Facts[Value.id()].ReadableIn = In.index() + 1;
@@ -355,7 +358,8 @@ static bool suits(form::Action Action, form::Rule In) {
   const TargetDescription &Target = In.target();
   if (Action.kind() == Op::BuildGeneric && !isNamed(Target, Action.number(0), "COPY") &&
       (!Target.Instrs[Action.number(0)].is(table::IsGeneric) ||
-       Target.Instrs[Action.number(0)].Name.Size == 0 || isNamed(Target, Action.number(0), "G_PHI")))
+       Target.Instrs[Action.number(0)].Name.Size == 0 ||
+       isNamed(Target, Action.number(0), "G_PHI")))
     return false;
   return readsOnlyLocals(Action) && all_of(Action.items(), [](form::Item Each) {
            return is_contained({Item::Def, Item::Use, Item::Intrinsic, Item::RestOf},
@@ -400,7 +404,8 @@ void RuleFormVerifier::checkForms() {
            isWithin(Each.Deferred, Target.FormActions.size()) &&
            isWithin(Each.Names, Target.FormNames.size()) &&
            isWithin(Each.Locations, Target.FormLocations.size()) && Each.Locations.Size != 0 &&
-           isString(Each.RecordName) && Each.NumLocals <= MaxOperands && Each.Tests.Size <= MaxTests;
+           isString(Each.RecordName) && Each.NumLocals <= MaxOperands &&
+           Each.Tests.Size <= MaxTests;
   });
   size_t NumForms = Target.Rules.size();
   checkEach("FormMatchers", Target.FormMatchers, [&](const table::FormMatcher &Each) {
@@ -410,7 +415,8 @@ void RuleFormVerifier::checkForms() {
     NumForms += Each.Cases.Size;
     CalledDepth = 0;
     for (const form::Rule Case : form::getForms(Target, Each.Cases))
-      if (Case.numLocals() < Each.NumResults || !isSoundForm(Case, MatcherDepths.size(), Each.NumResults))
+      if (Case.numLocals() < Each.NumResults ||
+          !isSoundForm(Case, MatcherDepths.size(), Each.NumResults))
         return false;
     MatcherDepths.push_back(CalledDepth + 1);
     return CalledDepth < MaxMatcherDepth;

@@ -8,8 +8,8 @@
 
 namespace tessel {
 
-/// Stored may hold any bytes at all. The error says what it is instead of a table. What the sections
-/// hold is not yet verified.
+/// Stored may hold any bytes at all. The error says what it is instead of a table. What the
+/// sections hold is not yet verified.
 llvm::Expected<TableSections> readTable(llvm::StringRef Stored);
 
 /// Standard describes this build's generic opcodes. The C++ of the one among BuiltIn that has the

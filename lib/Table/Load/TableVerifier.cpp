@@ -91,9 +91,8 @@ void DescriptionVerifier::checkProcessors() {
 }
 
 void DescriptionVerifier::checkConditions() {
-  checkEach("Predicates", Target.Predicates, [&](const table::Predicate &Each) {
-    return isString(Each.Name);
-  });
+  checkEach("Predicates", Target.Predicates,
+            [&](const table::Predicate &Each) { return isString(Each.Name); });
   checkEach("Refusals", Target.Refusals, [&](const table::Refusal &Each) {
     return isString(Each.Message) && Each.Predicate < Target.Predicates.size();
   });

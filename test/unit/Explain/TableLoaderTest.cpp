@@ -63,7 +63,8 @@ TEST_F(TableLoader, AcceptsWhatTheCompilerWrites) {
 
 TEST_F(TableLoader, RefusesEveryPrefix) {
   for (size_t Size = table::Magic.size(); Size < Compiled.Stored.size(); Size += 1 + Size / 16)
-    EXPECT_THAT(toString(openTable(Compiled.Stored.substr(0, Size)).takeError()), HasSubstr("truncated"));
+    EXPECT_THAT(toString(openTable(Compiled.Stored.substr(0, Size)).takeError()),
+                HasSubstr("truncated"));
 }
 
 TEST_F(TableLoader, NamesTheEntryAtFault) {

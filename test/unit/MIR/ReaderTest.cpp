@@ -1,10 +1,10 @@
 // What the reader gives to selection, which printing the function again would not show.
 #include "TestFunction.h"
 
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/MIRReader.h"
 #include "tessel/MIR/Verifier.h"
+#include "tessel/Support/Diagnostic.h"
 
 #include <gtest/gtest.h>
 

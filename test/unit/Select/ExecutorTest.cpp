@@ -2,8 +2,8 @@
 #include "TestFunction.h"
 #include "TestTarget.h"
 
-#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Select/InstructionSelect.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include <gmock/gmock.h>
 
@@ -135,7 +135,8 @@ def : Pat<(i32 imm:$k), (LI $k)>;
   const TestTarget Large(Description, Description.Rules);
   ASSERT_GT(Large.Loaded->getDescription().Bytecode.size(), 1U << 17);
   const auto Xor = [&](int Mask) {
-    return Large.select(wrap("%k:int(s32) = G_CONSTANT i32 " + Twine(Mask) + "\n%r:int(s32) = G_XOR %a, %k"));
+    return Large.select(
+        wrap("%k:int(s32) = G_CONSTANT i32 " + Twine(Mask) + "\n%r:int(s32) = G_XOR %a, %k"));
   };
   for (const int Case : {0, 1999, 3999})
     EXPECT_THAT(Xor(Case ^ 5), HasSubstr("ADDI %a, " + std::to_string(Case) + "\n"));

@@ -2,8 +2,8 @@
 #include "AMDGPUTarget.h"
 #include "RISCVTarget.h"
 
-#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Semantics/Executor.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include <gtest/gtest.h>
 

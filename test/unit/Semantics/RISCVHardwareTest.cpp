@@ -3,9 +3,9 @@
 #include "RISCVTarget.h"
 #include "Seeds.h"
 
-#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Semantics/Evaluator.h"
 #include "tessel/Semantics/Executor.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"

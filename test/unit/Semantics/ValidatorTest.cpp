@@ -2,8 +2,8 @@
 #include "RISCVTarget.h"
 #include "TestFunction.h"
 
-#include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Semantics/Validator.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include <gmock/gmock.h>
 

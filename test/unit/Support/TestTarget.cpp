@@ -5,9 +5,9 @@
 #include "TestFunction.h"
 
 #include "tessel/MIR/Verifier.h"
-#include "tessel/Table/CreateSubtarget.h"
-#include "tessel/Select/LoadedTarget.h"
 #include "tessel/Select/InstructionSelect.h"
+#include "tessel/Select/LoadedTarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 using namespace llvm;
 

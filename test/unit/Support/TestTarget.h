@@ -1,8 +1,8 @@
 // Targets that tests compile from a description.
 #pragma once
 
-#include "Rule/Rule.h"
 #include "Model/TargetModel.h"
+#include "Rule/Rule.h"
 
 #include "tessel/Select/LoadedTarget.h"
 

@@ -2,8 +2,8 @@
 
 #include "Outputs.h"
 
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRReader.h"
+#include "tessel/Support/Diagnostic.h"
 #include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -111,9 +111,9 @@ Expected<const Subtarget &> InputFile::getSubtarget(const FunctionDocument &Docu
   if (const auto Found = Subtargets.find({Processor, Features}); Found != Subtargets.end())
     return Found->second;
   // As in llc, a function's own processor counts, but the flag's features come last.
-  Expected<Subtarget> Made = createSubtarget(
-      getTarget().getDescription(), Triple, Processor.empty() ? Options.Processor : Processor,
-      (Features + "," + Options.Features).str());
+  Expected<Subtarget> Made = createSubtarget(getTarget().getDescription(), Triple,
+                                             Processor.empty() ? Options.Processor : Processor,
+                                             (Features + "," + Options.Features).str());
   if (!Made)
     return makeError(Processor.data(), toString(Made.takeError()));
   return Subtargets[{Processor, Features}] = std::move(*Made);

@@ -1,8 +1,8 @@
 // A MIR file that a tool was given, with the target and the processors that it is for.
 #pragma once
 
-#include "tessel/Select/LoadedTarget.h"
 #include "TargetOptions.h"
+#include "tessel/Select/LoadedTarget.h"
 
 #include "tessel/MIR/MIRFile.h"
 #include "tessel/Select/Target.h"

@@ -131,8 +131,8 @@ Error writeWholeOutput(StringRef Path, function_ref<Error(raw_ostream &)> Write)
   });
   if (Exists) {
     // What was granted to the old file's group is not meant for another.
-    const bool KeepsGroup = fchown(Descriptor, Old.st_uid, Old.st_gid) == 0 ||
-                            fchown(Descriptor, -1, Old.st_gid) == 0;
+    const bool KeepsGroup =
+        fchown(Descriptor, Old.st_uid, Old.st_gid) == 0 || fchown(Descriptor, -1, Old.st_gid) == 0;
     if (fchmod(Descriptor, Old.st_mode & (KeepsGroup ? 0777 : 0707)) != 0)
       return Failed();
   }

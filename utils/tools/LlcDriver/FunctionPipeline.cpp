@@ -3,9 +3,9 @@
 #include "Readback.h"
 
 #include "tessel/Analysis/KnownBitsPrinter.h"
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/Verifier.h"
+#include "tessel/Support/Diagnostic.h"
 
 using namespace llvm;
 

@@ -4,8 +4,8 @@
 #include "Outputs.h"
 
 #include "tessel/Explain/RulePrinter.h"
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/MIR/MIRPrinter.h"
+#include "tessel/Support/Diagnostic.h"
 
 #include <atomic>
 #include <deque>
@@ -175,7 +175,9 @@ int LlcDriver::run() {
       writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) { return processFile(OS); });
   Fault = joinErrors(std::move(Fault), Reports.finish());
   if (Options.GraphPath && !Graphs.empty())
-    Fault = joinErrors(std::move(Fault), writeWholeOutput(Options.GraphPath->empty() ? "/dev/fd/2" : *Options.GraphPath, Graphs));
+    Fault = joinErrors(
+        std::move(Fault),
+        writeWholeOutput(Options.GraphPath->empty() ? "/dev/fd/2" : *Options.GraphPath, Graphs));
   const bool HasFailed = static_cast<bool>(Fault);
   Input.report(std::move(Fault), SourceMgr::DK_Error);
   errs() << Notes;

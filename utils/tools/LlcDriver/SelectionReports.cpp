@@ -123,7 +123,10 @@ Error SelectionReports::finish() {
   }
   if (Explaining) {
     const StringRef Path = Options.Explain.OutputPath;
-    Fault = joinErrors(std::move(Fault), Path.empty() ? finishOutput(static_cast<raw_fd_ostream &>(*ExplainOS), "standard error") : writeWholeOutput(Path, Explanations));
+    Fault = joinErrors(
+        std::move(Fault),
+        Path.empty() ? finishOutput(static_cast<raw_fd_ostream &>(*ExplainOS), "standard error")
+                     : writeWholeOutput(Path, Explanations));
     if (!HasExplained && !JSON)
       Input.report(makeError(nullptr, "-explain found no such instruction to select"),
                    SourceMgr::DK_Warning);

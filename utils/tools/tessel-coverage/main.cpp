@@ -1,7 +1,7 @@
 // tessel-coverage: merges what `tessel-llc -coverage` wrote, and reports on it.
 #include "AMDGPUTarget.h"
-#include "RISCVTarget.h"
 #include "Outputs.h"
+#include "RISCVTarget.h"
 
 #include "tessel/Explain/Coverage.h"
 #include "tessel/Select/LoadedTarget.h"

@@ -1,12 +1,12 @@
 // tessel-prove: proves the rules of a built-in target, or of a table. See docs/proving.md.
 #include "AMDGPUTarget.h"
+#include "Outputs.h"
 #include "ProofReport.h"
 #include "RISCVTarget.h"
-#include "Outputs.h"
 
-#include "tessel/Table/CreateSubtarget.h"
-#include "tessel/Select/LoadedTarget.h"
 #include "tessel/Prove/RuleKind.h"
+#include "tessel/Select/LoadedTarget.h"
+#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -90,7 +90,7 @@ static bool isListed(prove::Verdict Outcome, Listing List) {
 
 /// Lists each rule as soon as all ahead of it are done.
 static void proveAll(MutableArrayRef<CheckedRule> Rules, const prove::Prover &Prover,
-                       const Options &Flags) {
+                     const Options &Flags) {
   std::mutex Lock;
   std::vector<bool> AreDone(Rules.size());
   size_t NumListed = 0;

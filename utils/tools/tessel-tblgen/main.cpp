@@ -1,12 +1,12 @@
 // tessel-tblgen: compiles a target description to a match table.
-#include "Encode/TableWriter.h"
-#include "Encode/CppEmitter.h"
 #include "CrashGuard.h"
+#include "Encode/CppEmitter.h"
+#include "Encode/TableWriter.h"
+#include "Encode/TreeView.h"
+#include "Outputs.h"
 #include "PhaseLog.h"
 #include "Rule/RuleChecks.h"
 #include "Rule/RuleImporter.h"
-#include "Outputs.h"
-#include "Encode/TreeView.h"
 #include "Table/Disassembler.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -99,8 +99,10 @@ static Error writeOutputs(const TargetModel &Target, TableSections Table) {
     raw_string_ostream OS(Cpp);
     emitCpp(OS, Target, Table.join());
   }
-  Fault = writeIfChanged(OutputPath, OutputFormat == Format::Cpp ? Cpp : toStoredForm(std::move(Table)));
-  return Fault || DepfilePath.empty() ? std::move(Fault) : writeWholeOutput(DepfilePath, printDepfile);
+  Fault = writeIfChanged(OutputPath,
+                         OutputFormat == Format::Cpp ? Cpp : toStoredForm(std::move(Table)));
+  return Fault || DepfilePath.empty() ? std::move(Fault)
+                                      : writeWholeOutput(DepfilePath, printDepfile);
 }
 
 static int compile(RecordKeeper &Records, PhaseLog &Phases) {

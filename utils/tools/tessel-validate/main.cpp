@@ -1,11 +1,11 @@
 // tessel-validate: checks that selected MIR does what the generic MIR did.
 #include "AMDGPUTarget.h"
 #include "InputFile.h"
-#include "RISCVTarget.h"
 #include "Outputs.h"
+#include "RISCVTarget.h"
 
-#include "tessel/Support/Diagnostic.h"
 #include "tessel/Semantics/Validator.h"
+#include "tessel/Support/Diagnostic.h"
 
 using namespace llvm;
 using namespace tessel;
