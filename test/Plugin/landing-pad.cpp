@@ -1,33 +1,36 @@
 // A constant that feeds a landing pad's phi must be made before the call that throws.
-// RUN: %strict TESSEL_COMBINE=1 %clang %linux --driver-mode=g++ -O2 %s -o %t && qemu-riscv64 -cpu
-// rv64,zbb=true %t | FileCheck %s CHECK: 100001 200002 0 CHECK: open read close done
+// RUN: %strict TESSEL_COMBINE=1 %clang %linux --driver-mode=g++ -O2 %s -o %t
+// RUN: qemu-riscv64 -cpu rv64,zbb=true %t | FileCheck %s
+
+// CHECK: 100001 200002 0
+// CHECK: open read close done
 
 extern "C" int printf(const char *, ...);
-__attribute__((noinline)) void step(int n, int failAt) {
-  if (n == failAt)
-    throw n;
+__attribute__((noinline)) void step(int N, int FailAt) {
+  if (N == FailAt)
+    throw N;
 }
-__attribute__((noinline)) const char *where(int failAt) {
-  const char *stage = "open";
+__attribute__((noinline)) const char *where(int FailAt) {
+  const char *Stage = "open";
   try {
-    step(1, failAt);
-    stage = "read";
-    step(2, failAt);
-    stage = "close";
-    step(3, failAt);
+    step(1, FailAt);
+    Stage = "read";
+    step(2, FailAt);
+    Stage = "close";
+    step(3, FailAt);
   } catch (...) {
-    return stage;
+    return Stage;
   }
   return "done";
 }
-__attribute__((noinline)) long code(int failAt) {
-  long status = 100001;
+__attribute__((noinline)) long code(int FailAt) {
+  long Status = 100001;
   try {
-    step(1, failAt);
-    status = 200002;
-    step(2, failAt);
+    step(1, FailAt);
+    Status = 200002;
+    step(2, FailAt);
   } catch (...) {
-    return status;
+    return Status;
   }
   return 0;
 }

@@ -9,9 +9,7 @@ import subprocess
 from pathlib import Path
 
 from benchmark import PROCESSORS, list_files
-from kernels import ROOT, Failure, Kernel, run_script
-
-PLUGIN = ROOT / "build/lib/TesselPlugin.so"
+from kernels import PLUGIN, Failure, Kernel, run_script
 
 
 def time_pass(kernel: Kernel, module: Path, with_plugin: bool) -> float:

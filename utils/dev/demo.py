@@ -1,16 +1,18 @@
-"""Takes one of darktable's OpenCL kernels through Tessel to assembly, showing each step."""
+"""Compiles one of darktable's OpenCL kernels with the plugin, and then shows each step."""
 
 from __future__ import annotations
 
 import argparse
 import re
+import subprocess
 import textwrap
 from pathlib import Path
 
-from kernels import ROOT, TESSEL_LLC, Kernel, run_script
+from kernels import PLUGIN, ROOT, TESSEL_LLC, Failure, Kernel, run_script
 
 EXCERPT_LINES = 10
 EXCERPT_COLUMNS = 116
+FLOAT_ARITHMETIC = r"v_(fma|mac|mad|mul|add)\w*_f32"
 
 
 def show(title: str, path: Path, start: str) -> None:
@@ -25,6 +27,17 @@ def show(title: str, path: Path, start: str) -> None:
         print("    " + (line[:EXCERPT_COLUMNS - 3] + "..." if is_long else line), flush=True)
 
 
+def compile_with_plugin(kernel: Kernel) -> None:
+    assembly = kernel.file("plugin.s")
+    print(f"\nOne flag makes clang select with Tessel\n\n"
+          f"    clang-22 -fpass-plugin={PLUGIN.relative_to(ROOT)} -O2 -S {kernel.name}.cl ...\n",
+          flush=True)
+    if subprocess.run(["env", "TESSEL_STATS=1", *kernel.clang_command(), f"-fpass-plugin={PLUGIN}",
+                       "-S", "-o", assembly]).returncode != 0:
+        raise Failure("clang-22 failed")
+    show("The assembly", assembly, FLOAT_ARITHMETIC)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/demo", description=__doc__)
     parser.add_argument("kernel", nargs="?", default="gaussian",
@@ -34,6 +47,8 @@ def main() -> None:
                         help="what selects; llc-22 shows LLVM's result (default: tessel-llc)")
     options = parser.parse_args()
     kernel = Kernel(options.kernel, options.mcpu)
+    compile_with_plugin(kernel)
+    print("\nTo test and debug rules, the same can be done in steps, through text.")
     show("1. An OpenCL kernel from darktable", kernel.source(), r"^\s*(__)?kernel\b")
     module = kernel.compile()
     show("2. clang compiles it to LLVM IR", module, r"= (tail call .*fmuladd|f(mul|add))")
@@ -43,7 +58,7 @@ def main() -> None:
     show(f"4. {Path(options.selector).name} selects {kernel.cpu} instructions", selected,
          r"= .*V_(FMA|MAC|MAD|MUL|ADD)\w*_F32")
     show("5. llc verifies them, allocates registers and prints assembly",
-         kernel.finish(selected), r"v_(fma|mac|mad|mul|add)\w*_f32")
+         kernel.finish(selected), FLOAT_ARITHMETIC)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TESSEL_LLC = ROOT / "build/bin/tessel-llc"
+PLUGIN = ROOT / "build/lib/TesselPlugin.so"
 WORK = ROOT / "build/kernels"
 TRIPLE = "amdgcn-amd-amdhsa"
 
@@ -109,12 +110,14 @@ class Kernel:
             raise Failure(f"darktable has no kernel '{self.name}'; it has {known}")
         return path
 
+    def clang_command(self) -> list[str | Path]:
+        return ["clang-22", "-x", "cl", "-cl-std=CL1.2", "-O2", "-w", "-nogpulib",
+                f"--target={TRIPLE}", f"-mcpu={self.cpu}", "-Xclang", "-mlink-builtin-bitcode",
+                "-Xclang", self.packages() / BUILTINS, self.source()]
+
     def compile(self) -> Path:
         """From OpenCL to LLVM IR."""
-        text = run("clang-22", "-x", "cl", "-cl-std=CL1.2", "-O2", "-w", "-nogpulib",
-                   f"--target={TRIPLE}", f"-mcpu={self.cpu}", "-Xclang", "-mlink-builtin-bitcode",
-                   "-Xclang", self.packages() / BUILTINS, "-S", "-emit-llvm", self.source(),
-                   "-o", "-")
+        text = run(*self.clang_command(), "-S", "-emit-llvm", "-o", "-")
         # llc prints this metadata on machine instructions, but cannot read it back.
         text = re.sub(r", !mmra !\d+", "", text)
         output = self.file("ll")
@@ -146,7 +149,7 @@ class Kernel:
         readable = self.file("readable.mir")
         readable.write_text(re.sub(r"(implicit[a-z -]*) \$vcc_lo", r"\1 $vcc",
                                    selected.read_text(encoding="utf-8")), encoding="utf-8")
-        # Stack colouring crashes on MIR whose allocas have no names.
+        # Stack colouring crashes on what llc's own selector writes, if allocas have no names.
         run("llc-22", *self.target_flags, "-global-isel", "-start-after=instruction-select",
             "-verify-machineinstrs", "-no-stack-coloring", readable, "-o", output)
         return output
