@@ -1,74 +1,34 @@
-// Processors, extensions and options.
-
-class Feature<string name, list<SubtargetFeature> implies = []>
-    : SubtargetFeature<name, NAME, "true", "", implies>;
-
-def Feature64Bit : Feature<"64bit">;
-def FeatureZmmul : Feature<"zmmul">;
-def FeatureM : Feature<"m", [FeatureZmmul]>;
-def FeatureZaamo : Feature<"zaamo">;
-def FeatureZalrsc : Feature<"zalrsc">;
-def FeatureA : Feature<"a", [FeatureZaamo, FeatureZalrsc]>;
-def FeatureF : Feature<"f">;
-def FeatureD : Feature<"d", [FeatureF]>;
-def FeatureZba : Feature<"zba">;
-def FeatureZbb : Feature<"zbb">;
-def FeatureZbs : Feature<"zbs">;
-def FeatureB : Feature<"b", [FeatureZba, FeatureZbb, FeatureZbs]>;
-def FeatureZbkb : Feature<"zbkb">;
-def FeatureZicond : Feature<"zicond">;
-
-// These are described only so that they can be refused.
-def FeatureZfinx : Feature<"zfinx">;
-foreach name = ["zdinx", "zhinx", "zhinxmin"] in
-  def Feature_#name : Feature<name, [FeatureZfinx]>;
-def FeatureLandingPads : Feature<"experimental-zicfilp">;
-def FeatureTaggedGlobals : Feature<"tagged-globals">;
+// The processors, with those of their extensions on which rules depend.
 
 multiclass Family<list<string> names, list<SubtargetFeature> features> {
   foreach name = names in
     def : ProcessorModel<name, NoSchedModel, features>;
 }
-defvar General = [FeatureM, FeatureA, FeatureD];
-defm : Family<["generic", "generic-rv32", "generic-rv64", "rocket-rv32", "rocket-rv64"], []>;
-defm : Family<["sifive-e20"], [FeatureM]>;
-defm : Family<["sifive-e21", "sifive-e31", "sifive-s21", "sifive-s51"], [FeatureM, FeatureA]>;
+defm : Family<["generic", "generic-rv32", "generic-rv64", "rocket-rv32", "rocket-rv64",
+               "syntacore-scr1-base"], []>;
+// These are meant for -mtune.
+defm : Family<["andes-45-series", "generic-ooo", "rocket", "sifive-7-series"], []>;
+
+defm : Family<["sifive-e20", "syntacore-scr1-max", "syntacore-scr3-rv32"], [FeatureM]>;
+defm : Family<["sifive-e21", "sifive-e31", "sifive-s21", "sifive-s51", "syntacore-scr3-rv64"],
+              [FeatureM, FeatureA]>;
+defm : Family<["rp2350-hazard3"], [FeatureM, FeatureA, FeatureB, FeatureZbkb]>;
 defm : Family<["sifive-e24", "sifive-e34", "sifive-e76"], [FeatureM, FeatureA, FeatureF]>;
-defm : Family<["sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74"], General>;
-defm : Family<["sifive-p550"], General # [FeatureZba, FeatureZbb]>;
-defm : Family<["sifive-p450"], General # [FeatureB]>;
-defm : Family<["spacemit-x60", "veyron-v1"], General # [FeatureB, FeatureZicond]>;
+defm : Family<["syntacore-scr4-rv32"], [FeatureM, FeatureD]>;
+
+defm : Family<["andes-a25", "andes-a45", "andes-ax25", "andes-ax45", "andes-ax45mpv", "andes-n45",
+               "andes-nx45", "sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74",
+               "syntacore-scr4-rv64", "syntacore-scr5-rv32", "syntacore-scr5-rv64"], General>;
+defm : Family<["mips-p8700", "sifive-p550"], General # [FeatureZba, FeatureZbb]>;
+defm : Family<["sifive-x280"], General # [FeatureZba, FeatureZbb, FeatureZfh]>;
+defm : Family<["veyron-v1"], General # [FeatureB]>;
+defm : Family<["syntacore-scr7", "xiangshan-nanhu"], General # [FeatureB, FeatureZbkb]>;
+
+defm : Family<["sifive-p450", "sifive-p470", "sifive-p670"], RVA22>;
+defm : Family<["spacemit-x60"], RVA22 # [FeatureZfh, FeatureZicond]>;
+defm : Family<["sifive-p870", "tt-ascalon-d8"], RVA23 # [FeatureZfh]>;
+defm : Family<["sifive-x390"], RVA23 # [FeatureZfh, FeatureLandingPads]>;
+defm : Family<["xiangshan-kunminghu"], RVA23 # [FeatureZfh, FeatureZacas, FeatureZbkb]>;
 
 def : SupportedTriple<"riscv32", [32], "generic-rv32">;
 def : SupportedTriple<"riscv64", [64], "generic-rv64", [Feature64Bit]>;
-
-def IsRV64 : Predicate<"Feature64Bit">;
-def IsRV32 : Predicate<"!Feature64Bit">;
-foreach name = ["Zmmul", "M", "Zaamo", "Zalrsc", "F", "D", "Zba", "Zbb", "Zbs", "Zicond"] in
-  def Has#name : Predicate<"Feature" # name>;
-def LacksZba : Predicate<"!FeatureZba">;
-def LacksZaamo : Predicate<"!FeatureZaamo">;
-// Rotations, byte swaps and logic with an inverted operand are in two extensions.
-def HasZbbOrZbkb : Predicate<"FeatureZbb || FeatureZbkb">;
-
-// The default mode is RV32.
-def RV64 : HwMode<[IsRV64]>;
-def XLenVT : ValueTypeByHwMode<[DefaultMode, RV64], [i32, i64]>;
-def xlen : GuardFunction<[], "IsRV64 ? 64 : 32">;
-
-def PositionIndependent : FunctionSettingIs<"option.relocation-model", "pic">;
-def SmallCodeModel : FunctionSettingIs<"option.code-model", "small", true>;
-def MediumCodeModel : FunctionSettingIs<"option.code-model", "medium">;
-
-// The hardware keeps denormals, whatever these attributes ask.
-multiclass DenormalMode<string key> {
-  def Plain : FunctionSettingIs<"attribute." # key, "ieee", true>;
-  def Pair : FunctionSettingIs<"attribute." # key, "ieee,ieee", true>;
-  def Dynamic : FunctionSettingIs<"attribute." # key, "dynamic,dynamic">;
-}
-defm Denormals : DenormalMode<"denormal-fp-math">;
-defm Denormals32 : DenormalMode<"denormal-fp-math-f32">;
-def MayFlushDenormals : Predicate<[{
-  !(DenormalsPlain || DenormalsPair || DenormalsDynamic) ||
-  !(Denormals32Plain || Denormals32Pair || Denormals32Dynamic)
-}]>;

@@ -4,8 +4,10 @@ include "llvm/Target/Target.td"
 def RISCVInstrInfo : InstrInfo;
 def RISCV : Target { let InstructionSet = RISCVInstrInfo; }
 
-include "Processors.td"
+include "Features.td"
 include "IgnoredFeatures.td"
+include "Processors.td"
+include "Options.td"
 include "Registers.td"
 
 include "Instructions/Operands.td"
@@ -26,6 +28,7 @@ include "Rules/BitManipulation.td"
 include "Rules/Compares.td"
 include "Rules/Control.td"
 include "Rules/Float.td"
+include "Rules/Halves.td"
 include "Rules/Addresses.td"
 include "Rules/Memory.td"
 include "Rules/Atomics.td"

@@ -35,6 +35,7 @@ def GPRTC : IntegerClass<(add X6, X7, (sequence "X%u", 10, 17), (sequence "X%u",
 def GPRTCNonX7 : IntegerClass<(sub GPRTC, X7)>;
 def GPRC : IntegerClass<(sequence "X%u", 8, 15)>;
 
+def FPR16 : RegisterClass<"RISCV", [f16], 16, (sequence "F%u_H", 0, 31)>;
 def FPR32 : RegisterClass<"RISCV", [f32], 32, (sequence "F%u_F", 0, 31)>;
 def FPR64 : RegisterClass<"RISCV", [f64], 64, (sequence "F%u_D", 0, 31)>;
 
@@ -43,8 +44,8 @@ let isAllocatable = false in
 def VR : RegisterClass<"RISCV", [nxv1i64], 64, (sequence "V%u", 0, 31)>;
 
 def GPRB : RegisterBank<"GPRB", [GPR]>;
-def FPRB : RegisterBank<"FPRB", [FPR32, FPR64]>;
+def FPRB : RegisterBank<"FPRB", [FPR16, FPR32, FPR64]>;
 def VRB : RegisterBank<"VRB", [VR]>;
 
 def : BankDetails<GPRB, [GPR], [VRB]>;
-def : BankDetails<FPRB, [FPR32, FPR64], [VRB]>;
+def : BankDetails<FPRB, [FPR16, FPR32, FPR64], [VRB]>;

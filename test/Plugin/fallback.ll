@@ -1,29 +1,29 @@
 ; A function that Tessel does not select goes to SelectionDAG.
 
-; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+m,+d,+zfh -global-isel-abort=2 %s
+; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+m,+d,+v -global-isel-abort=2 %s
 ; RUN: env TESSEL_STATS=1 %llc %{flags} -o %t.s 2>&1 | FileCheck %s --implicit-check-not=tessel:
-; RUN: llc -mtriple=riscv64 -mattr=+m,+d,+zfh %s -o - | diff - %t.s
-; CHECK: remark: {{.*}}tessel: 'halves' is left to LLVM: cannot select: {{.*}}half-precision floats (Zfh) are not supported
+; RUN: llc -mtriple=riscv64 -mattr=+m,+d,+v %s -o - | diff - %t.s
+; CHECK: remark: {{.*}}tessel: 'vectors' is left to LLVM: cannot select: {{.*}}vectors are not supported
 ; CHECK: remark: {{.*}}tessel: 'not_legalized' is left to LLVM: a pass of LLVM's GlobalISel gave it up
 ; CHECK: tessel: 2 selected, 2 left to LLVM
 
 ; With the one flag it is quiet, unless it is asked.
-; DEFINE: %{clang} = %clang --target=riscv64 -march=rv64gc_zfh -Wall -Werror -Wno-override-module -c %s -o %t.o
+; DEFINE: %{clang} = %clang --target=riscv64 -march=rv64gcv -Wall -Werror -Wno-override-module -c %s -o %t.o
 ; RUN: %{clang} 2>&1 | count 0
 ; RUN: %{clang} -Rpass-missed=tessel 2>&1 | FileCheck %s --check-prefix=CLANG
 ; RUN: %{clang} -fglobal-isel -Wno-global-isel 2>&1 | FileCheck %s --check-prefix=CLANG
-; CLANG: remark: {{.*}}tessel: 'halves' is left to LLVM: cannot select
+; CLANG: remark: {{.*}}tessel: 'vectors' is left to LLVM: cannot select
 
-; RUN: not %llc -mtriple=riscv64 -mattr=+d,+zfh -global-isel-abort=1 %s -o %t.s 2>&1 \
+; RUN: not %llc -mtriple=riscv64 -mattr=+d,+v -global-isel-abort=1 %s -o %t.s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=ABORT --implicit-check-not="Stack dump"
-; ABORT: error: {{.*}}tessel: -global-isel-abort=1 forbids leaving 'halves' to LLVM
+; ABORT: error: {{.*}}tessel: -global-isel-abort=1 forbids leaving 'vectors' to LLVM
 
 ; RUN: env TESSEL_STRICT=1 not %llc %{flags} -o %t.s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=STRICT --implicit-check-not=error:
-; RUN: env TESSEL_STRICT=1 not %clang --target=riscv64 -march=rv64gc_zfh -c %s -o %t.o 2>&1 \
+; RUN: env TESSEL_STRICT=1 not %clang --target=riscv64 -march=rv64gcv -c %s -o %t.o 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=STRICT
 ; RUN: not ls %t.o
-; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'halves' to LLVM: cannot select
+; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'vectors' to LLVM: cannot select
 ; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'not_legalized' to LLVM
 
 ; RUN: env TESSEL_STRICT=0 %llc %{flags} -o %t.s
@@ -32,18 +32,17 @@
 
 ; RUN: %llc %{flags} -code-model=large -o %t.s 2>&1 | FileCheck %s --check-prefix=MODEL
 ; MODEL: 'before' is left to LLVM: {{.*}}only the small and medium code models are supported
-; RUN: %llc %{flags} -mcpu=xiangshan-nanhu -o %t.s 2>&1 | FileCheck %s --check-prefix=CPU
-; CPU: 'before' is left to LLVM: processor 'xiangshan-nanhu' is not supported
+; RUN: %llc %{flags} -mattr=+unheard-of -o %t.s 2>&1 | FileCheck %s --check-prefix=FEATURE
+; FEATURE: 'before' is left to LLVM: the feature '+unheard-of' is not supported
 
 define i64 @before(i64 %a, i64 %b) {
   %product = mul i64 %a, %b
   ret i64 %product
 }
 
-; Tessel has selected the store by the time it meets a half.
-define void @halves(ptr %p, ptr %q, half %x) {
-  %sum = fadd half %x, %x
-  store half %sum, ptr %p
+; Tessel has selected the store by the time it meets a vector.
+define void @vectors(ptr %p, ptr %q, <vscale x 2 x i32> %x) {
+  store <vscale x 2 x i32> %x, ptr %p
   %next = getelementptr i8, ptr %q, i64 8
   store i64 5, ptr %next
   ret void

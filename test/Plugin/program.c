@@ -6,6 +6,8 @@
 // RUN: %{run} %s %t rv32gc -O2 -g -fno-pic | FileCheck %s
 // RUN: env TESSEL_COMBINE=1 %{run} %s %t rv64gc_zba_zbb -O2 -g | FileCheck %s
 // RUN: env TESSEL_COMBINE=1 %{run} %S/../RISCV/Inputs/floats.c %t rv64gc -O1 | count 2
+// RUN: %{run} %S/../RISCV/Inputs/halves.c %t rv64gc_zfh -O2 | count 1
+// RUN: %{run} %S/../RISCV/Inputs/halves.c %t rv32gc_zfh -O0 | count 1
 // CHECK: tables {{[0-9a-f]+}}
 // CHECK-NEXT: calls {{[0-9a-f]+}}
 // CHECK-NEXT: swapped 0807060504030201

@@ -1,5 +1,5 @@
 ; What is not supported is refused with a reason, and can be left to LLVM's fallback.
-; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+v,+zfh -global-isel
+; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+v -global-isel
 ; RUN: llc %{flags} -stop-before=instruction-select %s -o %t.mir
 ; RUN: tessel-llc %{flags} -global-isel-abort=2 %t.mir -o %t.selected.mir 2>&1 | FileCheck %s
 ; RUN: llc %{flags} -global-isel-abort=2 -start-after=instruction-select %t.selected.mir -o - \
@@ -8,13 +8,6 @@
 ; RUN: not tessel-llc -mtriple=riscv64 -mattr=+zdinx %t.mir 2>&1 | FileCheck %s --check-prefix=ZFINX
 ; LARGE: error: {{.*}} only the small and medium code models are supported
 ; ZFINX: error: {{.*}} floats in integer registers (Zfinx and its relatives) are not supported
-
-; CHECK: (in function: half): half-precision floats (Zfh) are not supported
-; ASM: fadd.h
-define half @half(half %a, half %b) {
-  %sum = fadd half %a, %b
-  ret half %sum
-}
 
 ; CHECK: (in function: vector): vectors are not supported
 ; ASM: vadd.vv

@@ -135,7 +135,8 @@ void RuleFormVerifier::checkExprs() {
     const form::Expr Value(Target, Id);
     ExprFacts &Own = Facts[Id];
     for (const form::Expr Arg : Value.args()) {
-      if (!Arg || Arg.id() >= Id)
+      // That rules out cycles. Binding adds integers at the end.
+      if (!isExpr(Arg.id()) || (Arg.id() >= Id && !Arg.is(ExprKind::Int)))
         return false;
       Own.Size += Arg.isSlot() ? 0 : Facts[Arg.id()].Size;
       Own.Depth = std::max(Own.Depth, Facts[Arg.id()].Depth + 1);

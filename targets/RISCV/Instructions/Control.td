@@ -48,7 +48,7 @@ let hasSideEffects = true in {
 }
 
 // A later pass turns each of these into a branch.
-foreach data = [GPR, FPR32, FPR64] in
+foreach data = [GPR, FPR16, FPR32, FPR64] in
   def Select_#data#_Using_CC_GPR : Inst<(outs data:$rd),
       (ins GPR:$rs1, GPR:$rs2, Immediate:$condition, data:$ifTrue, data:$ifFalse)>,
       Means<"require($condition <= 5); passes($condition) ? $ifTrue : $ifFalse">;

@@ -6,6 +6,7 @@ class Precision<string suffix, ValueType type, RegisterClass class_, Predicate p
   RegisterClass Class = class_;
   Predicate Available = predicate;
 }
+def Half : Precision<"H", f16, FPR16, HasZfh>;
 def Single : Precision<"S", f32, FPR32, HasF>;
 def Double : Precision<"D", f64, FPR64, HasD>;
 
@@ -29,7 +30,7 @@ def : SemanticFunctions<[{
 class FloatInst<RegisterClass result, dag ins, code meaning>
     : Inst<(outs result:$rd), ins>, Means<meaning>;
 
-foreach p = [Single, Double] in {
+foreach p = [Half, Single, Double] in {
   defvar FPR = p.Class;
   defvar one = (ins FPR:$rs1, Rounded:$frm);
   defvar two = (ins FPR:$rs1, FPR:$rs2);
@@ -48,25 +49,39 @@ foreach p = [Single, Double] in {
     def FNMADD_#p.Suffix : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, fneg($rs3), rounding)">;
     def FNMSUB_#p.Suffix : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, $rs3, rounding)">;
     def FSQRT_#p.Suffix : FloatInst<FPR, one, "fsqrt($rs1, rounding)">;
-    foreach name = ["FMIN", "FMAX"] in
-      def name#_#p.Suffix : FloatInst<FPR, two, !tolower(name) # "($rs1, $rs2)">;
+    foreach name = ["FMIN", "FMAX"] in {
+      defvar extreme = !tolower(name) # "($rs1, $rs2)";
+      def name#_#p.Suffix : FloatInst<FPR, two, extreme>;
+      def name#M_#p.Suffix
+          : FloatInst<FPR, two, "is_nan($rs1) || is_nan($rs2) ? fadd($rs1, $rs2) : " # extreme>;
+    }
+    foreach name = ["FROUND", "FROUNDNX"] in
+      def name#_#p.Suffix : FloatInst<FPR, one, "fround($rs1, rounding)">;
     def FEQ_#p.Suffix : FloatInst<GPR, two, "zext(feq($rs1, $rs2))">;
     def FLT_#p.Suffix : FloatInst<GPR, two, "zext(flt($rs1, $rs2))">;
     def FLE_#p.Suffix : FloatInst<GPR, two, "zext(flt($rs1, $rs2) || feq($rs1, $rs2))">;
     foreach integer = ["W", "WU", "L", "LU"] in
       def FCVT_#integer#_#p.Suffix : FloatInst<GPR, one, "to_" # integer>;
-    foreach integer = !if(!eq(p, Single), ["W", "WU", "L", "LU"], ["L", "LU"]) in
+    foreach integer = !if(!eq(p, Double), ["L", "LU"], ["W", "WU", "L", "LU"]) in
       def FCVT_#p.Suffix#_#integer : FloatInst<FPR, (ins GPR:$rs1, Rounded:$frm), "from_" # integer>;
   }
 }
 
 foreach integer = ["W", "WU"] in
   def FCVT_D_#integer : FloatInst<FPR64, (ins GPR:$rs1, Exact:$frm), "from_" # integer>;
-let mayRaiseFPException = true in {
-  def FCVT_S_D : FloatInst<FPR32, (ins FPR64:$rs1, Rounded:$frm), "fconvert($rs1, 32, rounding)">;
-  def FCVT_D_S : FloatInst<FPR64, (ins FPR32:$rs1, Exact:$frm), "fconvert($rs1, 64, rounding)">;
+let mayRaiseFPException = true in
+foreach pair = [[Half, Single], [Half, Double], [Single, Double]] in {
+  defvar narrow = pair[0];
+  defvar wide = pair[1];
+  defvar meaning = "fconvert($rs1, width($0), rounding)";
+  def FCVT_#narrow.Suffix#_#wide.Suffix
+      : FloatInst<narrow.Class, (ins wide.Class:$rs1, Rounded:$frm), meaning>;
+  def FCVT_#wide.Suffix#_#narrow.Suffix
+      : FloatInst<wide.Class, (ins narrow.Class:$rs1, Exact:$frm), meaning>;
 }
 
+def FMV_H_X : FloatInst<FPR16, (ins GPR:$rs1), "trunc($rs1)">;
+def FMV_X_H : FloatInst<GPR, (ins FPR16:$rs1), "sext($rs1)">;
 def FMV_W_X : FloatInst<FPR32, (ins GPR:$rs1), "trunc($rs1)">;
 def FMV_X_W : FloatInst<GPR, (ins FPR32:$rs1), "sext($rs1)">;
 def FMV_D_X : FloatInst<FPR64, (ins GPR:$rs1), "require(IsRV64); zext($rs1)">;

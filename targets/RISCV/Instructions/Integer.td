@@ -104,6 +104,11 @@ foreach base = ["RV32", "RV64"] in {
   def REV8_#base : OnRegister<"require(Is" # base # "); bswap($rs1)">;
 }
 
+//===-- Zbkb ---------------------------------------------------------------===//
+
+def PACK : OnRegisters<"concat(trunc($rs2, width($rd) / 2), trunc($rs1, width($rd) / 2))">;
+def PACKH : OnRegisters<"zext(concat($rs2[7:0], $rs1[7:0]))">;
+
 //===-- Zbs and Zicond -----------------------------------------------------===//
 
 defm BSET : Shifts<"$rs1 | 1 << b">;

@@ -46,16 +46,29 @@ let mayStore = true in
 class Store<RegisterClass data, int size>
     : Inst<(outs), (ins data:$rs2, Base:$base, Offset:$offset)>, Means<"write_plain(" # size # ")">;
 
-foreach i = 0...3 in {
-  defvar letter = ["B", "H", "W", "D"][i];
-  def L#letter : Load<GPR, !shl(8, i)>;
-  def S#letter : Store<GPR, !shl(8, i)>;
+defvar SizeLetters = ["B", "H", "W", "D"];
+foreach i = !range(SizeLetters) in {
+  defvar letter = SizeLetters[i];
+  defvar size = !shl(8, i);
+  defvar fits = "require(" # size # " <= (IsRV64 ? 64 : 32), \"it needs RV64\"); ";
+  def L#letter : Load<GPR, size>;
+  def S#letter : Store<GPR, size>;
+  // Zalasr's are ordered with each other too, which makes them sequentially consistent.
+  let mayLoad = true in
+  def L#letter#_AQ : Inst<(outs GPR:$rd), (ins GPR:$address)>,
+                             Means<fits # "sext(read($address, " # size # ", 7))">;
+  let mayStore = true in
+  def S#letter#_RL
+      : Inst<(outs), (ins GPR:$rs2, GPR:$address)>,
+        Means<fits # "store(0, $address, trunc($rs2, " # size # ")); ordered(7)">;
 }
 def LBU : Load<GPR, 8, "zext">;
 def LHU : Load<GPR, 16, "zext">;
 def LWU : Load<GPR, 32, "unsigned_word">;
+def FLH : Load<FPR16, 16>;
 def FLW : Load<FPR32, 32>;
 def FLD : Load<FPR64, 64>;
+def FSH : Store<FPR16, 16>;
 def FSW : Store<FPR32, 32>;
 def FSD : Store<FPR64, 64>;
 
@@ -100,16 +113,24 @@ multiclass MaskedUpdate<string intrinsic, code new> {
 }
 
 let mayLoad = true, mayStore = true in {
-  foreach size = [32, 64] in {
-    foreach op = [["SWAP", "x"], ["ADD", "old + x"], ["AND", "old & x"], ["OR", "old | x"],
-                  ["XOR", "old ^ x"], ["MIN", "smin(old, x)"], ["MAX", "smax(old, x)"],
-                  ["MINU", "umin(old, x)"], ["MAXU", "umax(old, x)"]] in
-      // With LLVM's numbers for the orderings.
-      foreach ordering = [["", "2"], ["_AQ", "4"], ["_RL", "5"], ["_AQRL", "7"]] in
-        def AMO#op[0]#!if(!eq(size, 32), "_W", "_D")#ordering[0]
+  foreach i = !range(SizeLetters) in
+    // With LLVM's numbers for the orderings.
+    foreach ordering = [["", "2"], ["_AQ", "4"], ["_RL", "5"], ["_AQRL", "7"]] in {
+      defvar letter = SizeLetters[i];
+      defvar size = !shl(8, i);
+      foreach op = [["SWAP", "x"], ["ADD", "old + x"], ["AND", "old & x"], ["OR", "old | x"],
+                    ["XOR", "old ^ x"], ["MIN", "smin(old, x)"], ["MAX", "smax(old, x)"],
+                    ["MINU", "umin(old, x)"], ["MAXU", "umax(old, x)"]] in
+        def AMO#op[0]#_#letter#ordering[0]
             : Inst<(outs GPR:$old), (ins GPR:$value, GPR:$address)>,
               Means<Update<size, ordering[1], op[1]>.Text>;
+      let Constraints = "$expected = $old" in
+      def AMOCAS_#letter#!if(!eq(size, 64), "_RV64", "")#ordering[0]
+          : Inst<(outs GPR:$old), (ins GPR:$expected, GPR:$value, GPR:$address)>,
+            Means<Update<size, ordering[1], "old == trunc($expected, " # size # ") ? x : old">.Text>;
+    }
 
+  foreach size = [32, 64] in {
     foreach op = [["Swap", "x"], ["LoadAdd", "old + x"], ["LoadSub", "old - x"],
                   ["LoadAnd", "old & x"], ["LoadOr", "old | x"], ["LoadXor", "old ^ x"],
                   ["LoadNand", "~(old & x)"]] in

@@ -26,6 +26,8 @@ def Base : RegisterOperand<GPR> { let OperandType = "OPERAND_MEMORY"; }
 // The values of an instruction's rounding mode.
 defvar ToNearestEven = 0;
 defvar TowardZero = 1;
+defvar Downward = 2;
+defvar Upward = 3;
 defvar ToNearestAway = 4;
 defvar DynamicRounding = 7;
 

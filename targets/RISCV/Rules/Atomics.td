@@ -1,4 +1,4 @@
-// Fences and atomic updates.
+// Fences, ordered loads and stores, and atomic updates.
 
 // LLVM's numbers for orderings.
 defvar Monotonic = 2;
@@ -20,23 +20,45 @@ def : Pat<(G_FENCE SequentiallyConsistent, timm), (FENCE ReadsAndWrites, ReadsAn
 let AddedComplexity = 1 in
 def : Pat<(G_FENCE timm, 0), (MEMBARRIER)>;
 
-class AtomicWidth<int size, string suffix, list<Predicate> predicates> {
+class AtomicWidth<int size, string letter, list<Predicate> predicates = []> {
   int Bits = size;
-  string Suffix = suffix;
+  string Letter = letter;
   list<Predicate> Predicates = predicates;
+  // One instruction can update it.
+  list<Predicate> Updatable = !if(!lt(size, 32), [HasZabha], predicates);
   string Holds = "memorySize(MI) == " # size;
 }
-defvar AtomicWidths = [AtomicWidth<32, "_W", []>, AtomicWidth<64, "_D", [IsRV64]>];
+defvar AtomicWidths = [AtomicWidth<32, "W">, AtomicWidth<64, "D", [IsRV64]>];
+defvar AllAtomicWidths = [AtomicWidth<8, "B">, AtomicWidth<16, "H">] # AtomicWidths;
+
+// With Zalasr, earlier passes leave these as they are instead of adding fences.
+foreach width = AllAtomicWidths in
+let Predicates = width.Predicates # [HasZalasr] in {
+  defvar load = Named<"L" # width.Letter # "_AQ">.I;
+  defvar isOrdered = width.Holds # " && memoryOrdering(MI) > " # !cast<string>(Monotonic);
+  defvar above = "xlen() - " # width.Bits;
+  def : Pat<(Int (G_LOAD X:$p)), (load $p)>, GuardedBy<isOrdered>;
+  def : Pat<(G_STORE (Int (RegOrZero $x)), X:$p), (Named<"S" # width.Letter # "_RL">.I $x, $p)>,
+        GuardedBy<isOrdered>;
+  if !lt(width.Bits, 64) then {
+    def : Pat<(Int (G_SEXTLOAD X:$p)), (load $p)>, GuardedBy<isOrdered>;
+    def : Pat<(Int (G_ZEXTLOAD X:$p)), (SRLI (SLLI (load $p), above), above)>, GuardedBy<isOrdered>;
+  }
+}
+
+class Ordering<string suffix, int number, string test = "=="> {
+  string Suffix = suffix;
+  string Holds = "memoryOrdering(MI) " # test # " " # number;
+}
+defvar Orderings = [Ordering<"", Monotonic>, Ordering<"_AQ", Acquire>, Ordering<"_RL", Release>,
+                    Ordering<"_AQRL", AcquireRelease, ">=">];
 
 multiclass AMO<Instruction op, string name, dag value = (GPR $x)> {
-  foreach width = AtomicWidths in
-    foreach ordering = [Monotonic, Acquire, Release, AcquireRelease, SequentiallyConsistent] in {
-      defvar suffix = !cond(!eq(ordering, Monotonic): "", !eq(ordering, Acquire): "_AQ",
-                            !eq(ordering, Release): "_RL", true: "_AQRL");
-      def : Pat<(Int (op X:$p, $x)), (Named<"AMO" # name # width.Suffix # suffix>.I value, $p)>,
-            Requires<width.Predicates # [HasZaamo]>,
-            GuardedBy<width.Holds # " && memoryOrdering(MI) == " # ordering>;
-    }
+  foreach width = AllAtomicWidths in
+    foreach ordering = Orderings in
+      def : Pat<(Int (op X:$p, $x)),
+                (Named<"AMO" # name # "_" # width.Letter # ordering.Suffix>.I value, $p)>,
+            Requires<width.Updatable # [HasZaamo]>, GuardedBy<width.Holds # " && " # ordering.Holds>;
 }
 defm : AMO<G_ATOMICRMW_XCHG, "SWAP">;
 defm : AMO<G_ATOMICRMW_ADD, "ADD">;
@@ -63,6 +85,13 @@ defm : UpdateLoop<G_ATOMICRMW_AND, "LoadAnd">;
 defm : UpdateLoop<G_ATOMICRMW_OR, "LoadOr">;
 defm : UpdateLoop<G_ATOMICRMW_XOR, "LoadXor">;
 
+foreach width = AllAtomicWidths in
+  foreach ordering = Orderings in {
+    defvar name = "AMOCAS_" # width.Letter # !if(!eq(width.Bits, 64), "_RV64", "") # ordering.Suffix;
+    def : Pat<(Int (G_ATOMIC_CMPXCHG X:$p, $expected, $new)), (Named<name>.I $expected, $new, $p)>,
+          Requires<width.Updatable # [HasZacas]>, GuardedBy<width.Holds # " && " # ordering.Holds>;
+  }
+
 // The loop compares whole registers, and LR.W extends the sign of the word that it loads.
 def AsLoadedWord : OperandMatcher<1, [
   MatchCase<(ops node:$x), (ops $x), "IsRV32 || numSignBits($x) > 32">,
@@ -70,14 +99,14 @@ def AsLoadedWord : OperandMatcher<1, [
 
 def : Pat<(X (G_ATOMIC_CMPXCHG X:$p, $expected, $new)),
           (PseudoCmpXchg64 $p, $expected, $new, "memoryOrdering(MI)")>,
-      GuardedBy<"memorySize(MI) == 64">, Requires<[HasZalrsc, IsRV64]>;
+      GuardedBy<"memorySize(MI) == 64">, Requires<[HasZalrsc, LacksZacas, IsRV64]>;
 
+def : Pat<(Int (G_ATOMIC_CMPXCHG X:$p, (AsLoadedWord $expected), $new)),
+          (PseudoCmpXchg32 $p, $expected, $new, "memoryOrdering(MI)")>,
+      GuardedBy<"memorySize(MI) == 32">, Requires<[HasZalrsc, LacksZacas]>;
+
+// Bytes and halves, which an earlier pass has placed in a word.
 let Predicates = [HasZalrsc] in {
-  def : Pat<(Int (G_ATOMIC_CMPXCHG X:$p, (AsLoadedWord $expected), $new)),
-            (PseudoCmpXchg32 $p, $expected, $new, "memoryOrdering(MI)")>,
-        GuardedBy<"memorySize(MI) == 32">;
-
-  // Bytes and halves, which an earlier pass has placed in a word.
   foreach name = ["Add", "Sub", "Nand", "Xchg"] in {
     defvar op = !cast<Intrinsic>("int_riscv_masked_atomicrmw_" # !tolower(name));
     defvar kind = !if(!eq(name, "Xchg"), "Swap", "Load" # name);

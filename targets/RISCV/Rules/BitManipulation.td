@@ -1,4 +1,4 @@
-// Zba, Zbb and Zbs. Their rotations are with the shifts, and their extensions with the others.
+// Zba, Zbb, Zbkb and Zbs. Their rotations are with the shifts, and their extensions with the others.
 
 foreach k = 1...3 in {
   defvar whole = Named<"SH" # k # "ADD">.I;
@@ -34,6 +34,16 @@ let Predicates = [HasZbbOrZbkb] in {
 }
 def : Pat<(i32 (bswap $a)), (REV8_RV32 $a)>, Requires<[HasZbbOrZbkb, IsRV32]>;
 def : Pat<(i64 (bswap $a)), (REV8_RV64 $a)>, Requires<[HasZbbOrZbkb, IsRV64]>;
+
+let AddedComplexity = 20 in {
+  def : Pat<(i64 (or (zext32 $a), (shl $b, (i64 32)))), (PACK $a, $b)>, Requires<[HasZbkb, IsRV64]>;
+  def : Pat<(i32 (or (and $a, 0xffff), (shl $b, (i32 16)))), (PACK $a, $b)>,
+        Requires<[HasZbkb, IsRV32]>;
+  def : Pat<(X (or (and $a, 0xff), (shl (X (and $b, 0xff)), (X 8)))), (PACKH $a, $b)>,
+        Requires<[HasZbkb]>;
+  def : Pat<(X (or (and $a, 0xff), (and (shl $b, (X 8)), 0xff00))), (PACKH $a, $b)>,
+        Requires<[HasZbkb]>;
+}
 
 class Count<SDNode op, Instruction inst> : Pat<(X (op X:$a)), (inst $a)>;
 class MinMax<SDNode op, Instruction inst> : Pat<(X (op $a, (RegOrZero $b))), (inst $a, $b)>;

@@ -53,6 +53,7 @@ def : Pat<(G_DEBUGTRAP), (EBREAK)>;
 class SelectByBranch<ValueOn value, Instruction inst>
     : Pat<(value (select (X (Condition $a, $b, $test)), $t, $f)), (inst $a, $b, $test, $t, $f)>;
 def : SelectByBranch<Int, Select_GPR_Using_CC_GPR>;
+def : SelectByBranch<F16, Select_FPR16_Using_CC_GPR>, Requires<[HasZfhmin]>;
 def : SelectByBranch<F32, Select_FPR32_Using_CC_GPR>;
 def : SelectByBranch<F64, Select_FPR64_Using_CC_GPR>;
 

@@ -60,8 +60,24 @@ multiclass WordConversions<Precision p, ValueOn F> {
   def : Pat<(F (uint_to_fp (i64 (UnsignedWord $a)))), (Named<"FCVT_" # p.Suffix # "_WU">.I $a)>;
 }
 
-foreach p = [Single, Double] in {
-  defvar F = !if(!eq(p, Single), F32, F64);
+// What Zfa adds. Of the roundings, only `rint` may report that it is inexact.
+multiclass AdditionalFloat<Precision p, ValueOn F> {
+  defvar round = Op<"FROUND", p>.I;
+  def : Pat<(F (G_INTRINSIC_ROUNDEVEN $a)), (round $a, ToNearestEven)>;
+  def : Pat<(F (G_INTRINSIC_TRUNC $a)), (round $a, TowardZero)>;
+  def : Pat<(F (G_FFLOOR $a)), (round $a, Downward)>;
+  def : Pat<(F (G_FCEIL $a)), (round $a, Upward)>;
+  def : Pat<(F (G_INTRINSIC_ROUND $a)), (round $a, ToNearestAway)>;
+  def : Pat<(F (G_FNEARBYINT $a)), (round $a)>;
+  def : Pat<(F (G_FRINT $a)), (Op<"FROUNDNX", p>.I $a)>;
+  def : Pat<(F (G_FMINIMUM $a, $b)), (Op<"FMINM", p>.I $a, $b)>;
+  def : Pat<(F (G_FMAXIMUM $a, $b)), (Op<"FMAXM", p>.I $a, $b)>;
+}
+
+foreach p = [Half, Single, Double] in {
+  defvar F = !cast<ValueOn>("F" # p.Type.Size);
+  let Predicates = [p.Available, HasZfa] in
+  defm : AdditionalFloat<p, F>;
   let Predicates = [p.Available] in {
     defm : FloatArithmetic<p, F>;
     defm : FloatCompares<F, Op<"FEQ", p>.I, Op<"FLT", p>.I, Op<"FLE", p>.I>;

@@ -43,6 +43,8 @@ multiclass FloatAccess<ValueOn value, int size, Instruction load, Instruction st
   def : LoadPat<value, G_LOAD, size, load>;
   def : Pat<(relaxedStore value:$x, At), (store $x, $base, $offset)>, Accesses<size>;
 }
+let Predicates = [HasZfhmin] in
+defm : FloatAccess<F16, 16, FLH, FSH>;
 let Predicates = [HasF] in
 defm : FloatAccess<F32, 32, FLW, FSW>;
 let Predicates = [HasD] in

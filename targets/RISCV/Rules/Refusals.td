@@ -5,7 +5,6 @@ def : RefuseWhen<Predicate<"FeatureZfinx">,
 def : RefuseWhen<Predicate<"!SmallCodeModel && !MediumCodeModel">,
                  "only the small and medium code models are supported">;
 
-def Half : ValueOn<[f16], [FPRB]>;
 def AnyFloat : ValueOn<[], [FPRB]>;
 def Vector : ValueOn<[], [VRB]>;
 
@@ -19,7 +18,8 @@ multiclass RefuseValues<ValueOn value, string message> {
 }
 
 let AddedComplexity = 100 in {
-  defm : RefuseValues<Half, "half-precision floats (Zfh) are not supported">;
+  let Predicates = [LacksZfhmin] in
+  defm : RefuseValues<F16, "half-precision floats need Zfhmin">;
   defm : RefuseValues<Vector, "vectors are not supported">;
   let Predicates = [IsRV32] in
   defm : RefuseValues<ValueOn<[i64], [GPRB]>, "no integer register holds 64 bits">;

@@ -3,6 +3,7 @@
 // X fills an integer register, and Int may be narrower.
 def X : ValueOn<[XLenVT], [GPRB]>;
 def Int : ValueOn<[i1, i8, i16, i32, XLenVT], [GPRB]>;
+def F16 : ValueOn<[f16], [FPRB]>;
 def F32 : ValueOn<[f32], [FPRB]>;
 def F64 : ValueOn<[f64], [FPRB]>;
 

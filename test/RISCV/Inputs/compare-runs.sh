@@ -7,7 +7,8 @@ scratch=$1 bits=$2
 
 for name in clang tessel; do
   ld.lld-22 "$scratch.$name.o" "$scratch.runtime.o" -o "$scratch.$name"
-  "qemu-riscv$bits" -cpu "rv$bits,zba=true,zbb=true,zbs=true" "$scratch.$name" >"$scratch.$name.txt"
+  "qemu-riscv$bits" -cpu "rv$bits,zba=true,zbb=true,zbs=true,Zfh=true" \
+    "$scratch.$name" >"$scratch.$name.txt"
 done
 diff "$scratch.clang.txt" "$scratch.tessel.txt" >&2
 cat "$scratch.tessel.txt"

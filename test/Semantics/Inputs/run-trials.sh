@@ -6,8 +6,12 @@ set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 cd "$1"
 bits=$2
-llc-22 "-mtriple=riscv$bits" -mattr=+m,+a,+d,+zba,+zbb,+zbs "-target-abi=$([[ $bits == 32 ]] && echo ilp32 || echo lp64)" -O0 \
+features=+m,+a,+d,+b,+zbkb,+zfh,+zfa,+zicond,+zacas,+zabha
+processor=rv$bits,zba=true,zbb=true,zbs=true,zbkb=true,Zfh=true
+[[ -z ${TESSEL_HAS_QEMU_10+set} ]] || processor=max
+llc-22 "-mtriple=riscv$bits" "-mattr=$features" \
+  "-target-abi=$([[ $bits == 32 ]] && echo ilp32 || echo lp64)" -O0 \
   -start-before=finalize-isel -verify-machineinstrs -filetype=obj functions.mir -o functions.o
 clang-22 "--target=riscv$bits" "-march=rv${bits}im" "-DCOUNT=$3" -c "$here/trials.S" -o trials.o
 ld.lld-22 trials.o functions.o -o program
-"qemu-riscv$bits" -cpu "rv$bits,zba=true,zbb=true,zbs=true" program <trials >outcomes
+"qemu-riscv$bits" -cpu "$processor" program <trials >outcomes

@@ -56,7 +56,8 @@ protected:
 
   std::string select() {
     Table.indexNames();
-    Opened = cantFail(openTable(Table.join()));
+    if (Error Fault = openTable(Table.join()).moveInto(Opened))
+      return toString(std::move(Fault));
     const std::unique_ptr<Target> Bound = cantFail(Target::create({Opened->getBuffer(), {}}));
     const Subtarget STI = cantFail(createSubtarget(Bound->getDescription(), "", "large", ""));
     TestFunction Function(BoundBody, "", STI);
@@ -72,7 +73,7 @@ protected:
 TEST_F(Binding, SelectsAlikeWhenAllOpcodesHaveMoved) {
   ASSERT_THAT(Usual, HasSubstr("%x:gpr = SUB %t, %a\n%r:gpr = ALT %x, %a\n"));
   addOpcode();
-  EXPECT_EQ(select(), Usual);
+  ASSERT_EQ(select(), Usual);
   const TargetDescription Bound(Opened->getBuffer());
   const auto Find = [&](StringRef Name) { return Bound.find(table::NameKind::Instr, Name); };
   EXPECT_EQ(Find("G_SUB"), TargetOpcode::G_SUB);
@@ -82,7 +83,7 @@ TEST_F(Binding, SelectsAlikeWhenAllOpcodesHaveMoved) {
 
 TEST_F(Binding, DescribesAnOpcodeThatTheTableLacks) {
   Table.Instrs[TargetOpcode::G_UDIV].Name = Table.addString("G_OF_THE_PAST");
-  EXPECT_EQ(select(), Usual);
+  ASSERT_EQ(select(), Usual);
   const TargetDescription Bound(Opened->getBuffer());
   EXPECT_EQ(Bound.find(table::NameKind::Instr, "G_UDIV"), TargetOpcode::G_UDIV);
   EXPECT_EQ(Bound.Instrs[TargetOpcode::G_UDIV].NumOperands, 3);

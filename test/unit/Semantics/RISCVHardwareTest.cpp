@@ -13,6 +13,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 
 #include <gtest/gtest.h>
 
@@ -99,7 +100,8 @@ std::string RISCVHardware::writeFunction(const Subject &Tried) {
     const StringRef Name = getOperandName(Defs, Tried.Instr.Opc, Index);
     const StringRef Class = Target.getName(table::NameKind::Class, Slot.Class);
     const StringRef Kind = Class.starts_with("fpr") ? "F" : "";
-    const StringRef Size = Machine.getClassWidth(Slot.Class) == 64 ? "D" : "W";
+    const unsigned Width = Machine.getClassWidth(Slot.Class);
+    const StringRef Size = Width == 64 ? "D" : Width == 16 ? "H" : "W";
     const size_t Place = offsetof(Trial, Operands) + 8 * Index;
     if (Index < Desc.NumDefs) {
       Results.push_back(
@@ -165,8 +167,12 @@ uint64_t RISCVHardware::pick(unsigned Width) {
   case 3:
     return SignExtend64(Random(), 1 + Random() % 40);
   default:
-    return Nearby + (Width == 64 ? bit_cast<uint64_t>(Float)
-                                 : bit_cast<uint32_t>(static_cast<float>(Float)));
+    APFloat Narrowed(Float);
+    bool IsInexact = false;
+    if (Width != 64)
+      Narrowed.convert(Width == 16 ? APFloat::IEEEhalf() : APFloat::IEEEsingle(),
+                       APFloat::rmNearestTiesToEven, &IsInexact);
+    return Nearby + Narrowed.bitcastToAPInt().getZExtValue();
   }
 }
 
@@ -236,10 +242,12 @@ std::vector<Trial> RISCVHardware::runUnderQEMU(ArrayRef<Trial> Trials) const {
 }
 
 TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
+  // No QEMU up to 10.0 has Zalasr. Version 7 also lacks Zicond, Zfa, Zacas and Zabha.
+  const bool IsRecent = std::getenv("TESSEL_HAS_QEMU_10") != nullptr;
+  const Regex Lacking(IsRecent ? "^[LS]._" : "^([LS]._|CZERO|FROUND|FM..M_|AMOCAS|AMO.*_[BH])");
   for (size_t Opc = TargetOpcode::FirstTargetOpcode; Opc != Target.Instrs.size(); ++Opc)
-    // QEMU has Zicond only from version 8.
     if (!Target.Instrs[Opc].is(table::IsGeneric) &&
-        !Target.str(Target.Instrs[Opc].Name).starts_with("CZERO"))
+        !Lacking.match(Target.str(Target.Instrs[Opc].Name)))
       addSubjects(Opc);
   constexpr size_t TrialsEach = test::scaleCount(100);
   std::vector<Trial> Trials;
@@ -264,7 +272,8 @@ TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
     Covered.insert(Tried.Instr.Opc);
   }
   EXPECT_EQ(Differences, "");
-  EXPECT_GE(Covered.size(), XLen == 64 ? 256U : 171U);
+  EXPECT_GE(Covered.size(), (XLen == 64 ? 293U : 209U) + (IsRecent ? 98 : 0));
+  RecordProperty("instructions", Covered.size());
   RecordProperty("trials", Trials.size());
 }
 

@@ -311,9 +311,9 @@ TEST(Validator, IgnoresTheSignAndPayloadOfANaN) {
 }
 
 TEST(Validator, SaysWhatItCannotModel) {
-  const Forms Unknown = returning("%r:gprb(s64) = G_ADD %a, %b", "%r:gpr = PACK %a, %b");
-  EXPECT_THAT(Unknown.validate(), isUnmodelled("PACK has no semantics"));
-  const Forms OnBothSides = Unknown.from("%r:gprb(s64) = G_ADD", "%r:gpr(s64) = PACK");
+  const Forms Unknown = returning("%r:gprb(s64) = G_ADD %a, %b", "%r:gpr = XPERM8 %a, %b");
+  EXPECT_THAT(Unknown.validate(), isUnmodelled("XPERM8 has no semantics"));
+  const Forms OnBothSides = Unknown.from("%r:gprb(s64) = G_ADD", "%r:gpr(s64) = XPERM8");
   EXPECT_EQ(OnBothSides.validate(), "validated");
   EXPECT_THAT(OnBothSides.selecting("%a, %b", "%b, %a").validate(), isRefuted());
   EXPECT_THAT(returning("%r:gprb(s64) = G_SMULFIX %a, %b, 2", "%r:gpr = MUL %a, %b").validate(),
