@@ -1,5 +1,6 @@
 // Features of LLVM's target on which no rule depends. They tune other passes, or add instructions
-// that the rules do not use. Any other is refused.
+// that the rules do not use. Any other is refused: among them those that reserve a register which a
+// calling convention uses, for LLVM's translator would use it all the same.
 def : IgnoredFeatures<[
   "32bit", "add-load-fusion", "addi-load-fusion", "andes45", "auipc-addi-fusion",
   "auipc-load-fusion", "bfext-fusion", "c", "conditional-cmv-fusion",
@@ -17,12 +18,10 @@ def : IgnoredFeatures<[
   "optimized-nf6-segment-load-store", "optimized-nf7-segment-load-store",
   "optimized-nf8-segment-load-store", "optimized-zero-stride-load", "permissive-zalrsc",
   "predictable-select-expensive", "prefer-vsetvli-over-read-vlenb", "prefer-w-inst", "relax",
-  "reserve-x1", "reserve-x10", "reserve-x11", "reserve-x12", "reserve-x13", "reserve-x14",
-  "reserve-x15", "reserve-x16", "reserve-x17", "reserve-x18", "reserve-x19", "reserve-x2",
-  "reserve-x20", "reserve-x21", "reserve-x22", "reserve-x23", "reserve-x24", "reserve-x25",
-  "reserve-x26", "reserve-x27", "reserve-x28", "reserve-x29", "reserve-x3", "reserve-x30",
-  "reserve-x31", "reserve-x4", "reserve-x5", "reserve-x6", "reserve-x7", "reserve-x8", "reserve-x9",
-  "rvi20u32", "rvi20u64", "save-restore", "sdext", "sdtrig", "sha", "shcounterenw", "shgatpa",
+  "reserve-x18", "reserve-x19", "reserve-x2", "reserve-x20", "reserve-x21", "reserve-x22",
+  "reserve-x23", "reserve-x24", "reserve-x25", "reserve-x26", "reserve-x27", "reserve-x3",
+  "reserve-x4", "reserve-x5", "reserve-x6", "reserve-x7", "reserve-x8", "reserve-x9", "rvi20u32",
+  "rvi20u64", "save-restore", "sdext", "sdtrig", "sha", "shcounterenw", "shgatpa",
   "shifted-zextw-fusion", "shlcofideleg", "short-forward-branch-ialu", "short-forward-branch-iload",
   "short-forward-branch-iminmax", "short-forward-branch-imul", "shtvala", "shvsatpa", "shvstvala",
   "shvstvecd", "shxadd-load-fusion", "sifive7", "single-element-vec-fp64", "smaia", "smcdeleg",

@@ -3,6 +3,7 @@
 // DEFINE: %{asm} = %clang --target=riscv64-linux-gnu -march=rv64gc -O2 -S %s -o - -mllvm -verify-machineinstrs
 // RUN: %{asm} -fstack-protector-strong -fstack-clash-protection | FileCheck %s --check-prefixes=CHECK,STACK
 // RUN: %{asm} -O0 -fstack-protector-all | FileCheck %s --check-prefix=CANARY
+// RUN: not %{asm} -ffixed-x10 2>&1 | grep "register required, but has been reserved"
 // RUN: %{asm} -fsanitize=kcfi | FileCheck %s --check-prefixes=CHECK,KCFI
 // RUN: %{asm} -march=rv64gc_zicfilp1p0 -menable-experimental-extensions -fcf-protection=branch \
 // RUN:   -mcf-branch-label-scheme=unlabeled | FileCheck %s --check-prefixes=CHECK,PADS
