@@ -201,9 +201,12 @@ struct Action : Instr {
 
 /// What an Action is in the normal form.
 constexpr Op getActionOf(Code Kind) {
-#define TESSEL_CASE(Name) Kind == Code::Name ? Op::Name:
-  return TESSEL_PLAIN_ACTIONS(TESSEL_CASE) Op::Refuse;
+#define TESSEL_CASE(Name)                                                                          \
+  if (Kind == Code::Name)                                                                          \
+    return Op::Name;
+  TESSEL_PLAIN_ACTIONS(TESSEL_CASE)
 #undef TESSEL_CASE
+  return Op::Refuse;
 }
 
 /// An operand of an output that comes from the match.

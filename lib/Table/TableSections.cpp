@@ -57,9 +57,12 @@ std::string TableSections::join() const {
   table::Header Header;
   Header.TargetName = TargetName;
   std::string Table(sizeof(Header), '\0');
-#define TESSEL_SECTION(Name, Element) +table::SectionAlignment + (Name).size() * sizeof(Element)
-  Table.reserve(sizeof(Header) TESSEL_TABLE_SECTIONS(TESSEL_SECTION));
+  size_t Room = sizeof(Header);
+#define TESSEL_SECTION(Name, Element)                                                              \
+  Room += table::SectionAlignment + (Name).size() * sizeof(Element);
+  TESSEL_TABLE_SECTIONS(TESSEL_SECTION)
 #undef TESSEL_SECTION
+  Table.reserve(Room);
 #define TESSEL_SECTION(Name, Element) Header.Name = appendSection(Table, Name);
   TESSEL_TABLE_SECTIONS(TESSEL_SECTION)
 #undef TESSEL_SECTION

@@ -20,6 +20,7 @@ TARGET = ["--target=riscv64-linux-gnu", "-march=rv64gc", "-static", "-fuse-ld=ll
 BUILDS = {"hardened": [f"-fpass-plugin={PLUGIN}"],
           "hardened, -flto": [f"-fpass-plugin={PLUGIN}", "-flto",
                               f"-Wl,--load-pass-plugin={PLUGIN}"]}
+ALL_FLAGS: list[list[str]] = [[], *BUILDS.values()]
 
 
 def list_programs() -> dict[str, list[str | Path]]:
@@ -54,8 +55,7 @@ def main() -> None:
     for name, command in list_programs().items():
         with ThreadPoolExecutor() as pool:
             (expected, _, _), *results = pool.map(
-                build_and_run,
-                [[*command, *TARGET, *hardening, *flags] for flags in [[], *BUILDS.values()]])
+                build_and_run, [[*command, *TARGET, *hardening, *flags] for flags in ALL_FLAGS])
         for build, (printed, selected, left) in zip(BUILDS, results):
             if printed != expected:
                 raise Failure(f"{name}, {build}, prints\n{printed}instead of\n{expected}")

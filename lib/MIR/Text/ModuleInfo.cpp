@@ -125,9 +125,9 @@ void ModuleInfo::readFunction(StringRef Text) {
 
 void ModuleInfo::readCodeModel(StringRef Line) {
   StringRef Value = Line.split(R"(!"Code Model")").second.ltrim(", \t");
-  if (size_t Index = 0; Value.consume_front("i32") &&
-                        !(Value = Value.ltrim()).consumeInteger(10, Index) &&
-                        Index < CodeModelNames.size())
+  if (!Value.consume_front("i32"))
+    return;
+  if (size_t Index = 0; !Value.ltrim().consumeInteger(10, Index) && Index < CodeModelNames.size())
     CodeModel = CodeModelNames[Index];
 }
 

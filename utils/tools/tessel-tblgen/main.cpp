@@ -73,9 +73,9 @@ static Error printDepfile(raw_ostream &OS) {
   return Error::success();
 }
 
-static Error writeOutputs(const TargetModel &Target, TableSections Table) {
+static Error writeOutputs(const TargetModel &Target, const TableSections &Table) {
   const std::vector<std::string> Sources = getSourceFiles();
-  std::vector<NamedFile> Inputs;
+  SmallVector<NamedFile> Inputs;
   for (const std::string &Path : Sources)
     Inputs.push_back({"a part of the description", Path});
   if (Error Clash = checkOutputsApart({{"-o", OutputPath}, {"-d", DepfilePath}}, Inputs))
@@ -99,8 +99,7 @@ static Error writeOutputs(const TargetModel &Target, TableSections Table) {
     raw_string_ostream OS(Cpp);
     emitCpp(OS, Target, Table.join());
   }
-  Fault = writeIfChanged(OutputPath,
-                         OutputFormat == Format::Cpp ? Cpp : toStoredForm(std::move(Table)));
+  Fault = writeIfChanged(OutputPath, OutputFormat == Format::Cpp ? Cpp : toStoredForm(Table));
   return Fault || DepfilePath.empty() ? std::move(Fault)
                                       : writeWholeOutput(DepfilePath, printDepfile);
 }
