@@ -100,9 +100,9 @@ inline int64_t getNeutralAnswer(bytecode::Query Q) {
   case bytecode::Query::KnownOnes:
     return toInteger(KB.getKnownOnes(Reg));
   case bytecode::Query::SignBitIsZero:
-    return KB.signBitIsZero(Reg);
+    return !KB.hidesSign(Reg) && KB.signBitIsZero(Reg);
   case bytecode::Query::NumSignBits:
-    return KB.computeNumSignBits(Reg);
+    return KB.hidesSign(Reg) ? 1 : KB.computeNumSignBits(Reg);
   case bytecode::Query::IsNeverNaN:
     return KB.isKnownNeverNaN(Reg);
   case bytecode::Query::IsNeverZero:

@@ -122,7 +122,7 @@ static int compile(RecordKeeper &Records, PhaseLog &Phases) {
     errs().flush();
     if (Report.hasErrors())
       return 1;
-    if (Error Failure = writeOutputs(Target, std::move(Table)))
+    if (Error Failure = writeOutputs(Target, Table))
       return reportToolError(toString(std::move(Failure)));
   } catch (const Fault &Found) {
     Report.report(nullptr, {Fault::Mistake, Found.what(), Found.Where});
