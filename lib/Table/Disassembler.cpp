@@ -5,6 +5,7 @@
 #include "tessel/MIR/MachineOperand.h"
 #include "tessel/Table/RuleForm.h"
 
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
 
 #include <map>
