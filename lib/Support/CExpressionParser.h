@@ -9,8 +9,7 @@ namespace tessel {
 
 /// Language gives what differs: `parseUnary`, `joinBinary`, `joinConditional` and `failExpecting`,
 /// and `nest`, whose result counts a level of nesting while it lives. IsCpp adds `a::b`, `->`,
-/// `++`,
-/// `--`, `${x}` and block comments, and takes strings away.
+/// `++`, `--`, `${x}` and block comments, and takes strings away.
 template <typename Language, typename Value, bool IsCpp> class CExpressionParser {
   friend Language;
 

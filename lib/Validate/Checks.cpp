@@ -79,13 +79,13 @@ void CheckLister::compareLayout() const {
 const MachineInstr *CheckLister::findOriginal(const MachineInstr &Phi) const {
   const std::optional<VReg> Reg = Originals.find(Phi.getReg(0));
   const MachineInstr *Def = Reg ? Generic.MF.getVRegDef(*Reg) : nullptr;
-  return Def && isPhi(*Def) && Def->getBlock() == Phi.getBlock() ? Def : nullptr;
+  return Def && Def->isPhi() && Def->getBlock() == Phi.getBlock() ? Def : nullptr;
 }
 
 static SmallVector<const MachineInstr *> getPhis(const Trace &Side, BlockId Block) {
   SmallVector<const MachineInstr *> Found;
   for (const MachineInstr &MI : Side.MF.getBlock(Block)) {
-    if (!isPhi(MI))
+    if (!MI.isPhi())
       continue;
     if (!getResult(MI) || MI.getNumOperands() % 2 == 0)
       Side.giveUp(MI, "a phi is malformed");
@@ -286,7 +286,7 @@ void CheckLister::addRegisters() {
       for (const MachineOperand &Def : MI.defs()) {
         const std::optional<VReg> Found =
             Def.isVirtualReg() ? Originals.find(Def.getReg()) : std::nullopt;
-        if (!Found || isPhi(MI))
+        if (!Found || MI.isPhi())
           continue;
         const VReg Reg = *Found;
         const Term After = Selected.valueOf(Def.getReg());

@@ -48,7 +48,7 @@ unsigned Trace::getWidthIn(VReg Reg, const MachineInstr &MI) const {
     return Each.isImplicit() || (isWholeReg(Each) && MF.getType(Each.getReg()).isValid());
   };
   const bool IsCopy = MI.getOpcode() == COPY;
-  if (!MF.getType(Reg).isValid() || MF.getDesc(MI).is(table::IsGeneric) || isPhi(MI) ||
+  if (!MF.getType(Reg).isValid() || MF.getDesc(MI).is(table::IsGeneric) || MI.isPhi() ||
       (IsCopy && all_of(MI.operands(), HasType)))
     return Width;
   // A plain copy of a value that fills the low bits needs no register around it.
@@ -351,7 +351,7 @@ void Trace::runBlock(BlockId Block) {
   Branches.clear();
   RecentLoads.clear();
   for (const MachineInstr &MI : MF.getBlock(Block)) {
-    if (isPhi(MI) || MF.getDesc(MI).is(table::IsDebug) ||
+    if (MI.isPhi() || MF.getDesc(MI).is(table::IsDebug) ||
         is_contained({LIFETIME_START, LIFETIME_END, CFI_INSTRUCTION, PSEUDO_PROBE, FAKE_USE,
                       JUMP_TABLE_DEBUG_INFO, G_INVOKE_REGION_START},
                      MI.getOpcode()))

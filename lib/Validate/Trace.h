@@ -99,10 +99,6 @@ private:
   std::map<std::array<uint64_t, 6>, Outcome> RecentLoads;
 };
 
-inline bool isPhi(const MachineInstr &MI) {
-  return MI.getOpcode() == TargetOpcode::PHI || MI.getOpcode() == TargetOpcode::G_PHI;
-}
-
 /// The instruction in backquotes, on one line of a message.
 std::string quote(const MachineFunction &MF, const MachineInstr &MI);
 
