@@ -11,6 +11,8 @@ tessel_compile_description(Standard Select/Standard.td)
 tessel_add_library(TesselSelect FOLDERS Select SOURCES StandardGenTable.inc LINK TesselMatchTable)
 target_include_directories(TesselSelect SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tessel_add_library(TesselCombine FOLDERS Combine LINK TesselSelect)
+tessel_add_library(TesselLegalize FOLDERS Legalize Legalize/Calls LINK TesselSelect)
+tessel_add_library(TesselBanks FOLDERS Banks LINK TesselLegalize)
 tessel_add_library(TesselEmbed FOLDERS Embed LINK TesselSelect)
 tessel_add_library(TesselDAG COLD FOLDERS DAG LINK TesselSelect)
 # These two are apart because the pattern compiler needs them, and nothing else of their folders.
@@ -36,7 +38,8 @@ endif()
 # Only the plugin holds this one, and the stock clang and llc cannot load code that needs a
 # sanitizer's runtime.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
-  tessel_add_library(TesselHost INTERNAL FOLDERS Host LINK TesselCombine)
+  tessel_add_library(TesselHost INTERNAL FOLDERS Host Host/Translate
+                     LINK TesselCombine TesselBanks)
   target_include_directories(TesselHost INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
   # The headers of LLVM's code generator take longer to compile than all of these files.
   set_target_properties(TesselHost PROPERTIES UNITY_BUILD ON)

@@ -32,7 +32,7 @@ public:
   Driver(const Target &TheTarget, GISelKnownBits &KB)
       : Description(TheTarget.getDescription()), Traits(Description), KB(KB),
         Executor(Description, TheTarget.getHooks(), KB, Unused,
-                 GIMatchTableExecutor::Rules::Combining),
+                 table::Stage::Combine),
         Output(TheTarget, KB, Traits.HasSelectionRules), Changes(Traits), Facts(KB, Changes),
         DistrustsWrapFlags(TheTarget.getKnownBits() &&
                            !TheTarget.getKnownBits()->trustsWrapFlags()) {
@@ -202,7 +202,7 @@ const char *Combiner::Driver::findObjection(unsigned Rule) const {
   const RuleTraits::OfRule &Own = Traits.Rules[Rule];
   if (!Own.IsEnabled)
     return "it is switched off";
-  if (Own.ReadsWrapFlags && DistrustsWrapFlags)
+  if (Own.ReadsWrapFlags && DistrustsWrapFlags && !MF->HasTrueFlags)
     return "it relies on nuw, nsw, exact or nneg, which the target does not trust";
   if (Own.AsksKnownBits && !Facts.isReliable())
     return "it relies on known bits, which have changed too often in this function";

@@ -63,9 +63,13 @@ bool Replacement::newValue(form::Action Action) {
   const auto Shape = static_cast<ShapeId>(Action.number(3));
   const auto Bank = static_cast<BankId>(Action.number(4));
   const unsigned Space = Action.number(5);
-  if ((!Shape && !isGenericReg(TypeModel)) || (!Bank && !BankModel.isVirtualReg()))
+  const bool IsComputed =
+      TypeModel.isImm() && TypeModel.Value > 0 && TypeModel.Value <= LLT::MaxScalarBits;
+  if ((!Shape && !IsComputed && !isGenericReg(TypeModel)) || (!Bank && !BankModel.isVirtualReg()))
     return decline(needsRegister);
-  LLT Type = Shape ? MF->getTarget().Shapes[Shape] : MF->getType(TypeModel.getReg());
+  LLT Type = Shape        ? MF->getTarget().Shapes[Shape]
+             : IsComputed ? LLT::scalar(TypeModel.Value)
+                          : MF->getType(TypeModel.getReg());
   if (Space != 0)
     Type = LLT::pointer(Space - 1, Type.getScalarSizeInBits());
   const std::optional<VReg> Reg = createReg(Type, Bank ? Bank : getBank(*MF, BankModel.getReg()));

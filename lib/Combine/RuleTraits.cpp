@@ -53,10 +53,9 @@ static bool asksForOneUse(const form::Test &Test) {
 RuleTraits::RuleTraits(const TargetDescription &Target)
     : Rules(Target.Rules.size()), IsInner(Target.Instrs.size()) {
   for (const form::Rule Rule : form::getRules(Target)) {
-    if (!Rule.combines()) {
-      HasSelectionRules = true;
+    HasSelectionRules |= !Rule.rewrites();
+    if (Rule.stage() != table::Stage::Combine)
       continue;
-    }
     for (const form::Action Each : Rule.actions())
       if (Each.kind() == bytecode::Op::SetImm)
         scan(Each.expr(1), Rule);

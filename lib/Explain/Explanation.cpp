@@ -93,6 +93,7 @@ Explainer::Explainer(const Target &TheTarget, ExplainFilter Chosen)
 }
 
 void Explainer::startFunction(MachineFunction &MF, GISelKnownBits &, ArrayRef<uint8_t>) {
+  Running = table::Stage::Select;
   Combining = nullptr;
   start(MF);
 }
@@ -113,7 +114,7 @@ bool Explainer::isWanted(const MachineInstr &MI) const {
   const MachineFunction &MF = Matcher->getFunction();
   const auto HasRule = [&] {
     return any_of(WantedRules, [&](form::Rule Each) {
-      return NaiveMatcher::isCandidate(Each, MI, Combining != nullptr);
+      return NaiveMatcher::isCandidate(Each, MI, Running);
     });
   };
   if ((Combining || !Filter.Rules.empty()) && !HasRule())
@@ -180,7 +181,7 @@ void Explainer::addCandidates(Explanation &Added, const MachineInstr &MI,
   for (const form::Rule Each : WantedRules) {
     const bool IsAhead = !Rule || Each.index() < *Rule;
     if (Each.index() == Rule || (!IsAhead && Filter.Rules.empty()) ||
-        !NaiveMatcher::isCandidate(Each, MI, Combining != nullptr))
+        !NaiveMatcher::isCandidate(Each, MI, Running))
       continue;
     RuleVerdict &Judged = Added.Candidates.emplace_back(judge(*Matcher, Each, MI));
     if (!IsAhead || !Judged.matches())
@@ -194,20 +195,33 @@ void Explainer::addCandidates(Explanation &Added, const MachineInstr &MI,
 }
 
 void Explainer::startCombining(MachineFunction &MF) {
+  Running = table::Stage::Combine;
   Combining = &MF;
   Declined.clear();
   Places.clear();
   start(MF);
 }
 
+void Explainer::startLegalizing(MachineFunction &MF) {
+  startCombining(MF);
+  Running = table::Stage::Legalize;
+}
+
 void Explainer::explainCombine(const MachineInstr &MI, std::optional<unsigned> Rule) {
   if (!isWanted(MI))
     return;
   OwnKB.startFunction(*Combining);
-  Explanation &Added = add(Rule ? Explanation::Combined : Explanation::Uncombined, MI);
+  const bool Legalizes = Running == table::Stage::Legalize;
+  Explanation &Added = add(Legalizes ? Explanation::Legalized
+                           : Rule    ? Explanation::Combined
+                                     : Explanation::Uncombined,
+                           MI);
   if (Rule)
     Added.Winner = judge(*Matcher, {TheTarget.getDescription(), *Rule}, MI);
   addCandidates(Added, MI, Rule);
+  // The legalizer visits each instruction once, and lets a later one have its storage.
+  if (Legalizes)
+    return;
   if (const auto [Entry, IsNew] = Places.try_emplace(&MI, Made.size() - 1); !IsNew) {
     Made[Entry->second] = std::move(Added);
     Made.pop_back();

@@ -95,6 +95,8 @@ static OutcomeWords getWords(Explanation::Kind Outcome) {
     return {"dead", "erased, since nothing uses it"};
   case Explanation::Combined:
     return {"combined", "combined by"};
+  case Explanation::Legalized:
+    return {"legalized", "legalized by"};
   case Explanation::Uncombined:
     return {"uncombined", "no combine rule applies"};
   }

@@ -47,8 +47,8 @@ static bool identifies(const form::Test &Test) {
   return Test.Subject.isAsk(Query::Opcode) || Test.Subject.isAsk(Query::Intrinsic);
 }
 
-bool NaiveMatcher::isCandidate(form::Rule Rule, const MachineInstr &MI, bool Combines) {
-  return Rule.combines() == Combines && all_of(Rule.tests(), [&](const form::Test &Each) {
+bool NaiveMatcher::isCandidate(form::Rule Rule, const MachineInstr &MI, table::Stage Of) {
+  return Rule.stage() == Of && all_of(Rule.tests(), [&](const form::Test &Each) {
            return !identifies(Each) || !Each.Subject.arg(0).is(ExprKind::Subject) ||
                   Each.accepts(Each.Subject.isAsk(Query::Opcode) ? MI.getOpcode()
                                                                  : getIntrinsic(MI).value_or(0));

@@ -90,7 +90,7 @@ static constexpr std::array MemoryFlags = {
 static constexpr std::array SymbolTraits = {
     FlagName(GlobalTrait::DSOLocal, "dso_local"), FlagName(GlobalTrait::ExternWeak, "extern_weak"),
     FlagName(GlobalTrait::ThreadLocal, "thread_local"), FlagName(GlobalTrait::Function, "function"),
-    FlagName(GlobalTrait::Declaration, "declaration")};
+    FlagName(GlobalTrait::Declaration, "declaration"), FlagName(GlobalTrait::StaticTLS, "static_tls")};
 
 static std::string printFlags(int64_t Flags, ArrayRef<FlagName> Known) {
   SmallVector<std::string> Parts;
@@ -311,6 +311,8 @@ std::string RulePrinter::printOperation(Expr Operation, unsigned Context) const 
     return printCall("countl_zero", First);
   case ExprOp::CountOnes:
     return printCall("popcount", First);
+  case ExprOp::Fraction:
+    return "fraction(" + print(First) + ", " + print(Last) + ")";
   case ExprOp::FitsSigned:
     return WithWidth("isInt");
   case ExprOp::FitsUnsigned:

@@ -10,10 +10,11 @@ namespace tessel::host {
 
 static std::string getVariable(StringRef Name) { return sys::Process::GetEnv(Name).value_or(""); }
 
-static Error readSwitch(StringRef Name, bool &IsOn) {
+template <typename Switch> static Error readSwitch(StringRef Name, Switch &IsOn) {
   const std::string Value = getVariable(Name);
-  IsOn = Value == "1";
-  if (IsOn || Value == "0" || Value.empty())
+  if (!Value.empty())
+    IsOn = Value == "1";
+  if (Value == "1" || Value == "0" || Value.empty())
     return Error::success();
   return createStringError(Name + " must be 0 or 1, not '" + Value + "'");
 }
@@ -48,8 +49,9 @@ Expected<Environment> Environment::read(const Triple &Triple, ArrayRef<TargetDef
   Environment Read;
   if (Error Fault = chooseTarget(Triple, BuiltIn, Read))
     return Fault;
-  for (const auto &[Name, IsOn] : {std::pair("TESSEL_COMBINE", &Read.Combines),
-                                   {"TESSEL_STATS", &Read.PrintsStats},
+  if (Error Fault = readSwitch("TESSEL_COMBINE", Read.Combines))
+    return Fault;
+  for (const auto &[Name, IsOn] : {std::pair("TESSEL_STATS", &Read.PrintsStats),
                                    {"TESSEL_STRICT", &Read.IsStrict}})
     if (Error Fault = readSwitch(Name, *IsOn))
       return Fault;

@@ -16,7 +16,8 @@ struct Environment {
   LoadedTarget TheTarget;
   /// Why not.
   std::string Lack;
-  bool Combines = false;
+  /// None unless the user says.
+  std::optional<bool> Combines;
   bool IsStrict = false;
   bool PrintsStats = false;
 };

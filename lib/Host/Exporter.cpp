@@ -232,13 +232,9 @@ void Exporter::fillMemory(const MachineInstr &MI, llvm::MachineInstr &New) const
 }
 
 inline llvm::MachineOperand Exporter::exportOperand(const MachineOperand &Operand) {
-  if (Operand.isReg()) {
-    const auto Is = [&](unsigned Flag) { return (Operand.Flags & Flag) != 0; };
-    return llvm::MachineOperand::CreateReg(
-        exportRegister(Operand), Is(RegState::Define), Is(RegState::Implicit), Is(RegState::Kill),
-        Is(RegState::Dead), Is(RegState::Undef), Is(RegState::EarlyClobber),
-        Names.exportSubReg(Operand.getSubReg()));
-  }
+  if (Operand.isReg())
+    return exportRegisterOperand(Operand, exportRegister(Operand),
+                                 Names.exportSubReg(Operand.getSubReg()));
   llvm::MachineOperand Made =
       Operand.isImm() ? llvm::MachineOperand::CreateImm(Operand.Value) : exportValue(Operand);
   Made.setTargetFlags(Operand.Tag ? exportTargetFlags(Operand.Tag) : 0);
@@ -267,21 +263,11 @@ llvm::MachineOperand Exporter::exportValue(const MachineOperand &Operand) const 
   }
 }
 
-static llvm::LLT exportType(LLT Type) {
-  if (!Type.isValid())
-    return llvm::LLT();
-  const unsigned Bits = Type.getScalarSizeInBits();
-  const llvm::LLT Element = Type.hasPointers() ? llvm::LLT::pointer(Type.getAddressSpace(), Bits)
-                                               : llvm::LLT::scalar(Bits);
-  return llvm::LLT::scalarOrVector(ElementCount::get(Type.getNumElements(), Type.isScalable()),
-                                   Element);
-}
-
 llvm::MachineMemOperand *Exporter::exportMemory(const MachineMemOperand &Access) const {
   if (llvm::MachineMemOperand *Origin = Origins::get(Access))
     return Origin;
   // A hook made it. The GOT is the one place that it can name and that is the same in any function.
-  const MachinePointerInfo Place = Access.Text.contains(" from got")
+  const MachinePointerInfo Place = Access.In == MachineMemOperand::Area::GOT
                                        ? MachinePointerInfo::getGOT(*Theirs)
                                        : MachinePointerInfo(Access.AddressSpace);
   return Theirs->getMachineMemOperand(

@@ -3,7 +3,6 @@
 #include "FunctionSettings.h"
 
 #include "tessel/MIR/Verifier.h"
-#include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -18,25 +17,9 @@ namespace tessel::host {
 
 FunctionSelector::FunctionSelector(const Environment &Asked, const TargetSubtargetInfo &STI)
     : Description(Asked.TheTarget.Contents->getDescription()), IsBuiltIn(!Asked.TheTarget.Table),
-      Names(Description, STI), Selector(*Asked.TheTarget.Contents) {
-  if (Asked.Combines)
+      Names(Description, STI), Selector(*Asked.TheTarget.Contents), Subtargets(Description) {
+  if (Asked.Combines == true)
     Combine.emplace(*Asked.TheTarget.Contents, Selector.getKnownBits());
-}
-
-Expected<const Subtarget &> FunctionSelector::getSubtarget(const llvm::MachineFunction &Function) {
-  if (const auto Found = Subtargets.find(&Function.getSubtarget()); Found != Subtargets.end())
-    return Found->second;
-  const TargetMachine &TM = Function.getTarget();
-  const auto AttributeOr = [&](StringRef Name, StringRef Default) {
-    const Attribute Found = Function.getFunction().getFnAttribute(Name);
-    return Found.isValid() ? Found.getValueAsString() : Default;
-  };
-  Expected<Subtarget> Made = createSubtarget(
-      Description, TM.getTargetTriple().str(), AttributeOr("target-cpu", TM.getTargetCPU()),
-      AttributeOr("target-features", TM.getTargetFeatureString()));
-  if (!Made)
-    return Made.takeError();
-  return Subtargets[&Function.getSubtarget()] = std::move(*Made);
 }
 
 /// What the passes after selection expect besides instructions.
@@ -56,7 +39,7 @@ static void finishFunction(llvm::MachineFunction &Function) {
 
 Error FunctionSelector::run(llvm::MachineFunction &Function) {
   FaultLocation = {};
-  Expected<const Subtarget &> STI = getSubtarget(Function);
+  Expected<const Subtarget &> STI = Subtargets.get(Function);
   if (!STI)
     return STI.takeError();
   if (Work)

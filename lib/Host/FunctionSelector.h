@@ -4,6 +4,7 @@
 #include "Environment.h"
 #include "Exporter.h"
 #include "Importer.h"
+#include "SubtargetCache.h"
 
 #include "tessel/Combine/Combiner.h"
 #include "tessel/Select/InstructionSelect.h"
@@ -33,14 +34,12 @@ private:
     Exporter Out;
   };
 
-  llvm::Expected<const Subtarget &> getSubtarget(const llvm::MachineFunction &Function);
-
   const TargetDescription &Description;
   bool IsBuiltIn;
   NameMap Names;
   InstructionSelect Selector;
   std::optional<Combiner> Combine;
-  std::map<const llvm::TargetSubtargetInfo *, Subtarget> Subtargets;
+  SubtargetCache Subtargets;
   std::optional<Workspace> Work;
   llvm::DebugLoc FaultLocation;
 };

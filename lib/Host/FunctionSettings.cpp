@@ -4,6 +4,7 @@
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -68,12 +69,17 @@ static std::optional<StringRef> getAttribute(const Function &F, StringRef Name) 
   return std::nullopt;
 }
 
-static std::optional<StringRef> getOption(const TargetMachine &TM, StringRef Name) {
+static std::optional<StringRef> getOption(const llvm::MachineFunction &Source, StringRef Name) {
+  const TargetMachine &TM = Source.getTarget();
   static_assert(CodeModel::Tiny == 0 && CodeModel::Large == CodeModelNames.size() - 1);
   if (Name == "relocation-model")
     return TM.isPositionIndependent() ? "pic" : "static";
   if (Name == "code-model")
     return CodeModelNames[TM.getCodeModel()];
+  if (Name == "target-abi") {
+    const auto *Flag = dyn_cast_or_null<MDString>(Source.getFunction().getParent()->getModuleFlag(Name));
+    return Flag ? Flag->getString() : TM.Options.MCOptions.getABIName();
+  }
   if (Name == "O")
     return StringRef("0123").substr(static_cast<size_t>(TM.getOptLevel()), 1);
   return std::nullopt;
@@ -86,7 +92,7 @@ Error importSettings(const llvm::MachineFunction &Source, MachineFunction &MF) {
     const StringRef Key = MF.getTarget().str(Setting.Key);
     const auto [Kind, Name] = Key.split('.');
     ReadsFunctionInfo |= Kind == FunctionInfoKey;
-    if (const std::optional<StringRef> Text = Kind == "option" ? getOption(Source.getTarget(), Name)
+    if (const std::optional<StringRef> Text = Kind == "option" ? getOption(Source, Name)
                                               : Kind == "attribute"
                                                   ? getAttribute(Source.getFunction(), Name)
                                                   : std::nullopt)

@@ -137,16 +137,6 @@ SubRegId Importer::importSubReg(unsigned Index) {
   return MO::physical(Ours, Flags);
 }
 
-static uint16_t getTraits(const GlobalValue &Global) {
-  const auto *Variable = dyn_cast<GlobalVariable>(&Global);
-  const unsigned LogAlign = Variable ? Log2(Variable->getAlign().valueOrOne()) : 0;
-  return Global.isDSOLocal() * GlobalTrait::DSOLocal |
-         Global.hasExternalWeakLinkage() * GlobalTrait::ExternWeak |
-         Global.isThreadLocal() * GlobalTrait::ThreadLocal |
-         isa<Function>(Global) * GlobalTrait::Function |
-         Global.isDeclaration() * GlobalTrait::Declaration | LogAlign << GlobalTrait::LogAlignShift;
-}
-
 /// The text is only as much as selection reads, or as a message needs.
 MO Importer::describeSymbolic(const llvm::MachineOperand &Operand) {
   const auto Make = [&](OperandKind Kind, StringRef Text, int64_t Value = 0, unsigned Flags = 0) {
@@ -270,19 +260,6 @@ uint8_t Importer::importTargetFlags(unsigned Flags) {
   return Ours;
 }
 
-ArrayRef<ValueRange> Importer::importRanges(const MDNode &Node) {
-  const auto Bound = [&](size_t Index) {
-    return mdconst::extract<ConstantInt>(Node.getOperand(Index));
-  };
-  if (Bound(0)->getBitWidth() > 64)
-    return {};
-  const size_t Count = Node.getNumOperands() / 2;
-  auto *Made = Ranges.Allocate<ValueRange>(Count);
-  for (size_t Index = 0; Index != Count; ++Index)
-    Made[Index] = {Bound(2 * Index)->getSExtValue(), Bound(2 * Index + 1)->getSExtValue()};
-  return {Made, Count};
-}
-
 void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
   if (Old.getNumMemOperands() > MachineInstr::MaxMemOperands)
     return refuse("an instruction may have at most " + Twine(MachineInstr::MaxMemOperands) +
@@ -292,7 +269,7 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
     MachineMemOperand &Access = Accesses.emplace_back();
     Origins::set(Access, Each);
     if (const MDNode *Node = Each->getRanges())
-      Access.Ranges = importRanges(*Node);
+      Access.Ranges = importRanges(*Node, Ranges);
     Access.MemoryType = importType(Each->getMemoryType());
     Access.AddressSpace = Each->getAddrSpace();
     Access.LogAlign = Log2(Each->getAlign());

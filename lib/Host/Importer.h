@@ -23,7 +23,6 @@ private:
   void importInstr(llvm::MachineInstr &MI, MachineInstr &Before);
   void importOperands(const llvm::MachineInstr &Old, MachineInstr &New);
   void importMemory(const llvm::MachineInstr &Old, MachineInstr &New);
-  llvm::ArrayRef<ValueRange> importRanges(const llvm::MDNode &Node);
   LLT importType(llvm::LLT Type);
   SubRegId importSubReg(unsigned Index);
   MachineOperand importRegister(const llvm::MachineOperand &Operand, bool IsCarried);

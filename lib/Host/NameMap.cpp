@@ -67,6 +67,15 @@ StringRef NameMap::spellTargetFlags(unsigned Flags) {
   return Known->second;
 }
 
+const uint32_t *NameMap::findMask(StringRef Name) {
+  if (LastMask.first == Name)
+    return LastMask.second;
+  for (const auto &[Spelled, Mask] : zip(TRI.getRegMaskNames(), TRI.getRegMasks()))
+    if (Name.equals_insensitive(Spelled))
+      return (LastMask = {Name.str(), Mask}).second;
+  return nullptr;
+}
+
 unsigned NameMap::parseTargetFlags(StringRef Spelling) const {
   const auto Named = concat<const std::pair<unsigned, const char *>>(
       TII.getSerializableDirectMachineOperandTargetFlags(),

@@ -60,6 +60,8 @@ public:
     unsigned &Known = TheirSubRegs[Index];
     return Known ? Known : Known = findSubReg(Index);
   }
+  /// Null if LLVM has no register mask of that name.
+  const uint32_t *findMask(llvm::StringRef Name);
   unsigned parseTargetFlags(llvm::StringRef Spelling) const;
 
   /// Why exportOpcode gives null.
@@ -94,6 +96,7 @@ private:
   llvm::DenseMap<unsigned, llvm::MCRegister> TheirRegisters;
   std::vector<const llvm::TargetRegisterClass *> TheirClasses;
   std::vector<unsigned> TheirSubRegs;
+  std::pair<std::string, const uint32_t *> LastMask;
 };
 
 } // namespace tessel::host

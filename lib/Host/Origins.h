@@ -45,6 +45,24 @@ constexpr bool isCarried(Opcode Opc) {
                      sizeof(uint32_t)) == 0;
 }
 
+[[gnu::always_inline]] inline llvm::MachineOperand
+exportRegisterOperand(const MachineOperand &Operand, llvm::Register Reg, unsigned SubReg) {
+  const auto Is = [&](unsigned Flag) { return (Operand.Flags & Flag) != 0; };
+  return llvm::MachineOperand::CreateReg(Reg, Is(RegState::Define), Is(RegState::Implicit),
+                                         Is(RegState::Kill), Is(RegState::Dead), Is(RegState::Undef),
+                                         Is(RegState::EarlyClobber), SubReg);
+}
+
+inline bool isBFloat(const llvm::Value *Checked) {
+  return Checked->getType()->getScalarType()->isBFloatTy();
+}
+
+/// GlobalTrait flags.
+uint16_t getTraits(const llvm::GlobalValue &Global);
+/// They are kept in Ranges.
+llvm::ArrayRef<ValueRange> importRanges(const llvm::MDNode &Node, llvm::BumpPtrAllocator &Ranges);
+llvm::LLT exportType(LLT Type);
+
 constexpr bool hasOffset(OperandKind Kind) {
   return Kind >= OperandKind::Global && Kind <= OperandKind::BlockAddress;
 }

@@ -5,8 +5,11 @@
 #include "DivergentValues.h"
 #include "EarlyExpansion.h"
 #include "LinkMarker.h"
+#include "LoweringPass.h"
 #include "SelectPass.h"
 #include "Translation.h"
+
+#include "tessel/Legalize/Legalizer.h"
 
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/CodeGen/GlobalISel/InstructionSelect.h"
@@ -18,6 +21,7 @@
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Target/CGPassBuilderOption.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
@@ -34,6 +38,17 @@ template <PassManagerBase *TargetPassConfig::*Member> struct PassManagerAccess {
 };
 template struct PassManagerAccess<&TargetPassConfig::PM>;
 
+/// Whoever stops there wants LLVM's generic MIR, which Tessel's lowering never makes.
+static bool stopsWithinGlobalISel() {
+  static const Regex Early("^(irtranslator|.*legalizer.*|regbankselect|localizer|loadstore-opt)(,|$)");
+  const auto Get = [](StringRef Name) {
+    return static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions().lookup(Name))->getValue();
+  };
+  return TargetPassConfig::hasLimitedCodeGenPipeline() &&
+         (Early.match(Get("stop-after")) || Early.match(Get("stop-before")) ||
+          StringRef(Get("stop-before")).starts_with("instruction-select"));
+}
+
 namespace {
 
 /// Stands between the config and the host's manager. It is a pass so that the manager owns it.
@@ -46,7 +61,14 @@ public:
 
   StringRef getPassName() const override { return "Tessel plugin"; }
 
-  void add(Pass *Added) override { Host.add(Shared->hasTarget() ? swap(Added) : Added); }
+  void add(Pass *Added) override {
+    if (Added->getPassID() == &IRTranslator::ID && Shared->hasTarget() && ownsLowering())
+      startLowering();
+    if (!IsLowering)
+      return Host.add(Shared->hasTarget() ? swap(Added) : Added);
+    IsLowering = Added->getPassID() != &llvm::InstructionSelect::ID;
+    delete Added;
+  }
 
   bool doInitialization(Module &M) override {
     const bool HasChanged = removeLinkMarkers(M);
@@ -56,11 +78,22 @@ public:
   }
 
 private:
+  bool ownsLowering() const {
+    return Legalizer::isDescribed(Shared->getAsked().TheTarget.Contents->getDescription()) &&
+           !stopsWithinGlobalISel();
+  }
+
+  void startLowering() {
+    TM.setGlobalISelAbort(GlobalISelAbortMode::Disable);
+    Host.add(createLoweringPass(Shared, TM.getOptLevel()));
+    IsLowering = Selects = Shared->StartsFromIR = true;
+  }
+
   Pass *swap(Pass *Added) {
     const AnalysisID Kind = Added->getPassID();
-    if (Kind == &Legalizer::ID)
+    if (Kind == &llvm::Legalizer::ID)
       Host.add(createEarlyExpansion());
-    if (Kind == &RegBankSelect::ID && TM.getTargetTriple().isAMDGCN())
+    if (Kind == &llvm::RegBankSelect::ID && TM.getTargetTriple().isAMDGCN())
       Host.add(createDivergentValuePlacement());
     if (Kind != &IRTranslator::ID && Kind != &llvm::InstructionSelect::ID)
       return Added;
@@ -77,6 +110,8 @@ private:
   TargetMachine &TM;
   std::shared_ptr<Compilation> Shared;
   bool Selects = false;
+  /// The passes that go by are those that Tessel's lowering stands for.
+  bool IsLowering = false;
 };
 
 class Registration {

@@ -2,6 +2,8 @@
 // instruction that has no rule. What is listed here would vanish on the way, or crash.
 #include "Translation.h"
 
+#include "Origins.h"
+
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/IR/InstIterator.h"
@@ -47,10 +49,6 @@ static std::string findUnsupported(const CallBase &Call, const TargetMachine &TM
   if (Call.hasMetadata(LLVMContext::MD_callee_type) && TM.Options.EmitCallGraphSection)
     return "a call that the call graph section describes";
   return findUnsupported(Call.getAttributes(), TM);
-}
-
-static bool isBFloat(const Value *Checked) {
-  return Checked->getType()->getScalarType()->isBFloatTy();
 }
 
 static std::string findUnsupported(const Instruction &I, const TargetMachine &TM) {

@@ -29,6 +29,21 @@ std::vector<BlockId> getPostOrder(const MachineFunction &MF) {
   return Order;
 }
 
+std::vector<BlockId> addUnreachable(const MachineFunction &MF,
+                                              std::vector<BlockId> PostOrder) {
+  if (PostOrder.size() == MF.blocks().size())
+    return PostOrder;
+  std::vector<bool> IsReachable(MF.blocks().size());
+  for (const BlockId Block : PostOrder)
+    IsReachable[Block] = true;
+  std::vector<BlockId> All;
+  for (BlockId Block = MF.blocks().size(); Block-- != 0;)
+    if (!IsReachable[Block])
+      All.push_back(Block);
+  append_range(All, PostOrder);
+  return All;
+}
+
 const MachineInstr *getLastRealInstr(const MachineFunction &MF, BlockId Block) {
   const MachineInstr *Last = MF.getBlock(Block).Last;
   while (Last && MF.getDesc(*Last).is(table::IsDebug))

@@ -18,6 +18,8 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   if (Target != NewSubtarget.Target || Types.size() > TypesWorthKeeping) {
     Types.assign(1, {});
     TypeIds.clear();
+    RecentTypes = {};
+    KnowsVectorType = false;
   }
   STI = &NewSubtarget;
   Target = NewSubtarget.Target;
@@ -46,6 +48,8 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
   StackObjects.clear();
   JumpTables.clear();
   InfoChanges.clear();
+  PooledConstants.clear();
+  HasTrueFlags = WasLegalized = WasGivenBanks = false;
   NeedsItsIR = IsSelected = HasCalls = MayHaveKills = false;
 }
 
@@ -60,13 +64,6 @@ BlockId MachineFunction::createBlock() {
   return Blocks.size() - 1;
 }
 
-VReg MachineFunction::createGenericVReg(LLT Type, BankId Bank) {
-  const VReg Reg = createVReg();
-  setType(Reg, Type);
-  setRegBank(Reg, Bank);
-  return Reg;
-}
-
 bool MachineFunction::setType(VReg Reg, LLT Type) {
   TypeId &Id = TypeIds[Type.getRaw()];
   if (!Id) {
@@ -74,7 +71,9 @@ bool MachineFunction::setType(VReg Reg, LLT Type) {
       return false;
     Id = Types.size();
     Types.push_back({Type, Target->findShape(Type)});
+    KnowsVectorType |= Type.isVector();
   }
+  RecentTypes[getRecentPlace(Type)] = Id;
   VRegs[indexOf(Reg)].Type = Id;
   VRegs[indexOf(Reg)].Shape = Types[Id].Shape;
   return true;
@@ -145,6 +144,14 @@ void MachineFunction::setFlags(MachineInstr &MI, uint32_t Flags) {
   for (GISelChangeObserver *Observer : Observers)
     Observer->changingInstr(MI);
   MI.Flags = Flags;
+  for (GISelChangeObserver *Observer : Observers)
+    Observer->changedInstr(MI);
+}
+
+void MachineFunction::setOpcode(MachineInstr &MI, Opcode Opc) {
+  for (GISelChangeObserver *Observer : Observers)
+    Observer->changingInstr(MI);
+  MI.Opc = Opc;
   for (GISelChangeObserver *Observer : Observers)
     Observer->changedInstr(MI);
 }

@@ -408,8 +408,8 @@ constinit decltype(GIMatchTableExecutor::Machine::ByCode) GIMatchTableExecutor::
 
 GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
                                            ArrayRef<HookFunction> Hooks, GISelKnownBits &KB,
-                                           Rewriter &Out, Rules Tried)
-    : Target(Target), AllRoots(Tried == Rules::Selection ? Target.Roots : Target.CombineRoots),
+                                           Rewriter &Out, table::Stage Tried)
+    : Target(Target), Tried(Tried),
       Hooks(Hooks), KB(KB), Out(Out), CodeEnd(Target.Bytecode.end()),
       NumLocals(Target.Options.front().NumLocals) {
   Locals.resize_for_overwrite(NumLocals * MaxSlots + 1);
@@ -419,7 +419,7 @@ GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
 void GIMatchTableExecutor::startFunction(MachineFunction &Function) {
   MF = &Function;
   Out.startFunction(Function);
-  Roots = &AllRoots[Function.getSubtarget().Mode * Target.Instrs.size()];
+  Roots = Target.getRoots(Tried, Function.getSubtarget().Mode).data();
   NumHookSelections = 0;
   evaluatePredicates();
 }

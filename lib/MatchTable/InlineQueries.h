@@ -127,6 +127,8 @@ inline int64_t getValue(const MachineOperand &Operand) {
     return static_cast<int64_t>(Operand.Kind);
   case bytecode::Query::PhysicalRegister:
     return Operand.isPhysicalReg() ? Operand.Id : 0;
+  case bytecode::Query::OptimizesForSize:
+    return MF.getBlock(Root.getBlock()).OptimizesForSize;
   case bytecode::Query::IsInRootBlock: {
     const MachineInstr *Def = getDefThroughCopies(Regs, Operand);
     return Def && Def->getBlock() == Root.getBlock();

@@ -16,11 +16,23 @@ LLT Encoder::getType(const Operand &Register) {
   return Register.Made->Type;
 }
 
+static LLT getScalar(const TermPool &Terms, Term Width) {
+  const APInt *Bits = Terms.getConstant(Width);
+  if (!Bits)
+    throw Unmodelled("the width of a new value depends on more than types");
+  if (Bits->isZero() || Bits->ugt(LLT::MaxScalarBits))
+    throw Impossible();
+  return LLT::scalar(Bits->getZExtValue());
+}
+
 void Encoder::runCombineAction(Frame &In, form::Action Action) {
   const auto Get = [&](unsigned Field) { return getOperand(In, Action.expr(Field)); };
   switch (Action.kind()) {
   case bytecode::Op::NewValue: {
-    const LLT Type = Action.number(3) ? Target.Shapes[Action.number(3)] : getType(Get(1));
+    const Operand Model = Get(1);
+    const LLT Type = Action.number(3)                   ? Target.Shapes[Action.number(3)]
+                     : Model.Form == Operand::Immediate ? getScalar(Terms, Model.Value)
+                                                        : getType(Model);
     if (Type.isScalable())
       throw Unmodelled("it builds a scalable vector");
     getLocal(In, Action.number(0)) = {

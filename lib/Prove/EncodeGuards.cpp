@@ -148,6 +148,10 @@ Term Encoder::applyOperator(ExprOp Op, Term A, Term B) {
   case ExprOp::ZeroExtend: return Extend(LShr);
   case ExprOp::FitsSigned: return applyOperator(ExprOp::Eq, A, Extend(AShr));
   case ExprOp::FitsUnsigned: return applyOperator(ExprOp::Eq, A, Extend(LShr));
+  case ExprOp::Fraction:
+    return Terms.select(Terms.binary(ULess, A, B), Terms.extract(Terms.binary(UDiv,
+        Terms.binary(Shl, Terms.zext(A, 128), Terms.constant(128, 64)), Terms.zext(B, 128)), 0, 64),
+        integer(0));
   default: return integer(0);
     // clang-format on
   }
@@ -233,6 +237,8 @@ Term Encoder::ask(Query Q, MatchedInstr &Instr) {
 }
 
 Term Encoder::ask(Query Q, const Operand &Asked) {
+  if (Q == Query::OptimizesForSize)
+    return getUnknown(nullptr, Q, [&] { return Terms.zext(Terms.variable(1, "answer"), 64); });
   if (Asked.Form == Operand::Matched)
     return askRegister(Q, *Asked.Register);
   if (Asked.Form == Operand::Choice) {

@@ -180,7 +180,7 @@ const semantics::Outcome &Encoder::execute(MatchedInstr &Instr) {
     assume(Each.Holds);
   // A combine rule leaves an effect below its root alone, unless it says that it takes it over.
   const Frame &Top = *Input.getScope().Top;
-  const bool IsReplaced = !Top.Form.combines() || &Instr == Top.Instr ||
+  const bool IsReplaced = !Top.Form.rewrites() || &Instr == Top.Instr ||
                           any_of(Top.Form.actions(), [](form::Action Each) {
                             return Each.kind() == bytecode::Op::AbsorbDef;
                           });

@@ -130,22 +130,6 @@ bool InstructionSelect::selectBlock(const MachineBasicBlock &Block) {
   return true;
 }
 
-/// Users come before definitions, so that a rule finds the operands that it folds still generic.
-static std::vector<BlockId> getSelectionOrder(const MachineFunction &MF,
-                                              std::vector<BlockId> Order) {
-  if (Order.size() == MF.blocks().size())
-    return Order;
-  std::vector<bool> IsReachable(MF.blocks().size());
-  for (const BlockId Block : Order)
-    IsReachable[Block] = true;
-  std::vector<BlockId> All;
-  for (BlockId Block = MF.blocks().size(); Block-- != 0;)
-    if (!IsReachable[Block])
-      All.push_back(Block);
-  append_range(All, Order);
-  return All;
-}
-
 Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
   MF = &Function;
   FunctionStats = {};
@@ -162,7 +146,8 @@ Error InstructionSelect::run(MachineFunction &Function, bool KeepsKnownBits) {
     if (getPredicates()[Refusal.Predicate])
       return makeError(MF->Source ? MF->Source->find("name")->Text.data() : nullptr,
                        "cannot select '" + MF->Name + "': " + Description.str(Refusal.Message));
-  const std::vector<BlockId> Order = getSelectionOrder(Function, std::move(PostOrder));
+  // Users come before definitions, so that a rule finds the operands that it folds still generic.
+  const std::vector<BlockId> Order = addUnreachable(Function, std::move(PostOrder));
   for (size_t Index = 0; Index != Order.size(); ++Index) {
     // selectBlock fetches ahead only within its own.
     const MachineInstr *Coming =

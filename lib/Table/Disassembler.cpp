@@ -61,12 +61,14 @@ private:
 
 void Disassembler::print() {
   const size_t NumOpcodes = Target.Instrs.size();
-  for (const bool Combines : {false, true}) {
-    for (const auto &[Index, Start] : enumerate(Combines ? Target.CombineRoots : Target.Roots)) {
+  const size_t PerStage = Target.Modes.size() * NumOpcodes;
+  for (const table::Stage Of : table::AllStages) {
+    for (const auto &[Index, Start] :
+         enumerate(Target.Roots.slice(to_underlying(Of) * PerStage, PerStage))) {
       if (!Start)
         continue;
       raw_string_ostream Heading(Pending[resolve(Start)]);
-      Heading << (Combines ? "combine " : "")
+      Heading << (Of == table::Stage::Select ? "" : getName(Of) + " ")
               << Target.getName(NameKind::Instr, Index % NumOpcodes);
       if (Target.Modes.size() > 1)
         Heading << " in " << Target.str(Target.Modes[Index / NumOpcodes].Name);

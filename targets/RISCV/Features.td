@@ -24,10 +24,15 @@ def FeatureB : Feature<"b", [FeatureZba, FeatureZbb, FeatureZbs]>;
 def FeatureZbkb : Feature<"zbkb">;
 def FeatureZicond : Feature<"zicond">;
 
-// These are described only so that they can be refused.
-def FeatureZfinx : Feature<"zfinx">;
+def FeatureZicbop : Feature<"zicbop">;
+def FeatureE : Feature<"e">;
+def FeatureUnalignedScalarMem : Feature<"unaligned-scalar-mem">;
 def FeatureLandingPads : Feature<"experimental-zicfilp">;
 def FeatureTaggedGlobals : Feature<"tagged-globals">;
+
+// These are described only so that they can be refused.
+def FeatureZfinx : Feature<"zfinx">;
+def FeatureZve32x : Feature<"zve32x">;
 
 multiclass Implying<list<string> names, list<SubtargetFeature> implies> {
   foreach name = names in
@@ -35,25 +40,28 @@ multiclass Implying<list<string> names, list<SubtargetFeature> implies> {
 }
 defm Feature : Implying<["zdinx", "zhinx", "zhinxmin"], [FeatureZfinx]>;
 defm Feature : Implying<["zk", "zkn", "zks"], [FeatureZbkb]>;
-defm Feature : Implying<["zcf", "zfbfmin", "zve32f", "zve64f", "zvfhmin"], [FeatureF]>;
-defm Feature : Implying<["q", "v", "zcd", "zve64d"], [FeatureD]>;
-defm Feature : Implying<["zvfh"], [FeatureZfhmin]>;
+defm Feature : Implying<["zcf", "zfbfmin"], [FeatureF]>;
+defm Feature : Implying<["zve64x"], [FeatureZve32x]>;
+defm Feature : Implying<["zve32f", "zve64f", "zvfhmin"], [FeatureF, FeatureZve32x]>;
+defm Feature : Implying<["q", "zcd"], [FeatureD]>;
+defm Feature : Implying<["v", "zve64d"], [FeatureD, FeatureZve32x]>;
+defm Feature : Implying<["zvfh"], [FeatureZfhmin, FeatureZve32x]>;
 
 // The profiles, which are named sets of extensions.
 defvar General = [FeatureM, FeatureA, FeatureD];
-defvar RVA22 = General # [FeatureB, FeatureZfhmin];
-defvar RVB23 = General # [FeatureB, FeatureZfa, FeatureZicond];
-defvar RVA23 = RVB23 # [FeatureZfhmin];
+defvar RVA22 = General # [FeatureB, FeatureZfhmin, FeatureZicbop];
+defvar RVB23 = General # [FeatureB, FeatureZfa, FeatureZicond, FeatureZicbop];
+defvar RVA23 = RVB23 # [FeatureZfhmin, FeatureZve32x];
 defm Feature : Implying<["rva20s64", "rva20u64"], General>;
 defm Feature : Implying<["rva22s64", "rva22u64"], RVA22>;
 defm Feature : Implying<["rva23s64", "rva23u64"], RVA23>;
 defm Feature : Implying<["rvb23s64", "rvb23u64"], RVB23>;
-defm Feature : Implying<["experimental-rvm23u32"], [FeatureM, FeatureB, FeatureZicond]>;
+defm Feature : Implying<["experimental-rvm23u32"], [FeatureM, FeatureB, FeatureZicond, FeatureZicbop]>;
 
 def IsRV64 : Predicate<"Feature64Bit">;
 def IsRV32 : Predicate<"!Feature64Bit">;
 foreach name = ["Zmmul", "M", "Zaamo", "Zalrsc", "Zabha", "Zacas", "Zalasr", "F", "D", "Zfa",
-                "Zfhmin", "Zfh", "Zba", "Zbb", "Zbs", "Zbkb", "Zicond"] in
+                "Zfhmin", "Zfh", "Zba", "Zbb", "Zbs", "Zbkb", "Zicond", "Zicbop"] in
   def Has#name : Predicate<"Feature" # name>;
 foreach name = ["Zaamo", "Zacas", "Zfhmin", "Zba"] in
   def Lacks#name : Predicate<"!Feature" # name>;

@@ -3,6 +3,12 @@
 def PositionIndependent : FunctionSettingIs<"option.relocation-model", "pic">;
 def SmallCodeModel : FunctionSettingIs<"option.code-model", "small", true>;
 def MediumCodeModel : FunctionSettingIs<"option.code-model", "medium">;
+def LargeCodeModel : FunctionSettingIs<"option.code-model", "large">;
+
+def IsStrictFP : FunctionSetting<"attribute.strictfp">;
+def AsksOptSize : FunctionSetting<"attribute.optsize">;
+def AsksMinSize : FunctionSetting<"attribute.minsize">;
+def AsksForSize : Predicate<"AsksOptSize || AsksMinSize">;
 
 // The hardware keeps denormals, whatever these attributes ask.
 multiclass DenormalMode<string key> {

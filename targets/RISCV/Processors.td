@@ -16,17 +16,21 @@ defm : Family<["rp2350-hazard3"], [FeatureM, FeatureA, FeatureB, FeatureZbkb]>;
 defm : Family<["sifive-e24", "sifive-e34", "sifive-e76"], [FeatureM, FeatureA, FeatureF]>;
 defm : Family<["syntacore-scr4-rv32"], [FeatureM, FeatureD]>;
 
-defm : Family<["andes-a25", "andes-a45", "andes-ax25", "andes-ax45", "andes-ax45mpv", "andes-n45",
+defm : Family<["andes-a25", "andes-a45", "andes-ax25", "andes-ax45", "andes-n45",
                "andes-nx45", "sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74",
                "syntacore-scr4-rv64", "syntacore-scr5-rv32", "syntacore-scr5-rv64"], General>;
+defm : Family<["andes-ax45mpv"], General # [FeatureZve32x]>;
 defm : Family<["mips-p8700", "sifive-p550"], General # [FeatureZba, FeatureZbb]>;
-defm : Family<["sifive-x280"], General # [FeatureZba, FeatureZbb, FeatureZfh]>;
-defm : Family<["veyron-v1"], General # [FeatureB]>;
-defm : Family<["syntacore-scr7", "xiangshan-nanhu"], General # [FeatureB, FeatureZbkb]>;
+defm : Family<["sifive-x280"], General # [FeatureZba, FeatureZbb, FeatureZfh, FeatureZve32x]>;
+defm : Family<["veyron-v1"], General # [FeatureB, FeatureZicbop]>;
+defm : Family<["xiangshan-nanhu"], General # [FeatureB, FeatureZbkb]>;
+defm : Family<["syntacore-scr7"], General # [FeatureB, FeatureZbkb, FeatureZve32x]>;
 
-defm : Family<["sifive-p450", "sifive-p470", "sifive-p670"], RVA22>;
-defm : Family<["spacemit-x60"], RVA22 # [FeatureZfh, FeatureZicond]>;
-defm : Family<["sifive-p870", "tt-ascalon-d8"], RVA23 # [FeatureZfh]>;
+defvar Misaligning = [FeatureUnalignedScalarMem];
+defm : Family<["sifive-p450"], RVA22 # Misaligning>;
+defm : Family<["sifive-p470", "sifive-p670"], RVA22 # Misaligning # [FeatureZve32x]>;
+defm : Family<["spacemit-x60"], RVA22 # Misaligning # [FeatureZfh, FeatureZicond, FeatureZve32x]>;
+defm : Family<["sifive-p870", "tt-ascalon-d8"], RVA23 # Misaligning # [FeatureZfh]>;
 defm : Family<["sifive-x390"], RVA23 # [FeatureZfh, FeatureLandingPads]>;
 defm : Family<["xiangshan-kunminghu"], RVA23 # [FeatureZfh, FeatureZacas, FeatureZbkb]>;
 

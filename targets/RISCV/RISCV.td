@@ -34,4 +34,6 @@ include "Rules/Memory.td"
 include "Rules/Atomics.td"
 include "Rules/Refusals.td"
 
+include "Legalization.td"
+include "Calls.td"
 include "Combines.td"

@@ -16,7 +16,8 @@ bool selectAddressFromGOT(HookCall &Call) {
       .MemoryType = Pointer,
       .LogAlign = static_cast<uint8_t>(llvm::Log2_32(Pointer.getSizeInBits() / 8)),
       .Flags = MachineMemOperand::Load | MachineMemOperand::Dereferenceable |
-               MachineMemOperand::Invariant};
+               MachineMemOperand::Invariant,
+      .In = MachineMemOperand::Area::GOT};
   Call.MI.getPrev()->Memory = Call.MF.addMemOperands(Entry);
   return true;
 }

@@ -30,7 +30,7 @@ private:
     std::string Description;
     /// Null for a new one, until all inputs have their locals.
     const Expr *Local = nullptr;
-    /// Locals that have its type and its bank.
+    /// Locals that have its type and its bank. The first may also hold the width of a scalar.
     const Expr *TypeModel = nullptr;
     const Expr *BankModel = nullptr;
     LLT Shape = {};
@@ -159,6 +159,10 @@ const Expr *ApplyLowering::getInteger(const MIRInstr &Owner, const MIROperand &W
 
 void ApplyLowering::describe(Value &Described, const MIROperand &Written) {
   for (const Record *Type : Written.Types) {
+    if (Type->isSubClassOf("GIScalar")) {
+      Described.TypeModel = getInput(Match.parse(getText(*Type, "Bits")));
+      continue;
+    }
     if (Type->isSubClassOf("GITypeOf")) {
       StringRef Name = getText(*Type, "OpName");
       const MatchedName *Model = Name.consume_front("$") ? findMatched(Name.str()) : nullptr;

@@ -13,7 +13,7 @@ namespace {
 /// The rules of one GICombineRule.
 class CombineImporter {
 public:
-  CombineImporter(TargetModel &Target, const Record &Def) : Target(Target), Def(Def) {}
+  CombineImporter(TargetModel &Target, const Record &Def, table::Stage Of) : Target(Target), Def(Def), Of(Of) {}
 
   std::vector<Rule> run();
 
@@ -27,6 +27,7 @@ private:
 
   TargetModel &Target;
   const Record &Def;
+  table::Stage Of;
   StringRef RootName;
   MIRPattern Apply;
   std::vector<Rule> Made;
@@ -86,9 +87,9 @@ Rule CombineImporter::lower(const MIRPattern &Pattern, ModeChoice &Mode) {
     Match.require(Target.Exprs.get(Expr::Predicate, Target.getPredicate(*Predicate)));
   Match.lower(RootName, getHookName("combine", Def));
   Rule Built = {
-      .Source = &Def, .Summary = (Match.Root->Instr->Name + " -> ").str(), .Combines = true};
+      .Source = &Def, .Summary = (Match.Root->Instr->Name + " -> ").str(), .Of = Of};
   lowerApply(Target, Mode, Match, Apply, Built);
-  Built.Summary += Def.isAnonymous() ? " (combine)" : (" (combine " + Def.getName() + ")").str();
+  Built.Summary += (" (" + getName(Of) + (Def.isAnonymous() ? "" : " " + Def.getName()) + ")").str();
   Built.Tests = Match.takeTests();
   for (const auto &[Name, Bound] : Match.Names)
     if (!Bound.IsVariadic)
@@ -174,32 +175,50 @@ static bool isStockCombine(const Record &Def) {
   return getSourceLine(Def).File.ends_with("Target/GlobalISel/Combine.td");
 }
 
-void importCombineRules(TargetModel &Target, Reporter &Report, RuleSet &Rules) {
-  std::vector<const Record *> Own = getDefs(Target.Records, "GICombine");
-  erase_if(Own, [](const Record *Each) { return isStockCombine(*Each); });
-  const std::vector<const Record *> Combiners = getDefs(Target.Records, "GICombiner");
-  CombineMembers Members;
+static SetVector<const Record *> listAll(ArrayRef<const Record *> Lists, CombineMembers &Members) {
   SetVector<const Record *> Listed;
-  for (const Record *Each : Combiners.empty() ? Own : Combiners) {
+  for (const Record *Each : Lists) {
     listCombines(*Each, Members);
     Listed.insert_range(Members[Each]);
   }
-  for (const Record *Each : Own)
-    if (Each->isSubClassOf("GICombineRule") && !Listed.contains(Each))
-      Report.warn(Each, "no GICombiner lists this rule");
-  for (const auto &[Named, Group] : Members)
-    if (!Named->isAnonymous())
-      Rules.CombineNames.emplace_back(Named, Group.getArrayRef());
+  return Listed;
+}
+
+static void importStage(TargetModel &Target, table::Stage Of, ArrayRef<const Record *> Listed,
+                        Reporter &Report, RuleSet &Rules) {
   for (const Record *Def : Listed) {
     const size_t Before = Rules.Rules.size();
     try {
-      std::ranges::move(CombineImporter(Target, *Def).run(), std::back_inserter(Rules.Rules));
+      std::ranges::move(CombineImporter(Target, *Def, Of).run(), std::back_inserter(Rules.Rules));
     } catch (const Fault &Found) {
       Report.report(Def, Found);
       Report.Summary.addLoss(*Def, Found.Why, Found.Culprit);
     }
     Report.Summary.addPattern(Rules.Rules.size() - Before);
   }
+}
+
+void importCombineRules(TargetModel &Target, Reporter &Report, RuleSet &Rules) {
+  CombineMembers Legalizing;
+  const SetVector<const Record *> Legalizes =
+      listAll(getDefs(Target.Records, "GILegalizer"), Legalizing);
+  std::vector<const Record *> Own = getDefs(Target.Records, "GICombine");
+  erase_if(Own, [&](const Record *Each) {
+    return isStockCombine(*Each) || Legalizing.contains(Each);
+  });
+
+  const std::vector<const Record *> Combiners = getDefs(Target.Records, "GICombiner");
+  CombineMembers Members;
+  const SetVector<const Record *> Combines = listAll(Combiners.empty() ? Own : Combiners, Members);
+  for (const Record *Each : Own)
+    if (Each->isSubClassOf("GICombineRule") && !Combines.contains(Each))
+      Report.warn(Each, "no GICombiner lists this rule");
+  for (const auto &[Named, Group] : Members)
+    if (!Named->isAnonymous())
+      Rules.CombineNames.emplace_back(Named, Group.getArrayRef());
+
+  importStage(Target, table::Stage::Combine, Combines.getArrayRef(), Report, Rules);
+  importStage(Target, table::Stage::Legalize, Legalizes.getArrayRef(), Report, Rules);
 }
 
 } // namespace tessel::tblgen

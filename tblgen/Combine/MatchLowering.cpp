@@ -115,8 +115,9 @@ void MatchLowering::lowerInstr(const MIRInstr &Instr, const Expr *Slot) {
 }
 
 unsigned MatchLowering::lowerTypes(const MIROperand &Written, const Expr *Operand) {
-  if (Written.findType("GITypeOf"))
-    fail("GITypeOf may stand only in 'apply'");
+  for (const StringRef Computed : {"GITypeOf", "GIScalar"})
+    if (Written.findType(Computed))
+      fail(Computed + " may stand only in 'apply'");
   unsigned Bits = 64;
   for (const Record *Type : Written.Types) {
     const TypeSet Held = Target.getTypes(*Type, Mode);

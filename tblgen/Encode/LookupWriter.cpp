@@ -12,9 +12,15 @@ static table::LookupCell readCell(TargetModel &Target, const Init *Value, const 
   const auto Named = [](NameKind Kind, size_t Id) {
     return table::LookupCell{to_underlying(Kind), static_cast<int32_t>(Id)};
   };
-  if (const auto *Text = dyn_cast<StringInit>(Value); Text && Text->getValue().starts_with("llvm."))
-    return Named(NameKind::Intrinsic, Target.Intrinsics.add(Text->getValue().str()));
+  if (const auto *Text = dyn_cast<StringInit>(Value)) {
+    if (Text->getValue().starts_with("llvm."))
+      return Named(NameKind::Intrinsic, Target.Intrinsics.add(Text->getValue().str()));
+    return {table::LookupCell::Text,
+            static_cast<int32_t>(Target.Messages.add(Text->getValue().str()))};
+  }
   if (const Record *Def = asDef(Value)) {
+    if (Def->isSubClassOf("Predicate"))
+      return {table::LookupCell::Predicate, static_cast<int32_t>(Target.getPredicate(*Def))};
     if (Def->isSubClassOf("Instruction"))
       return Named(NameKind::Instr, Target.Instrs.get(*Def).Opc);
     for (const auto &[Class, Kind] : {std::pair("Register", NameKind::Register),
@@ -29,7 +35,7 @@ static table::LookupCell readCell(TargetModel &Target, const Init *Value, const 
   if (!Number || !isInt<32>(Number->getValue()))
     fail("a look-up cannot hold " + Value->getAsString() +
              ": a cell is a 32-bit integer, an instruction, a register, a class, a bank, a "
-             "subregister index or the name of an intrinsic",
+             "subregister index, a predicate or a text",
          Where);
   return {table::LookupCell::Integer, static_cast<int32_t>(Number->getValue())};
 }

@@ -137,12 +137,12 @@ void writeRules(const TargetModel &Target, const RuleSet &Set, TableSections &Ta
   DenseMap<const Record *, uint32_t> Numbers;
   DenseMap<const Record *, SmallVector<int64_t>> CombinesOf;
   for (const Rule &Each : Set.Rules) {
-    if (Each.Combines)
+    if (Each.Of == table::Stage::Combine)
       CombinesOf[Each.Source].push_back(std::ssize(Table.Rules));
     Writer.addForm(Each, Numbers.try_emplace(Each.Source, Numbers.size()).first->second);
     const table::FormLocation &Where = Table.FormLocations[Table.Forms.back().Locations.Begin];
     Table.Rules.push_back(
-        {Where.File, Table.addString(Each.Summary), Where.Line, Each.UsesHook, Each.Combines});
+        {Where.File, Table.addString(Each.Summary), Where.Line, Each.UsesHook, Each.Of});
   }
   for (const auto &[Named, Members] : Set.CombineNames) {
     SmallVector<int64_t> Indices;

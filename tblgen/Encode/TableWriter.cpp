@@ -217,9 +217,10 @@ TableSections compileTable(TargetModel &Target, const RuleSet &Rules, bool Optim
   Writer.addClassRelations();
   Writer.addProcessors();
   Writer.addTriples();
+  // A cell may be the first to name a predicate.
+  writeLookups(Target, Writer);
   Writer.addConditions();
   Writer.addReadLimits();
-  writeLookups(Target, Writer);
   writeSemantics(Target, Writer, Report);
   writeRules(Target, Rules, Writer);
   Writer.addNumbered();
@@ -232,7 +233,7 @@ TableSections compileTable(TargetModel &Target, const RuleSet &Rules, bool Optim
 }
 
 std::string toStoredForm(TableSections Table) {
-  Table.Roots = Table.CombineRoots = {};
+  Table.Roots = {};
   Table.Bytecode = {};
   return Table.join();
 }

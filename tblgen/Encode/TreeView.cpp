@@ -108,13 +108,16 @@ Error printTreeView(raw_ostream &OS, const TargetDescription &Table, StringRef N
     return Error::success();
   }
   StringRef OpcodeName = Name;
-  const bool Combines = OpcodeName.consume_front("combine:");
+  table::Stage Of = table::Stage::Select;
+  for (const table::Stage Each : table::AllStages)
+    if (OpcodeName.consume_front(getName(Each).str() + ':'))
+      Of = Each;
   const std::optional<unsigned> Opc = Table.find(table::NameKind::Instr, OpcodeName);
   if (!Opc)
     return createStringError("'" + Name + "' is no opcode, and no matcher that a rule uses");
   std::vector<uint32_t> Rules;
   for (const form::Rule Each : form::getRules(Table))
-    if (Each.combines() == Combines && is_contained(encode::getRootOpcodes(Each), *Opc))
+    if (Each.stage() == Of && is_contained(encode::getRootOpcodes(Each), *Opc))
       Rules.push_back(Each.index());
   if (Rules.empty())
     return createStringError(Table.getName() + " has no rule for " + Name);

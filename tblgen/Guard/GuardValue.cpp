@@ -116,6 +116,7 @@ static std::optional<int64_t> findConstant(StringRef Name) {
       .Case("GlobalTrait::DSOLocal", GlobalTrait::DSOLocal)
       .Case("GlobalTrait::ExternWeak", GlobalTrait::ExternWeak)
       .Case("GlobalTrait::ThreadLocal", GlobalTrait::ThreadLocal)
+      .Case("GlobalTrait::StaticTLS", GlobalTrait::StaticTLS)
       .Case("GlobalTrait::Function", GlobalTrait::Function)
       .Case("GlobalTrait::Declaration", GlobalTrait::Declaration)
       .Default(std::nullopt);
@@ -230,6 +231,9 @@ GuardValue GuardLibrary::callFunction(StringRef Name, ArrayRef<GuardValue> Args)
   if (Args.size() == 1 && Args[0].Parts.Integer) {
     if (const Expr *Result = callBitFunction(Name, Args[0]))
       return GuardValue::integer(Result, {32, !Name.starts_with("Log2")});
+  } else if (Args.size() == 2 && Name == "fraction") {
+    return GuardValue::integer(
+        Exprs.apply(ExprOp::Fraction, {Args[0].asInteger(), Args[1].asInteger()}), {64, false});
   } else if (Args.size() == 2) {
     if (const Expr *Result = callWidthFunction(Name, Args[0].asInteger(), Args[1].asInteger()))
       return Name == "SignExtend64" ? GuardValue::integer(Result) : GuardValue::boolean(Result);

@@ -76,8 +76,7 @@ struct Rule {
   /// Such as `G_SUB -> NEG, ADD`.
   std::string Summary;
   bool UsesHook = false;
-  /// It rewrites generic code. The combiner may decline it, and later rules are then tried.
-  bool Combines = false;
+  table::Stage Of = table::Stage::Select;
   /// A hash of the value types in its input, some of which the tests cannot tell apart.
   size_t TypesKey = 0;
 };
@@ -94,7 +93,7 @@ struct Matcher {
 };
 
 struct RuleSet {
-  /// In the order tried: those that select, then those that combine.
+  /// In the order tried: by stage.
   std::vector<Rule> Rules;
   /// Each comes after those that it calls.
   std::deque<Matcher> Matchers;

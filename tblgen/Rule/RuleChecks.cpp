@@ -185,7 +185,7 @@ void HiddenRuleFinder::check(ArrayRef<Rule> Rules,
       SmallVector<Test, 16> Holds = Demands;
       append_range(Holds, Each.Presumed);
       if (const Rule *Winner = findWinner(Earlier, Holds);
-          Winner && !(Each.Combines && Each.Source->isSubClassOf("IfDeclined")))
+          Winner && !(Each.Of == table::Stage::Combine && Each.Source->isSubClassOf("IfDeclined")))
         Hidden.try_emplace(Each.Source, &Each, Winner);
       else
         Live.insert(Each.Source);
@@ -229,12 +229,14 @@ void warnOfHiddenRules(const TargetModel &Target, const RuleSet &Rules, Reporter
     HiddenRuleFinder(Target, Rules).check(Each.Cases, [&](const Rule &Loser, const Rule &Winner) {
       warnOfHidden(Loser, Winner, "case", Report);
     });
-  const ArrayRef<Rule> All = Rules.Rules;
-  const size_t NumCombines = count_if(All, std::mem_fn(&Rule::Combines));
-  for (const ArrayRef<Rule> Rivals : {All.drop_back(NumCombines), All.take_back(NumCombines)})
+  ArrayRef<Rule> Left = Rules.Rules;
+  for (const table::Stage Of : table::AllStages) {
+    const ArrayRef<Rule> Rivals = Left.take_while([&](const Rule &Each) { return Each.Of == Of; });
+    Left = Left.drop_front(Rivals.size());
     HiddenRuleFinder(Target, Rules).check(Rivals, [&](const Rule &Loser, const Rule &Winner) {
       Report.Summary.addLoss(*Loser.Source, warnOfHidden(Loser, Winner, "rule", Report));
     });
+  }
 }
 
 } // namespace tessel::tblgen

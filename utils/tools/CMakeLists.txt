@@ -7,7 +7,7 @@ tessel_add_library(TesselDriver SOURCES Driver/InputFile.cpp Driver/TargetOption
 
 # All of tessel-llc but its targets, for tessel_add_llc too.
 tessel_add_library(TesselLlcDriver FOLDERS LlcDriver
-  LINK TesselCombine TesselDAG TesselDriver TesselExplain TesselValidate)
+  LINK TesselBanks TesselCombine TesselDAG TesselDriver TesselExplain TesselValidate)
 target_include_directories(TesselLlcDriver PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/LlcDriver>)
 tessel_export_headers(TesselLlcDriver Driver LlcDriver/LlcDriver.h)

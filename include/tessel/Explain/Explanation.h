@@ -48,6 +48,7 @@ struct Explanation {
     Dead,
     Combined,   ///< By Winner, ahead of selection.
     Uncombined, ///< There are combine rules for it, and none applies.
+    Legalized,  ///< By Winner, since it could not be selected.
   };
 
   Kind Outcome;
@@ -80,6 +81,7 @@ public:
   void matched(const MachineInstr &MI, std::optional<unsigned> Rule) override;
 
   void startCombining(MachineFunction &MF) override;
+  void startLegalizing(MachineFunction &MF) override;
   void offered(const MachineInstr &MI, unsigned Rule) override;
   void declined(const MachineInstr &MI, unsigned Rule, llvm::StringRef Reason) override;
   void leftAlone(const MachineInstr &MI) override;
@@ -104,7 +106,8 @@ private:
   /// From a register to a rule that matched its definition.
   llvm::DenseMap<uint32_t, unsigned> FoldedBy;
   std::vector<Explanation> Made;
-  /// The function, while the combiner has it.
+  table::Stage Running = table::Stage::Select;
+  /// The function, while the combiner or the legalizer has it.
   MachineFunction *Combining = nullptr;
   /// Why the combiner has passed over rules that match.
   llvm::DenseMap<std::pair<const MachineInstr *, unsigned>, std::string> Declined;

@@ -8,6 +8,9 @@ namespace tessel {
 /// The reachable blocks, each after its successors except along back edges.
 std::vector<BlockId> getPostOrder(const MachineFunction &MF);
 
+/// The blocks that cannot be reached, from last to first, and then PostOrder.
+std::vector<BlockId> addUnreachable(const MachineFunction &MF, std::vector<BlockId> PostOrder);
+
 /// The blocks that its branches name, then the next one if it can fall through.
 llvm::SmallVector<BlockId, 4> guessSuccessors(const MachineFunction &MF, BlockId Block);
 

@@ -84,6 +84,8 @@ struct MachineBasicBlock {
   bool SuccessorsAreUncertain = false;
   /// Its predecessors are left ahead of their ends: by a call that throws, or by `asm goto`.
   bool IsEnteredEarly = false;
+  /// Its function asks for small code, or a profile shows that it is cold.
+  bool OptimizesForSize = false;
 };
 
 struct StackObject {
@@ -91,6 +93,10 @@ struct StackObject {
   uint64_t Alignment = 1;
   /// Its text names its alloca.
   bool HasName = false;
+  /// The calling convention puts it this far above the stack pointer on entry.
+  std::optional<int64_t> FixedOffset = {};
+  /// Nothing writes to it while the function runs.
+  bool IsConstant = false;
 };
 
 class MachineFunction {
@@ -127,7 +133,15 @@ public:
     VRegs.push_back({.Class = Class});
     return VReg{static_cast<uint32_t>(VRegs.size() - 1)};
   }
-  VReg createGenericVReg(LLT Type, BankId Bank = 0);
+  [[gnu::always_inline]] VReg createGenericVReg(LLT Type, BankId Bank = 0) {
+    const TypeEntry &Recent = Types[RecentTypes[getRecentPlace(Type)]];
+    VRegs.push_back(
+        {.Shape = Recent.Shape, .Bank = Bank, .Type = RecentTypes[getRecentPlace(Type)]});
+    const VReg Reg{static_cast<uint32_t>(VRegs.size() - 1)};
+    if (Recent.Type != Type) [[unlikely]]
+      setType(Reg, Type);
+    return Reg;
+  }
   /// With the type and the bank of Model.
   VReg createVRegLike(VReg Model) {
     const VRegInfo Old = getInfo(Model);
@@ -141,6 +155,8 @@ public:
   LLT getType(VReg Reg) const { return Types[getInfo(Reg).Type].Type; }
   /// False if the function has too many distinct types.
   bool setType(VReg Reg, LLT Type);
+  /// False only if no register has a vector type.
+  bool mayHaveVectors() const { return KnowsVectorType; }
   void setRegClass(VReg Reg, RegClassId Class) { VRegs[indexOf(Reg)].Class = Class; }
   void setRegBank(VReg Reg, BankId Bank) { VRegs[indexOf(Reg)].Bank = Bank; }
   const VRegDetails &getDetails(VReg Reg) const { return Details[getInfo(Reg).Details]; }
@@ -169,6 +185,8 @@ public:
   /// The new operand must be a definition, or implicit, exactly if the old one is.
   void setOperand(MachineInstr &MI, unsigned Index, MachineOperand Operand);
   void setFlags(MachineInstr &MI, uint32_t Flags);
+  /// Neither opcode may be that of a debug instruction.
+  void setOpcode(MachineInstr &MI, Opcode Opc);
   /// Debug uses too.
   void replaceAllUses(VReg From, VReg To);
 
@@ -209,6 +227,8 @@ public:
   bool setSetting(llvm::StringRef Key, llvm::StringRef Text);
   int64_t getSetting(unsigned Index) const { return Settings[Index]; }
   llvm::ArrayRef<int64_t> getSettings() const { return Settings; }
+  /// They come from a function of the same target.
+  void setSettings(llvm::ArrayRef<int64_t> Values) { Settings.assign(Values.begin(), Values.end()); }
 
   /// Where a fault in MI should be reported; null if the function was not read from text.
   const char *getLocation(const MachineInstr &MI) const;
@@ -220,10 +240,17 @@ public:
   std::vector<StackObject> StackObjects;
   std::vector<JumpTable> JumpTables;
   llvm::StringRef JumpTableKind;
+  /// The constants of 64 bits that lowering has put in memory, with the ids of their operands.
+  std::vector<std::pair<TextId, uint64_t>> PooledConstants;
   /// Values to print in `machineFunctionInfo`, by paths such as `mode.ieee`.
   std::vector<std::pair<llvm::StringRef, std::string>> InfoChanges;
   /// It is printed as `failedISel`, so that llc compiles it anew from its IR.
   bool NeedsItsIR = false;
+  /// Its `nuw`, `nsw`, `exact` and `nneg` come straight from LLVM IR, or from a rule.
+  bool HasTrueFlags = false;
+  /// What its text does not say yet, and is to say.
+  bool WasLegalized = false;
+  bool WasGivenBanks = false;
   bool IsSelected = false;
   bool HasCalls = false;
   /// Whoever makes a `killed` operand sets this, so that passes need not search for one.
@@ -236,6 +263,8 @@ private:
     LLT Type;
     ShapeId Shape = 0;
   };
+
+  static size_t getRecentPlace(LLT Type) { return Type.getRaw() * 0x9e3779b97f4a7c15 >> 58; }
 
   /// Sizes go in steps of two operands, so that storage suits more instructions.
   static size_t getSizeClass(size_t NumOperands) { return NumOperands / 2; }
@@ -281,6 +310,9 @@ private:
 
   std::vector<TypeEntry> Types;
   llvm::DenseMap<uint64_t, TypeId> TypeIds;
+  /// A cache of TypeIds, by getRecentPlace.
+  std::array<TypeId, 64> RecentTypes = {};
+  bool KnowsVectorType = false;
   std::vector<llvm::StringRef> Texts;
   llvm::DenseMap<llvm::StringRef, TextId> TextIds;
   std::vector<llvm::StringRef> TargetFlags;

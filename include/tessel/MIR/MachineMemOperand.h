@@ -25,6 +25,9 @@ struct MachineMemOperand {
     Invariant = 1 << 5,
   };
 
+  /// Memory that the code generator makes, and that nothing of the program's overlaps.
+  enum class Area : uint8_t { Unknown, ConstantPool, JumpTable, GOT, OutgoingArguments, StackObject };
+
   /// The spelling that was read, with its parentheses. If empty, the fields are printed.
   llvm::StringRef Text;
   /// The `!range` of the loaded value.
@@ -34,6 +37,11 @@ struct MachineMemOperand {
   uint8_t LogAlign = 0;
   uint8_t Flags = 0;
   llvm::AtomicOrdering Ordering = llvm::AtomicOrdering::NotAtomic;
+  Area In = Area::Unknown;
+  /// For Area::StackObject.
+  uint32_t Object = 0;
+  /// In bytes, into the area or into the access that this is a piece of.
+  int64_t Offset = 0;
 
   bool is(unsigned AnyOfFlags) const { return (Flags & AnyOfFlags) != 0; }
   bool isAtomic() const { return Ordering != llvm::AtomicOrdering::NotAtomic; }

@@ -68,6 +68,8 @@ enum : uint16_t {
   ThreadLocal = 1 << 2,
   Function = 1 << 3,
   Declaration = 1 << 4,
+  /// It is thread-local, and lies at the same offset in each thread even if the code may move.
+  StaticTLS = 1 << 5,
   LogAlignShift = 8, ///< The flags' high byte is the log of the stated alignment.
 };
 } // namespace GlobalTrait

@@ -17,11 +17,9 @@ public:
     const uint8_t *At = nullptr;
   };
 
-  enum class Rules : uint8_t { Selection, Combining };
-
   /// Hooks has a function for each of the table's hooks, in its order.
   GIMatchTableExecutor(const TargetDescription &Target, llvm::ArrayRef<HookFunction> Hooks,
-                       GISelKnownBits &KB, Rewriter &Out, Rules Tried = Rules::Selection);
+                       GISelKnownBits &KB, Rewriter &Out, table::Stage Tried = table::Stage::Select);
 
   /// Starts the rewriter too.
   void startFunction(MachineFunction &Function);
@@ -56,7 +54,7 @@ private:
   void evaluatePredicates();
 
   const TargetDescription &Target;
-  llvm::ArrayRef<uint32_t> AllRoots;
+  table::Stage Tried;
   llvm::ArrayRef<HookFunction> Hooks;
   GISelKnownBits &KB;
   Rewriter &Out;

@@ -56,7 +56,7 @@ enum class Item : uint8_t {
   X(Add) X(Sub) X(Mul) X(SDiv) X(SRem) X(UDiv) X(URem)                                             \
   X(And) X(Or) X(Xor) X(Shl) X(AShr) X(LShr)                                                       \
   X(Eq) X(Ne) X(SLt) X(SLe) X(ULt) X(ULe)                                                          \
-  X(SignExtend) X(ZeroExtend) X(FitsSigned) X(FitsUnsigned)
+  X(SignExtend) X(ZeroExtend) X(FitsSigned) X(FitsUnsigned) X(Fraction)
 // clang-format on
 
 /// X(name, name in guards). Those up to CanFold ask about an instruction and the others about an
@@ -95,7 +95,8 @@ enum class Item : uint8_t {
   X(IsNeverNaN, "isNeverNaN")                                                                      \
   X(IsNeverZero, "isNeverZero")                                                                    \
   X(OperandKind, "operandKind")                                                                    \
-  X(PhysicalRegister, "physicalRegister")
+  X(PhysicalRegister, "physicalRegister") \
+  X(OptimizesForSize, "optimizesForSize")
 
 #define TESSEL_ENUMERATOR(Name, ...) Name,
 enum class ExprOp : uint8_t { TESSEL_EXPR_OPS(TESSEL_ENUMERATOR) };
@@ -110,7 +111,7 @@ constexpr bool isAboutInstr(Query Q) { return Q <= Query::CanFold; }
 constexpr bool asksKnownBits(Query Q) { return Q >= Query::KnownZeros && Q <= Query::IsNeverZero; }
 constexpr bool isYesOrNo(Query Q) {
   return Q == Query::CanFold || Q == Query::IsImm || Q == Query::IsInRootBlock ||
-         Q == Query::SignBitIsZero || Q == Query::IsNeverNaN || Q == Query::IsNeverZero;
+         Q == Query::SignBitIsZero || Q == Query::IsNeverNaN || Q == Query::IsNeverZero || Q == Query::OptimizesForSize;
 }
 constexpr bool isUnary(ExprOp Operator) {
   return Operator >= ExprOp::CountTrailingZeros && Operator <= ExprOp::CountOnes;
@@ -173,6 +174,7 @@ inline constexpr unsigned MaxSlots = 256;
   case ExprOp::ZeroExtend: return ZeroExtend();
   case ExprOp::FitsSigned: return SignExtend() == A;
   case ExprOp::FitsUnsigned: return ZeroExtend() == A;
+  case ExprOp::Fraction: return UA >= UB ? 0 : Wrap((__uint128_t{UA} << 64) / UB);
   default: return 0;
     // clang-format on
   }

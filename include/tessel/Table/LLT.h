@@ -39,6 +39,10 @@ public:
     return LLT(Raw & ~(ScalableBit | uint64_t{MaxElements} << ElementsShift));
   }
 
+  /// A vector of as many of these, or just one if this is no vector.
+  constexpr LLT withElement(LLT Element) const {
+    return isVector() ? vector(getNumElements(), Element, isScalable()) : Element;
+  }
   /// This type with pointers read as integers of their size. Patterns match shapes.
   constexpr LLT getShape() const {
     return LLT(Raw & ~(PointerBit | uint64_t{MaxAddressSpace} << AddressSpaceShift));

@@ -230,7 +230,9 @@ public:
 
   uint32_t index() const { return Index; }
   bool isCase() const { return Index >= Target->Rules.size(); }
-  bool combines() const { return !isCase() && Target->Rules[Index].Combines != 0; }
+  table::Stage stage() const { return isCase() ? table::Stage::Select : Target->Rules[Index].Of; }
+  /// Its output is generic.
+  bool rewrites() const { return stage() != table::Stage::Select; }
   const TargetDescription &target() const { return *Target; }
 
   /// In an order that is safe to run: a binding is tested before anything reads it.

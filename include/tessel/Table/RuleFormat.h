@@ -2,16 +2,29 @@
 // made. tessel/Table/RuleForm.h says what they mean.
 #pragma once
 
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+
 #include "tessel/Table/TableSlice.h"
 
 namespace tessel::table {
+
+/// The pass that a rule belongs to. The rules of one lie together, in this order.
+enum class Stage : uint32_t { Select, Combine, Legalize };
+inline constexpr std::array AllStages = {Stage::Select, Stage::Combine, Stage::Legalize};
+
+/// As users write it.
+constexpr llvm::StringRef getName(Stage Of) {
+  return Of == Stage::Select ? "select" : Of == Stage::Combine ? "combine" : "legalize";
+}
 
 struct Rule {
   String File;
   String Summary;
   uint32_t Line;
   uint32_t UsesHook;
-  uint32_t Combines; ///< It rewrites generic code, and so comes after all that select.
+  Stage Of;
 };
 
 /// A combine rule or a group of them, which a user can switch off.

@@ -159,8 +159,10 @@ enum class NameKind : uint8_t { Instr = 1, Register, Class, Bank, SubRegIndex, I
 
 struct LookupCell {
   static constexpr uint32_t Integer = 0;
+  static constexpr uint32_t Text = 256; ///< An index into Messages.
+  static constexpr uint32_t Predicate = 257;
 
-  uint32_t Kind; ///< Integer, or a NameKind.
+  uint32_t Kind; ///< One of those, or a NameKind.
   int32_t Value;
 };
 
@@ -214,8 +216,7 @@ struct Options {
   X(LookupRows, table::LookupRow)                                                                  \
   X(LookupCells, table::LookupCell)                                                                \
   /* A file leaves the rest empty. They are made from the rules on loading. */                     \
-  X(Roots, uint32_t)        /* mode x opcode: a far jump to where matching starts, or 0 */         \
-  X(CombineRoots, uint32_t) /* Likewise for combine rules. */                                      \
+  X(Roots, uint32_t) /* stage x mode x opcode: a far jump to where matching starts, or 0 */ \
   X(Bytecode, uint8_t)
 
 struct Header {

@@ -32,6 +32,12 @@ public:
   std::optional<unsigned> find(table::NameKind Kind, llvm::StringRef Name) const;
   llvm::StringRef getName(table::NameKind Kind, unsigned Index) const;
   size_t countNames(table::NameKind Kind) const;
+  /// By opcode: where matching starts, or zero if it has no rules.
+  llvm::ArrayRef<uint32_t> getRoots(table::Stage Of, unsigned Mode) const {
+    return Roots.slice((static_cast<size_t>(Of) * Modes.size() + Mode) * Instrs.size(),
+                       Instrs.size());
+  }
+
   ShapeId findShape(LLT Type) const;
   /// Zero if no index names exactly these bits.
   SubRegId findSubRegIndex(unsigned Offset, unsigned Size) const;

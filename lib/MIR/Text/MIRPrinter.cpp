@@ -96,7 +96,8 @@ bool FunctionPrinter::printHeldKey(StringRef Key, const Entry *Read) {
   if (Key == "name") {
     printName();
   } else if ((Key == "selected" && MF.IsSelected) || (Key == "failedISel" && MF.NeedsItsIR) ||
-             ((Key == "legalized" || Key == "regBankSelected") && !Source)) {
+             (Key == "legalized" && (!Source || MF.WasLegalized)) ||
+             (Key == "regBankSelected" && (!Source || MF.WasGivenBanks))) {
     printKey(OS, Key) << "true\n";
   } else if (Key == "registers") {
     printRegisters();

@@ -152,7 +152,7 @@ static Label encodeCase(const ValueEncoder &Values, form::Rule Matched) {
 }
 
 Label encodeMatch(const ValueEncoder &Values, form::Rule Matched, Label Declined) {
-  if (Matched.combines())
+  if (Matched.rewrites())
     return encodeOffer(Values, Matched, Declined);
   if (Matched.isCase())
     return encodeCase(Values, Matched);

@@ -193,7 +193,7 @@ Decisions TreeBuilder::decide(MutableArrayRef<Candidate> Rules, Expr Last) {
   for (MutableArrayRef<Candidate> Rest = Rules; !Rest.empty() && !hasGivenUp();) {
     if (Rest.front().Left.empty()) {
       Made.push_back({.Matched = Rest.front().Rule});
-      if (!form::Rule(Target, Rest.consume_front().Rule).combines())
+      if (!form::Rule(Target, Rest.consume_front().Rule).rewrites())
         break;
       continue;
     }

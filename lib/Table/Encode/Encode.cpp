@@ -13,13 +13,12 @@ Error encodeRules(TableSections &Table) {
     return createStringError("there are too many hardware modes for this many rules");
   if (!isInt<16>(static_cast<int64_t>(Target.SubRegIndices.size())))
     return createStringError("there are more than 32,767 subregister indices");
-  std::map<std::pair<bool, int64_t>, std::vector<uint32_t>> ByRoot;
+  std::map<std::pair<table::Stage, int64_t>, std::vector<uint32_t>> ByRoot;
   for (const form::Rule Rule : form::getRules(Target))
     for (const int64_t Opc : encode::getRootOpcodes(Rule))
-      ByRoot[{Rule.combines(), Opc}].push_back(Rule.index());
+      ByRoot[{Rule.stage(), Opc}].push_back(Rule.index());
 
-  Table.Roots.assign(Target.Modes.size() * NumOpcodes, 0);
-  Table.CombineRoots = Table.Roots;
+  Table.Roots.assign(table::AllStages.size() * Target.Modes.size() * NumOpcodes, 0);
   encode::TreeBuilder Trees(Target);
   encode::CodeLayout Layout;
   for (unsigned Mode = 0; Mode != Target.Modes.size(); ++Mode) {
@@ -30,7 +29,7 @@ Error encodeRules(TableSections &Table) {
           to_vector(seq(Each.Cases.Begin, Each.Cases.Begin + Each.Cases.Size)), &Facts));
     for (const auto &[Root, Rules] : ByRoot)
       if (const encode::Decisions Tree = Trees.build(Rules, &Facts); !Tree.empty())
-        (Root.first ? Table.CombineRoots : Table.Roots)[Mode * NumOpcodes + Root.second] =
+        Table.Roots[(to_underlying(Root.first) * Target.Modes.size() + Mode) * NumOpcodes + Root.second] =
             Encoder.addRoot(Tree);
   }
   if (Trees.hasGivenUp())

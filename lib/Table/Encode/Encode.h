@@ -7,7 +7,7 @@
 
 namespace tessel {
 
-/// Fills Roots, CombineRoots and Bytecode. The rules must be sound, as verifyRuleForms has it. The
+/// Fills Roots and Bytecode. The rules must be sound, as verifyRuleForms has it. The
 /// error names a limit that they pass.
 llvm::Error encodeRules(TableSections &Table);
 

@@ -138,6 +138,8 @@ void borrowLookups(TableSections &Table, const TargetDescription &Lender) {
     const auto Translate = [&](table::LookupCell &Cell) {
       if (Cell.Kind == table::LookupCell::Integer)
         return true;
+      if (Cell.Kind >= table::LookupCell::Text)
+        return false;
       const auto Kind = static_cast<NameKind>(Cell.Kind);
       const std::optional<unsigned> Own = Target.find(Kind, Lender.getName(Kind, Cell.Value));
       Cell.Value = static_cast<int32_t>(Own.value_or(0));

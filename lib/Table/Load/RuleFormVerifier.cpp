@@ -119,7 +119,7 @@ bool RuleFormVerifier::isWellTyped(form::Expr Value) const {
            all_of(seq(1U, Count), [&](unsigned Index) { return isOperand(Value.arg(Index)); });
   case ExprKind::Operator:
     return isUInt<8>(Value.value()) && Value.op() >= ExprOp::AndThen &&
-           Value.op() <= ExprOp::FitsUnsigned && Count == getArity(Value.op()) &&
+           Value.op() <= ExprOp::Fraction && Count == getArity(Value.op()) &&
            all_of(Value.args(), [](form::Expr Arg) { return Arg.isInteger(); });
   }
   return false;
@@ -334,7 +334,7 @@ bool RuleFormVerifier::isSoundAction(form::Action Action, form::Rule In) {
       (Action.kind() == Op::Build && !isSoundBuild(Action)) ||
       (Action.kind() == Op::SetTargetFlags && !SetLocals[Action.number(0)]) ||
       // The combiner is handed the first locals.
-      (In.combines() && Action.kind() < Op::NewValue &&
+      (In.rewrites() && Action.kind() < Op::NewValue &&
        std::cmp_not_equal(Action.number(0), SetLocals.count())))
     return false;
   if (form::getFieldLetters(Action.kind()).value_or("").starts_with("l"))
@@ -351,7 +351,7 @@ template <typename KindType> static bool readsOnlyLocals(form::Step<KindType> St
 /// Rules that select and rules that combine each have actions of their own.
 static bool suits(form::Action Action, form::Rule In) {
   using bytecode::Item;
-  if (!In.combines())
+  if (!In.rewrites())
     return Action.kind() < Op::NewValue &&
            all_of(Action.items(), [](form::Item Each) { return Each.kind() < Item::Intrinsic; });
   if (Action.kind() < Op::NewValue)

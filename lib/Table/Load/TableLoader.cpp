@@ -82,6 +82,9 @@ Expected<TableSections> readTable(StringRef Stored) {
   SectionReader Reader = {Stored};
   std::vector<version1::Predicate> OldPredicates;
   const auto Take = [&](StringRef Name, auto &Section) {
+    // Version 1 had a second section of roots. Both are made anew.
+    if (Header->Version == 1 && Name == "Roots")
+      Reader.take(Name, Section);
     if (Header->Version == 1 && Name == "Predicates")
       Reader.take(Name, OldPredicates);
     else if (Header->Version != 1 || version1::hasSection(Name))

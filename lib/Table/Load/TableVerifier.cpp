@@ -164,7 +164,13 @@ void DescriptionVerifier::checkNames() {
   const auto IsNamed = [&](uint32_t Kind, uint32_t Index) {
     return isUInt<8>(Kind) && Index < Target.countNames(static_cast<table::NameKind>(Kind));
   };
+  checkEach("Rules", Target.Rules,
+            [](const table::Rule &Each) { return is_contained(table::AllStages, Each.Of); });
   checkEach("LookupCells", Target.LookupCells, [&](const table::LookupCell &Each) {
+    if (Each.Kind == table::LookupCell::Text || Each.Kind == table::LookupCell::Predicate)
+      return static_cast<uint32_t>(Each.Value) < (Each.Kind == table::LookupCell::Text
+                                                      ? Target.Messages.size()
+                                                      : Target.Predicates.size());
     return Each.Kind == table::LookupCell::Integer || IsNamed(Each.Kind, Each.Value);
   });
   checkEach("LookupRows", Target.LookupRows, [&](const table::LookupRow &Each) {

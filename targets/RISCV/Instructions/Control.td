@@ -17,8 +17,10 @@ let isTerminator = true in {
           Means<"branch(passes(" # test # "), $target)">;
   let isBarrier = true in {
     def PseudoBR : Inst<(outs), (ins Block:$target)>, Means<"branch(1, $target)">;
-    def PseudoBRIND : Inst<(outs), (ins GPRJALR:$target, Immediate:$offset)>,
-                      Event<"jump", ", $target + simm($offset, 12)">;
+    foreach kind = ["", "NonX7"] in
+      def PseudoBRIND#kind
+        : Inst<(outs), (ins !cast<RegisterClass>("GPRJALR" # kind):$target, Immediate:$offset)>,
+          Event<"jump", ", $target + simm($offset, 12)">;
     let isReturn = true in {
       def PseudoRET : Inst<(outs), (ins)>, Event<"return">;
       let hasSideEffects = true in
@@ -26,7 +28,9 @@ let isTerminator = true in {
         def name : Inst<(outs), (ins)>, Event<name>;
       let isCall = true, Uses = [X2] in {
         def PseudoTAIL : Inst<(outs), (ins Symbol:$callee)>, Event<"tail call", ", $callee">;
-        def PseudoTAILIndirect : Inst<(outs), (ins GPRTC:$callee)>, Event<"tail call", ", $callee">;
+        foreach kind = ["", "NonX7"] in
+          def PseudoTAILIndirect#kind : Inst<(outs), (ins !cast<RegisterClass>("GPRTC" # kind):$callee)>,
+                                        Event<"tail call", ", $callee">;
       }
     }
   }
@@ -34,7 +38,9 @@ let isTerminator = true in {
 
 let isCall = true, Defs = [X1] in {
   def PseudoCALL : Inst<(outs), (ins Symbol:$callee)>, Event<"call", ", $callee">;
-  def PseudoCALLIndirect : Inst<(outs), (ins GPRJALR:$callee)>, Event<"call", ", $callee">;
+  foreach kind = ["", "NonX7"] in
+    def PseudoCALLIndirect#kind : Inst<(outs), (ins !cast<RegisterClass>("GPRJALR" # kind):$callee)>,
+                                  Event<"call", ", $callee">;
 }
 
 let Defs = [X2], Uses = [X2] in
@@ -44,6 +50,12 @@ foreach step = [["UP", "+"], ["DOWN", "-"]] in
 
 let hasSideEffects = true in {
   def UNIMP : Inst<(outs), (ins)>, Event<"trap">;
+  def CSRRS : Inst<(outs GPR:$rd), (ins Immediate:$register, GPR:$rs1)>,
+              Means<[{
+                require($rs1 == 0 && ($register == 0xc00 || $register == 0xc01), "it is not modelled");
+                $register == 0xc00 ? effect_value("cycle counter", width($rd))
+                                   : effect_value("steady counter", width($rd))
+              }]>;
   def EBREAK : Inst<(outs), (ins)>, Event<"debug trap">;
 }
 

@@ -80,6 +80,16 @@ foreach pair = [[Half, Single], [Half, Double], [Single, Double]] in {
       : FloatInst<wide.Class, (ins narrow.Class:$rs1, Exact:$frm), meaning>;
 }
 
+// A later pass expands it: a value below $limit goes to an integer and back.
+let mayRaiseFPException = true in
+foreach p = [Single, Double] in
+  def PseudoFROUND_#p.Suffix
+    : FloatInst<p.Class, (ins p.Class:$rs1, p.Class:$limit, Rounded:$frm), [{
+        require(width($rd) == 32 || IsRV64);
+        let whole = sitofp(fptosi($rs1, width($rd), rounding), width($rd), rounding);
+        flt(fabs($rs1), $limit) ? copysign(whole, $rs1) : $rs1
+      }]>;
+
 def FMV_H_X : FloatInst<FPR16, (ins GPR:$rs1), "trunc($rs1)">;
 def FMV_X_H : FloatInst<GPR, (ins FPR16:$rs1), "sext($rs1)">;
 def FMV_W_X : FloatInst<FPR32, (ins GPR:$rs1), "trunc($rs1)">;

@@ -17,6 +17,10 @@ let mayLoad = true in {
   def PseudoLGA : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>, Means<"$symbol">;
   def PseudoLA_TLS_IE : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>, Means<"$symbol - X4">;
 }
+def PseudoLA_TLS_GD : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>,
+                      Means<[{ unknown("index of a thread-local variable", width($rd), $symbol) }]>;
+let mayLoad = true in
+def PseudoLA_TLSDESC : Inst<(outs GPR:$rd), (ins Symbol:$symbol)>, Means<"$symbol">;
 def PseudoAddTPRel : Inst<(outs GPR:$rd), (ins GPR:$rs1, GPR:$tp, Symbol:$symbol)>,
                      Means<"$rs1 + $tp">;
 
@@ -71,6 +75,12 @@ def FLD : Load<FPR64, 64>;
 def FSH : Store<FPR16, 16>;
 def FSW : Store<FPR32, 32>;
 def FSD : Store<FPR64, 64>;
+
+let mayLoad = true, mayStore = true in
+foreach kind = ["I", "R", "W"] in
+  def PREFETCH_#kind : Inst<(outs), (ins Base:$base, Offset:$offset)>,
+                       Means<[{ effect("prefetch", $base + simm($offset, 12)) }]>;
+def : Semantics<[G_PREFETCH], [{ effect("prefetch", $0) }]>;
 
 // A fence is known by the low 12 bits of its encoding. Within one thread, any will do.
 let hasSideEffects = true in {
@@ -152,3 +162,27 @@ def : IntrinsicSemantics<["llvm.riscv.masked.cmpxchg"], [{
   store(0, $1, swap_under_mask(old, $2, $3[31:0], $4));
   sext(old)
 }]>;
+
+// These take a third register for their work. A signed one is told how far its field lies below the
+// top of a register, and gets its operand with the sign extended.
+multiclass MaskedExtreme<string intrinsic, string keeps, bit isSigned> {
+  defvar old = !if(isSigned, "ashr((sext(old) & $3) << $4, $4)", "(sext(old) & $3)");
+  defvar ordering = !if(isSigned, "$5", "$4");
+  defvar text = "let old = read($1, 32, " # ordering # "); store(0, $1, " # keeps # "(" # old #
+                ", $2) ? old : under_mask(old, $2[31:0], $3)); ";
+  let mayLoad = true, mayStore = true,
+      Constraints = "@earlyclobber $old, @earlyclobber $scratch, @earlyclobber $spare" in
+  def NAME#"32"
+    : Inst<(outs GPR:$old, GPR:$scratch, GPR:$spare),
+           !con((ins GPR:$address, GPR:$value, GPR:$mask), !if(isSigned, (ins GPR:$shift), (ins)),
+                (ins Immediate:$ordering))>,
+      Means<"$scratch = undef; $spare = undef; " #
+            !subst("$1", "$address", !subst("$2", "$value", !subst("$3", "$mask",
+              !subst("$4", "$shift", !subst(ordering, "$ordering", text))))) # "sext(old)">;
+  def : IntrinsicSemantics<["llvm.riscv.masked.atomicrmw." # intrinsic], text # "sext(old)">;
+}
+def : SemanticFunctions<[{ at_least(a, b) = a >= b; at_most(a, b) = a <= b; }]>;
+defm PseudoMaskedAtomicLoadMax : MaskedExtreme<"max", "sge", true>;
+defm PseudoMaskedAtomicLoadMin : MaskedExtreme<"min", "sle", true>;
+defm PseudoMaskedAtomicLoadUMax : MaskedExtreme<"umax", "at_least", false>;
+defm PseudoMaskedAtomicLoadUMin : MaskedExtreme<"umin", "at_most", false>;

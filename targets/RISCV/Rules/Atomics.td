@@ -113,6 +113,14 @@ let Predicates = [HasZalrsc] in {
     defvar loop = Named<"PseudoMaskedAtomic" # kind # 32>.I;
     def : Pat<(X (op X:$p, $x, $mask, timm:$ordering)), (loop $p, $x, $mask, $ordering)>;
   }
+  foreach name = ["Max", "Min"] in {
+    defvar signed = !cast<Intrinsic>("int_riscv_masked_atomicrmw_" # !tolower(name));
+    defvar unsigned = !cast<Intrinsic>("int_riscv_masked_atomicrmw_u" # !tolower(name));
+    def : Pat<(X (signed X:$p, $x, $mask, $shift, timm:$ordering)),
+              (Named<"PseudoMaskedAtomicLoad" # name # 32>.I $p, $x, $mask, $shift, $ordering)>;
+    def : Pat<(X (unsigned X:$p, $x, $mask, timm:$ordering)),
+              (Named<"PseudoMaskedAtomicLoadU" # name # 32>.I $p, $x, $mask, $ordering)>;
+  }
   def : Pat<(X (int_riscv_masked_cmpxchg X:$p, $expected, $new, $mask, timm:$ordering)),
             (PseudoMaskedCmpXchg32 $p, $expected, $new, $mask, $ordering)>;
 }

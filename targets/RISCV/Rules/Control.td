@@ -45,10 +45,15 @@ foreach test = !range(Branches) in {
 }
 def : Pat<(br bb:$target), (PseudoBR $target)>;
 def : Pat<(brind X:$target), (PseudoBRIND $target, 0)>;
+let AddedComplexity = 1 in
+def : Pat<(brind X:$target), (PseudoBRINDNonX7 $target, 0)>,
+      Requires<[Predicate<"FeatureLandingPads">]>;
 
 def : Pat<(G_TRAP), (UNIMP)>;
 def : Pat<(G_UBSANTRAP timm), (UNIMP)>;
 def : Pat<(G_DEBUGTRAP), (EBREAK)>;
+def : Pat<(i64 (G_READCYCLECOUNTER)), (CSRRS 0xc00, X0)>, Requires<[IsRV64]>;
+def : Pat<(i64 (G_READSTEADYCOUNTER)), (CSRRS 0xc01, X0)>, Requires<[IsRV64]>;
 
 class SelectByBranch<ValueOn value, Instruction inst>
     : Pat<(value (select (X (Condition $a, $b, $test)), $t, $f)), (inst $a, $b, $test, $t, $f)>;

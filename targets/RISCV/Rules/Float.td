@@ -47,6 +47,11 @@ multiclass WholeConversions<Precision p, ValueOn F, ValueType type, string integ
   defvar toSigned = Op<"FCVT_" # integer, p>.I;
   def : Pat<(type (fp_to_sint F:$a)), (toSigned $a, TowardZero)>;
   def : Pat<(type (fp_to_uint F:$a)), (Op<"FCVT_" # integer # "U", p>.I $a, TowardZero)>;
+  // A conversion saturates by itself, but gives the largest integer for a NaN.
+  defvar unlessNaN = (SUB X0, (Op<"FEQ", p>.I $a, $a));
+  def : Pat<(type (G_FPTOSI_SAT F:$a)), (AND (toSigned $a, TowardZero), unlessNaN)>;
+  def : Pat<(type (G_FPTOUI_SAT F:$a)),
+            (AND (Op<"FCVT_" # integer # "U", p>.I $a, TowardZero), unlessNaN)>;
   def : Pat<(type (G_INTRINSIC_LRINT F:$a)), (toSigned $a)>;
   def : Pat<(type (G_LROUND F:$a)), (toSigned $a, ToNearestAway)>;
   def : Pat<(F (sint_to_fp type:$a)), (Named<"FCVT_" # p.Suffix # "_" # integer>.I $a)>;
@@ -73,6 +78,21 @@ multiclass AdditionalFloat<Precision p, ValueOn F> {
   def : Pat<(F (G_FMINIMUM $a, $b)), (Op<"FMINM", p>.I $a, $b)>;
   def : Pat<(F (G_FMAXIMUM $a, $b)), (Op<"FMAXM", p>.I $a, $b)>;
 }
+
+// From $limit on every float is whole. The library's call is shorter, and raises no `inexact`.
+def RoundsInline : Predicate<"!HasZfa && !IsStrictFP && !AsksForSize">;
+multiclass RoundThroughInteger<ValueOn F, Instruction round, dag limit> {
+  def : Pat<(F (G_INTRINSIC_ROUNDEVEN $a)), (round $a, limit, ToNearestEven)>;
+  def : Pat<(F (G_INTRINSIC_TRUNC $a)), (round $a, limit, TowardZero)>;
+  def : Pat<(F (G_FFLOOR $a)), (round $a, limit, Downward)>;
+  def : Pat<(F (G_FCEIL $a)), (round $a, limit, Upward)>;
+  def : Pat<(F (G_INTRINSIC_ROUND $a)), (round $a, limit, ToNearestAway)>;
+  def : Pat<(F (G_FRINT $a)), (round $a, limit)>;
+}
+let Predicates = [HasF, RoundsInline] in
+defm : RoundThroughInteger<F32, PseudoFROUND_S, (FMV_W_X (LUI 0x4b000))>;
+let Predicates = [HasD, IsRV64, RoundsInline] in
+defm : RoundThroughInteger<F64, PseudoFROUND_D, (FMV_D_X (SLLI (ADDI X0, 0x433), 52))>;
 
 foreach p = [Half, Single, Double] in {
   defvar F = !cast<ValueOn>("F" # p.Type.Size);

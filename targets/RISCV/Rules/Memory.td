@@ -49,3 +49,11 @@ let Predicates = [HasF] in
 defm : FloatAccess<F32, 32, FLW, FSW>;
 let Predicates = [HasD] in
 defm : FloatAccess<F64, 64, FLD, FSD>;
+
+// The operands say whether it is for a write, how soon, and whether it is for data.
+let Predicates = [HasZicbop] in {
+  def : Pat<(G_PREFETCH X:$p, 0, timm, timm), (PREFETCH_R $p, 0)>;
+  def : Pat<(G_PREFETCH X:$p, 1, timm, timm), (PREFETCH_W $p, 0)>;
+  let AddedComplexity = 10 in
+  def : Pat<(G_PREFETCH X:$p, timm, timm, 0), (PREFETCH_I $p, 0)>;
+}

@@ -2,8 +2,8 @@
 
 def : RefuseWhen<Predicate<"FeatureZfinx">,
                  "floats in integer registers (Zfinx and its relatives) are not supported">;
-def : RefuseWhen<Predicate<"!SmallCodeModel && !MediumCodeModel">,
-                 "only the small and medium code models are supported">;
+def : RefuseWhen<Predicate<"!SmallCodeModel && !MediumCodeModel && !LargeCodeModel">,
+                 "only the small, medium and large code models are supported">;
 
 def AnyFloat : ValueOn<[], [FPRB]>;
 def Vector : ValueOn<[], [VRB]>;
@@ -27,12 +27,10 @@ let AddedComplexity = 100 in {
   def : RefusePat<(G_FCANONICALIZE AnyFloat:$x), "flushing denormals is not supported">,
         Requires<[MayFlushDenormals]>;
 
-  def : RefusePat<(brind X:$target), "landing pads (Zicfilp) are not supported">,
-        Requires<[Predicate<"FeatureLandingPads">]>;
-  def : RefusePat<Global, "tagged globals are not supported">,
-        Requires<[Predicate<"FeatureTaggedGlobals">]>;
+  def : RefusePat<Global, "in the large code model, such an address must come from memory">,
+        GuardedBy<"LargeCodeModel && !PositionIndependent && !IsTagged && !isThreadLocal($symbol)">;
   def : RefusePat<Global, "position-independent thread-local storage is not supported">,
-        GuardedBy<"PositionIndependent && isThreadLocal($symbol)">;
+        GuardedBy<"PositionIndependent && isThreadLocal($symbol) && !isStaticTLS($symbol)">;
 }
 
 // LLVM's translator makes this, but nothing after selection expands it.

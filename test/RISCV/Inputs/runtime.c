@@ -12,7 +12,8 @@ static long callSystem(long Number, long First, long Second, long Third, long Fo
   register long A2 __asm__("a2") = Third;
   register long A3 __asm__("a3") = Fourth;
   register long A7 __asm__("a7") = Number;
-  __asm__ volatile("ecall" : "+r"(A0) : "r"(A1), "r"(A2), "r"(A3), "r"(A7) : "memory");
+  register long T0 __asm__("t0") = Number; // For the embedded ABIs.
+  __asm__ volatile("ecall" : "+r"(A0) : "r"(A1), "r"(A2), "r"(A3), "r"(A7), "r"(T0) : "memory");
   return A0;
 }
 

@@ -24,6 +24,8 @@ TargetFlags::TargetFlags()
       CodeModel("code-model",
                 cl::desc("tiny, small, kernel, medium or large (default: the module's)"),
                 cl::value_desc("model"), ours()),
+      ABI("target-abi", cl::desc("The ABI of the calls that the legalizer adds"),
+          cl::value_desc("name"), ours()),
       Level("O", cl::desc("The optimization level, 0 to 3"), cl::value_desc("N"), cl::Prefix,
             ours()),
       Features("mattr", cl::desc("Features to add to each function's, as +a,-b"),
@@ -40,7 +42,7 @@ TargetOptions TargetFlags::read() const {
   Options.Triple = Triple.empty() ? Arch : Triple;
   Options.Processor = Processor;
   Options.Features = join(Features, ",");
-  for (const cl::opt<std::string> *Option : {&Relocation, &CodeModel, &Level})
+  for (const cl::opt<std::string> *Option : {&Relocation, &CodeModel, &ABI, &Level})
     if (Option->getNumOccurrences())
       Options.Settings.emplace_back(("option." + Option->ArgStr).str(), *Option);
   return Options;

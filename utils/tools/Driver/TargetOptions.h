@@ -23,7 +23,7 @@ public:
   TargetOptions read() const;
 
 private:
-  llvm::cl::opt<std::string> Table, Triple, Arch, Processor, Relocation, CodeModel, Level;
+  llvm::cl::opt<std::string> Table, Triple, Arch, Processor, Relocation, CodeModel, ABI, Level;
   llvm::cl::list<std::string> Features;
 };
 

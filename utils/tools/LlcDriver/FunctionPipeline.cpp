@@ -100,10 +100,25 @@ bool FunctionPipeline::combine(const FunctionDocument &Document, FunctionOutcome
   return false;
 }
 
+bool FunctionPipeline::legalize(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                                raw_ostream &OS) {
+  Error Failure = Timer.time("Legalizer", [&] { return Legalizing->run(*MF); });
+  Reports.finishPass(*MF);
+  if (!Failure)
+    return !Outcome.failsWith(verify());
+  giveUp(std::move(Failure), {}, Document, Outcome, OS);
+  return false;
+}
+
+bool FunctionPipeline::assignBanks(FunctionOutcome &Outcome) {
+  Timer.time("RegBankSelect", [&] { Banks->run(*MF); });
+  return !Outcome.failsWith(verify());
+}
+
 bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome &Outcome,
                               raw_ostream &OS) {
   Error Failure = Timer.time("InstructionSelect",
-                             [&] { return Selector.run(*MF, /*KeepsKnownBits=*/Options.Combine); });
+                             [&] { return Selector.run(*MF, /*KeepsKnownBits=*/Options.Combine && !Legalizing && !Banks); });
   Reports.finishPass(*MF, Selector.getUnmatched());
   if (!Failure)
     return !Outcome.failsWith(verify());
@@ -114,6 +129,18 @@ bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome 
 }
 
 Error FunctionPipeline::prepare() {
+  const Target &TheTarget = Input.getTarget();
+  if (is_contained(Options.Passes, Pass::Legalizer)) {
+    Legalizing = std::make_unique<Legalizer>(TheTarget);
+    Legalizing->Optimizes = none_of(Options.Target.Settings, [](const auto &Each) {
+      return Each.first == "option.O" && Each.second == "0";
+    });
+  }
+  if (is_contained(Options.Passes, Pass::RegBankSelect))
+    Banks = std::make_unique<RegBankSelect>(TheTarget);
+  if ((Legalizing || Banks) && !Legalizer::isDescribed(TheTarget.getDescription()))
+    return createStringError(TheTarget.getDescription().getName() +
+                             " has no GILegalizer, so it takes only MIR that has its banks");
   if (!Options.Combine)
     return Error::success();
   Combining = std::make_unique<Combiner>(Input.getTarget(), Selector.getKnownBits());
@@ -149,9 +176,11 @@ FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, cons
   const bool Selects = IsGeneric && is_contained(Options.Passes, Pass::InstructionSelect);
   const bool Lifts = IsGeneric && Options.ViaDAG;
   if ((Lifts && !liftAndLower(Document, Outcome, OS)) ||
-      (Combines && !combine(Document, Outcome, OS)) || (Selects && !select(Document, Outcome, OS)))
+      (Combines && !combine(Document, Outcome, OS)) ||
+(IsGeneric && Legalizing && !legalize(Document, Outcome, OS)) ||
+(IsGeneric && Banks && !assignBanks(Outcome)) || (Selects && !select(Document, Outcome, OS)))
     return Outcome;
-  if ((Lifts || Combines || Selects) && Options.Validate)
+  if ((Lifts || Combines || Selects || (IsGeneric && (Legalizing || Banks))) && Options.Validate)
     Timer.time("Validate", [&] { validate(Document, Outcome); });
   else if (Options.Validate)
     Outcome.Validation = Verdict{Verdict::Unmodelled};

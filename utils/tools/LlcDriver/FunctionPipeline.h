@@ -6,6 +6,8 @@
 #include "PassTimer.h"
 #include "SelectionReports.h"
 
+#include "tessel/Banks/RegBankSelect.h"
+#include "tessel/Legalize/Legalizer.h"
 #include "tessel/DAG/RoundTrip.h"
 #include "tessel/Semantics/Validator.h"
 
@@ -39,7 +41,7 @@ public:
       : Selector(Input.getTarget()), Reports(Options, Input, Selector), Options(Options),
         Input(Input) {}
 
-  /// Comes first. Fails if the options name a combine rule that the target lacks.
+  /// Comes first. Fails if the options name a combine rule or a pass that the target lacks.
   llvm::Error prepare();
 
   FunctionOutcome process(const FunctionDocument &Document, const Subtarget &STI,
@@ -49,16 +51,21 @@ public:
   InstructionSelect Selector;
   /// Null without -combine.
   std::unique_ptr<Combiner> Combining;
+  /// Null unless -run-pass lists them.
+  std::unique_ptr<Legalizer> Legalizing;
+  std::unique_ptr<RegBankSelect> Banks;
   SelectionReports Reports;
   RoundTripStats Lifted;
 
 private:
   llvm::Error verify();
   void printKnownBits(llvm::raw_ostream &OS);
-  // These three give false if the function is not to be printed as it now is.
+  // These give false if the function is not to be printed as it now is.
   bool liftAndLower(const FunctionDocument &Document, FunctionOutcome &Outcome,
                     llvm::raw_ostream &OS);
   bool combine(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
+  bool legalize(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
+  bool assignBanks(FunctionOutcome &Outcome);
   bool select(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
   void giveUp(llvm::Error Failure, const std::string &Notes, const FunctionDocument &Document,
               FunctionOutcome &Outcome, llvm::raw_ostream &OS) const;

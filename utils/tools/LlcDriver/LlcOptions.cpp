@@ -61,7 +61,9 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   static TargetFlags TargetChoice;
   static cl::list<Pass> Passes(
       "run-pass", cl::desc("What to run"), cl::CommaSeparated, inGroup(OptionGroup::Passes),
-      cl::values(clEnumValN(Pass::InstructionSelect, "instruction-select", "Select (the default)"),
+      cl::values(clEnumValN(Pass::Legalizer, "legalizer", "Rewrite what cannot be selected"),
+clEnumValN(Pass::RegBankSelect, "regbankselect", "Give each register a bank"),
+clEnumValN(Pass::InstructionSelect, "instruction-select", "Select (the default)"),
                  clEnumValN(Pass::PrintKnownBits, "print-known-bits",
                             "Print what is known of each register, in place of MIR"),
                  clEnumValN(Pass::None, "none", "Only read and print")));
@@ -119,6 +121,9 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   if (is_contained(Passes, Pass::PrintKnownBits) && is_contained(Passes, Pass::InstructionSelect))
     std::exit(reportToolError(
         "print-known-bits describes generic MIR, so it cannot run with instruction-select"));
+  if (!is_sorted(make_filter_range(Passes, [](Pass Each) { return Each != Pass::None; })))
+    std::exit(reportToolError("-run-pass takes its passes in the order legalizer, regbankselect, "
+                              "instruction-select"));
   if (!Combine && !(DisabledRules.empty() && OnlyRules.empty()))
     std::exit(reportToolError("-combine-disable-rule and -combine-only-rule need -combine"));
 

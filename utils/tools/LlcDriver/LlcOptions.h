@@ -10,7 +10,7 @@
 
 namespace tessel {
 
-enum class Pass : uint8_t { None, InstructionSelect, PrintKnownBits };
+enum class Pass : uint8_t { None, Legalizer, RegBankSelect, InstructionSelect, PrintKnownBits };
 
 /// What happens to a function that cannot be selected; the numbers of -global-isel-abort.
 enum class OnFailure : uint8_t { FallBack = 0, Abort = 1, WarnAndFallBack = 2 };

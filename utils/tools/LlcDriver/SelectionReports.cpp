@@ -50,7 +50,7 @@ Error SelectionReports::startCoverage() {
   return Error::success();
 }
 
-Error SelectionReports::start(Combiner *Combining) {
+Error SelectionReports::start(Combiner *Combining, Legalizer *Legalizing) {
   if (!Options.CoveragePath.empty())
     if (Error Fault = startCoverage())
       return Fault;
@@ -60,6 +60,8 @@ Error SelectionReports::start(Combiner *Combining) {
     Selector.setListener(this);
   if (!Listeners.empty() && Combining)
     Combining->setListener(this);
+  if (!Listeners.empty() && Legalizing)
+    Legalizing->setListener(this);
   return Error::success();
 }
 
@@ -82,6 +84,11 @@ void SelectionReports::matched(const MachineInstr &MI, std::optional<unsigned> R
 void SelectionReports::startCombining(MachineFunction &MF) {
   for (CombineListener *Each : CombineListeners)
     Each->startCombining(MF);
+}
+
+void SelectionReports::startLegalizing(MachineFunction &MF) {
+  for (CombineListener *Each : CombineListeners)
+    Each->startLegalizing(MF);
 }
 
 void SelectionReports::offered(const MachineInstr &MI, unsigned Rule) {

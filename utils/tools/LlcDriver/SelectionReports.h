@@ -4,6 +4,7 @@
 #include "InputFile.h"
 #include "LlcOptions.h"
 
+#include "tessel/Legalize/Legalizer.h"
 #include "tessel/Combine/Combiner.h"
 #include "tessel/Explain/Coverage.h"
 #include "tessel/Explain/ExplanationPrinter.h"
@@ -16,8 +17,8 @@ public:
   SelectionReports(const LlcOptions &Options, const InputFile &Input, InstructionSelect &Selector)
       : Options(Options), Input(Input), Selector(Selector) {}
 
-  /// Opens the files, and listens to the passes if any report is wanted. Combining may be null.
-  llvm::Error start(Combiner *Combining);
+  /// Opens the files, and listens to the passes if any report is wanted. Both may be null.
+  llvm::Error start(Combiner *Combining, Legalizer *Legalizing);
   /// After each pass, whether it failed or not. Unmatched is as InstructionSelect says.
   void finishPass(const MachineFunction &MF, const MachineInstr *Unmatched = nullptr);
   /// After a start that succeeded, whatever has failed since.
@@ -32,6 +33,7 @@ private:
   void erasing(const MachineInstr &MI) override;
   void matched(const MachineInstr &MI, std::optional<unsigned> Rule) override;
   void startCombining(MachineFunction &MF) override;
+  void startLegalizing(MachineFunction &MF) override;
   void offered(const MachineInstr &MI, unsigned Rule) override;
   void declined(const MachineInstr &MI, unsigned Rule, llvm::StringRef Reason) override;
   void leftAlone(const MachineInstr &MI) override;

@@ -16,6 +16,16 @@ class KeepsPoisonFlags;
 // that is not legal. So it gets no warning for being hidden.
 class IfDeclined;
 
+// In `apply`, a scalar type of as many bits as the expression says.
+class GIScalar<code width> : GISpecialType {
+  code Bits = width;
+}
+
+// The rules and groups that rewrite what cannot be selected, in the order tried.
+class GILegalizer<list<GICombine> rules> {
+  list<GICombine> Rules = rules;
+}
+
 // (with_offset $symbol, "expression") outputs the symbol with that much added to its offset.
 def with_offset;
 

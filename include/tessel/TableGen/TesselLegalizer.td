@@ -1,0 +1,44 @@
+// Rules and facts for lowering, which suit any target. See docs/lowering.md.
+//
+// A target that includes this defines two guard functions: `wordBits()`, the width of its integer
+// registers, and `hasMultiplier()`. It lists `common_legalizations` last in its GILegalizer.
+#ifndef TESSEL_LEGALIZER_TD
+#define TESSEL_LEGALIZER_TD
+
+include "llvm/Target/GlobalISel/Combine.td"
+
+// A word, or the power of two above it that has room for $x.
+def wholeBits : GuardFunction<["x"],
+  "sizeInBits($x) <= wordBits() ? wordBits() : 1 << bit_width(uint64_t(sizeInBits($x) - 1))">;
+// The bits that widening adds.
+def spareBits : GuardFunction<["x"], "wholeBits($x) - sizeInBits($x)">;
+def needsWidening : GuardFunction<["x"], "sizeInBits($x) != wholeBits($x)">;
+def needsSplitting : GuardFunction<["x"], "sizeInBits($x) > wordBits() && !needsWidening($x)">;
+def isWord : GuardFunction<["x"], "sizeInBits($x) == wordBits()">;
+def isNarrow : GuardFunction<["x"], "sizeInBits($x) < wordBits()">;
+// A product of two such values fits a word.
+def isHalfWord : GuardFunction<["x"], "2 * sizeInBits($x) <= wordBits()">;
+
+def BitType : GIScalar<"1">;
+def WordType : GIScalar<"wordBits()">;
+// These are those of the root's result, which every rule here calls $d.
+def RootType : GITypeOf<"$d">;
+def WholeType : GIScalar<"wholeBits($d)">;
+def HalfType : GIScalar<"sizeInBits($d) / 2">;
+
+class Rewrite<dag input, dag output> : GICombineRule<(defs root:$d), input, output>;
+
+include "TesselLegalizer/Facts.td"
+include "TesselLegalizer/Conditions.td"
+include "TesselLegalizer/Widening.td"
+include "TesselLegalizer/Splitting.td"
+include "TesselLegalizer/Arithmetic.td"
+include "TesselLegalizer/Bits.td"
+include "TesselLegalizer/Floats.td"
+include "TesselLegalizer/Library.td"
+
+def common_legalizations : GICombineGroup<[
+  legalize_conditions, expand_byte_swaps, widen_integers, split_integers, expand_arithmetic,
+  expand_bits, legalize_floats]>;
+
+#endif // TESSEL_LEGALIZER_TD

@@ -1,0 +1,74 @@
+#include "FunctionLowering.h"
+
+#include "FunctionSettings.h"
+
+#include "Combine/Localizer.h"
+
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace tessel::host {
+
+FunctionLowering::FunctionLowering(const Environment &Asked, const TargetSubtargetInfo &STI)
+    : Asked(Asked), TheTarget(*Asked.TheTarget.Contents), Names(TheTarget.getDescription(), STI),
+      Subtargets(TheTarget.getDescription()), Selector(TheTarget), Legalize(TheTarget),
+      Banks(TheTarget) {
+  Legalize.PoolsConstants = true;
+  Legalize.VerifiesOutputs = Asked.TheTarget.Table != nullptr;
+}
+
+Error FunctionLowering::prepare(const llvm::MachineFunction &Function) {
+  Expected<const Subtarget &> STI = Subtargets.get(Function);
+  if (!STI)
+    return STI.takeError();
+  if (Work)
+    Work->MF.reset(*STI);
+  else
+    Work.emplace(TheTarget, Names, *STI);
+  const AttributeSet Attributes = Function.getFunction().getAttributes().getFnAttrs();
+  if (LastAttributes == Attributes) {
+    Work->MF.setSettings(LastSettings);
+    return Error::success();
+  }
+  if (Error Fault = importSettings(Function, Work->MF))
+    return Fault;
+  LastAttributes = Attributes;
+  LastSettings = Work->MF.getSettings();
+  return Error::success();
+}
+
+Obstacle FunctionLowering::blame(Error Fault, uint32_t SourceOffset) const {
+  const Instruction *Source = SourceOffset ? Work->From.Instrs[SourceOffset] : nullptr;
+  return {toString(std::move(Fault)), Source ? Source->getDebugLoc() : DebugLoc()};
+}
+
+std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function, const Analyses &Known) {
+  if (Error Fault = prepare(Function))
+    return blame(std::move(Fault));
+  MachineFunction &MF = Work->MF;
+  if (std::optional<Obstacle> Found = Work->In.run(Function, Known))
+    return Found;
+
+  if (Asked.Combines.value_or(Known.Optimizes)) {
+    // The translator has put constants where they are used.
+    if (!Combine)
+      consumeError(Combine.emplace(TheTarget, Selector.getKnownBits())
+                       .setEnabled(combine::LocalizerName, false));
+    if (Error Fault = Combine->run(MF))
+      return blame(std::move(Fault));
+  }
+  Legalize.Optimizes = Known.Optimizes;
+  if (Error Fault = Legalize.run(MF))
+    return blame(std::move(Fault), Legalize.getFaultOffset());
+  Banks.run(MF);
+  if (Error Fault = Selector.run(MF))
+    return blame(std::move(Fault), Selector.getUnmatched() ? Selector.getUnmatched()->SourceOffset : 0);
+  if (Error Fault = Work->Out.run(Function, Work->In.getFacts().RoundingMode))
+    return blame(std::move(Fault));
+  Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);
+  return std::nullopt;
+}
+
+} // namespace tessel::host

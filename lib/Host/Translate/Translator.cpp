@@ -1,0 +1,227 @@
+#include "Translator.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/StackProtector.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/SizeOpts.h"
+
+using namespace llvm;
+
+namespace tessel::host {
+
+using namespace TargetOpcode;
+using MO = MachineOperand;
+
+void Translator::refuse(const Twine &What) {
+  if (!Refusal)
+    Refusal = {(What + " is not supported").str(), Current ? Current->getDebugLoc() : DebugLoc()};
+}
+
+BlockId Translator::createBlock(const BasicBlock *BB, llvm::MachineFunction::iterator Before) {
+  From.Blocks.push_back(Theirs->CreateMachineBasicBlock(BB));
+  Theirs->insert(Before, From.Blocks.back());
+  return MF.createBlock();
+}
+
+BlockId Translator::addBlock() {
+  llvm::MachineBasicBlock &Last = *From.Blocks[B.Block];
+  const BlockId Added = createBlock(Last.getBasicBlock(), std::next(Last.getIterator()));
+  MF.getBlock(Added).OptimizesForSize = MF.getBlock(B.Block).OptimizesForSize;
+  return Added;
+}
+
+void Translator::enter(BlockId Block) {
+  B.Block = Block;
+  B.Before = nullptr;
+  ++Epoch;
+}
+
+void Translator::createBlocks() {
+  BlocksByNumber.resize(F->getMaxBlockNumber());
+  Incoming.resize(F->getMaxBlockNumber());
+  const bool IsSmall = F->hasOptSize();
+  for (const BasicBlock &BB : *F) {
+    const BlockId Block = BlocksByNumber[BB.getNumber()] = createBlock(&BB, Theirs->end());
+    MF.getBlock(Block).OptimizesForSize =
+        IsSmall || (Known.Frequencies && shouldOptimizeForSize(&BB, Known.Profile, Known.Frequencies));
+    if (BB.hasAddressTaken())
+      From.Blocks[Block]->setAddressTakenIRBlock(const_cast<BasicBlock *>(&BB));
+  }
+}
+
+void Translator::checkFunction() {
+  if (F->hasFnAttribute("interrupt"))
+    refuse("the attribute 'interrupt'");
+  if (F->hasGC())
+    refuse("garbage collection");
+  if (Layout->getPointerSizeInBits() != WordBits)
+    refuse("a data layout whose pointers are not the processor's");
+}
+
+void Translator::translate(const Instruction &I) {
+  switch (const unsigned Code = I.getOpcode()) {
+  case Instruction::Load:
+    return translateLoad(cast<LoadInst>(I));
+  case Instruction::Store:
+    return translateStore(cast<StoreInst>(I));
+  case Instruction::Alloca:
+    return translateAlloca(cast<AllocaInst>(I));
+  case Instruction::Call:
+    return translateCall(cast<CallInst>(I));
+  case Instruction::Br:
+    return translateBranch(cast<BranchInst>(I));
+  case Instruction::Ret:
+    return translateReturn(cast<ReturnInst>(I));
+  case Instruction::Switch:
+    return translateSwitch(cast<SwitchInst>(I));
+  case Instruction::PHI:
+    createRegs(I);
+    return;
+  case Instruction::ICmp:
+  case Instruction::FCmp:
+    // A branch builds its own comparison, the way round that suits it.
+    if (!I.hasOneUse() || I.user_back() != I.getParent()->getTerminator() ||
+        !isa<BranchInst>(I.user_back()))
+      setReg(I, buildCompare(cast<CmpInst>(I), cast<CmpInst>(I).getPredicate()));
+    return;
+  case Instruction::Select:
+    return translateSelect(cast<SelectInst>(I));
+  case Instruction::Freeze:
+    return translateFreeze(I);
+  case Instruction::ExtractValue:
+    return translateMember(I, cast<ExtractValueInst>(I).getIndices());
+  case Instruction::InsertValue:
+    return translateMember(I, cast<InsertValueInst>(I).getIndices());
+  case Instruction::ExtractElement:
+  case Instruction::InsertElement:
+  case Instruction::ShuffleVector:
+    return setReg(I, buildVectorOperation(I));
+  case Instruction::Invoke:
+    return translateInvoke(cast<InvokeInst>(I));
+  case Instruction::LandingPad:
+    return translateLandingPad(cast<LandingPadInst>(I));
+  case Instruction::CallBr:
+    return translateCall(cast<CallBase>(I));
+  case Instruction::IndirectBr:
+    B.add(G_BRINDIRECT, getReg(I.getOperand(0)));
+    return linkAll(I);
+  case Instruction::Unreachable:
+    if (const TargetOptions &Options = Theirs->getTarget().Options;
+        cast<UnreachableInst>(I).shouldLowerToTrap(Options.TrapUnreachable,
+                                                   Options.NoTrapAfterNoreturn))
+      B.addList(G_TRAP, {});
+    return;
+  case Instruction::AtomicRMW:
+    return translateUpdate(cast<AtomicRMWInst>(I));
+  case Instruction::AtomicCmpXchg:
+    return translateExchange(cast<AtomicCmpXchgInst>(I));
+  case Instruction::Fence:
+    B.add(G_FENCE, MO::imm(static_cast<int64_t>(cast<FenceInst>(I).getOrdering())),
+          MO::imm(cast<FenceInst>(I).getSyncScopeID()));
+    return;
+  case Instruction::VAArg:
+    return translateNextArgument(cast<VAArgInst>(I));
+  default:
+    return setReg(I, buildOperation(I, Code));
+  }
+}
+
+void Translator::translateBlock(const BasicBlock &BB) {
+  enter(getBlock(&BB));
+  HasLeft = false;
+  const bool HasDebugInfo = F->getSubprogram() != nullptr;
+  for (const Instruction &I : BB) {
+    Current = &I;
+    B.SourceOffset = From.Instrs.size();
+    From.Instrs.push_back(&I);
+    if (HasDebugInfo)
+      translateDebugRecords(I);
+    translate(I);
+    if (Refusal || HasLeft)
+      return;
+  }
+}
+
+void Translator::finishPhis(const BasicBlock &BB) {
+  const BlockId Block = getBlock(&BB);
+  MachineInstr *First = MF.getBlock(Block).First;
+  for (const PHINode &Phi : BB.phis()) {
+    Current = &Phi;
+    for (const auto &[Value, Source] : zip(Phi.incoming_values(), Phi.blocks()))
+      Incoming[Source->getNumber()] = Value;
+    SmallVector<SmallVector<MO, 8>, 1> Lists;
+    for (const VReg Result : getRegs(&Phi))
+      Lists.push_back({MO::def(Result)});
+    for (const llvm::MachineBasicBlock *Source : From.Blocks[Block]->predecessors()) {
+      const Value *Taken = Incoming[Source->getBasicBlock()->getNumber()];
+      if (isa<Constant, AllocaInst>(Taken)) {
+        B = legalize::Builder::onEdge(MF, Source->getNumber(), Block);
+        ++Epoch;
+      }
+      for (const auto &[List, Reg] : zip(Lists, getRegs(Taken)))
+        List.append({MO::use(Reg), MO::block(Source->getNumber())});
+    }
+    // What an edge to the block itself needs may have become its first instruction.
+    while (First && First->getPrev() && !First->getPrev()->isPhi())
+      First = First->getPrev();
+    for (const ArrayRef<MO> List : Lists)
+      legalize::Builder(MF, Block, First).addList(List.size() == 1 ? G_IMPLICIT_DEF : G_PHI, List);
+  }
+}
+
+std::optional<Obstacle> Translator::run(llvm::MachineFunction &Destination, const Analyses &Given) {
+  Theirs = &Destination;
+  F = &Destination.getFunction();
+  Layout = &F->getDataLayout();
+  Known = Given;
+  Can.startFunction(MF);
+  Calls.startFunction(MF);
+  WordBits = Can.getWordBits();
+  Word = LLT::scalar(WordBits);
+  Pointer = LLT::pointer(0, WordBits);
+  Current = nullptr;
+  Refusal.reset();
+  GuardFailure.reset();
+  GuardSlot.reset();
+  Values.clear();
+  MemberRegs.clear();
+  Symbols.clear();
+  AssemblyOutputs.clear();
+  Ranges.Reset();
+  From.Instrs.assign(1, nullptr);
+  From.Blocks.clear();
+  From.Operands.clear();
+  From.FrameIndices.clear();
+  From.DebugValues.clear();
+  From.MarkedCalls.clear();
+  MF.Name = F->getName();
+  MF.HasTrueFlags = true;
+
+  checkFunction();
+  createBlocks();
+  B = legalize::Builder(MF, 0);
+  ++Epoch;
+  receiveArguments();
+  SmallVector<const BasicBlock *, 32> PostOrder;
+  if (From.Blocks.size() == 1)
+    PostOrder.push_back(&F->front());
+  else
+    append_range(PostOrder, post_order(F));
+  for (const BasicBlock *BB : reverse(PostOrder))
+    if (!Refusal)
+      translateBlock(*BB);
+  for (const BasicBlock *BB : PostOrder)
+    if (!Refusal && isa<PHINode>(BB->front()))
+      finishPhis(*BB);
+  if (!Refusal && !Calls.Refusal.empty())
+    Refusal = {Calls.Refusal};
+  if (!Refusal && Known.Assignments)
+    declareTrackedVariables();
+  if (!Refusal && Known.Protector)
+    Known.Protector->copyToMachineFrameInfo(Theirs->getFrameInfo());
+  return Refusal;
+}
+
+} // namespace tessel::host

@@ -1,0 +1,331 @@
+#include "CallLowering.h"
+
+using namespace llvm;
+
+namespace tessel::legalize {
+
+using namespace TargetOpcode;
+using MO = MachineOperand;
+using Access = MachineMemOperand;
+
+void CallLowering::startFunction(MachineFunction &Function) {
+  MF = &Function;
+  Word = LLT::scalar(Can.getWordBits());
+  Pointer = LLT::pointer(0, Can.getWordBits());
+  OwnRules = nullptr;
+  OwnStackSize = 0;
+  ResultAddress.reset();
+  CalleeTag.reset();
+  ReusesArgumentSlots = false;
+  Refusal.clear();
+}
+
+/// Every convention returns as C's does.
+const Convention &CallLowering::getResultRules() const {
+  const Convention *OfC = Can.getFacts().findConvention(0);
+  return OfC ? *OfC : *OwnRules;
+}
+
+bool CallLowering::fitsRegisters(ArrayRef<CallValue> Results) {
+  constexpr unsigned MaxParts = 2;
+  unsigned NumParts = 0;
+  for (const CallValue &Each : Results) {
+    const bool IsHeld = Each.IsFloat && Can.getHolders(MF->getInfo(Each.Reg).Shape) != 0;
+    NumParts +=
+        IsHeld ? 1 : divideCeil(MF->getType(Each.Reg).getSizeInBits(), Word.getSizeInBits());
+  }
+  return NumParts <= MaxParts;
+}
+
+Placement CallLowering::place(Assignment &Places, const CallValue &Value, const Convention &Rules) {
+  const LLT Type = MF->getType(Value.Reg);
+  const Placement Where = Places.place(Value, Type.getSizeInBits());
+  if (Type.isVector())
+    Refusal = "a vector as an argument or a result is not supported";
+  else if (Where.How == Placement::Address && Rules.KeepsFloatsApart)
+    Refusal = "a value of more than two words is not supported in this calling convention";
+  return Where;
+}
+
+uint32_t CallLowering::createObject(uint64_t Size, uint64_t Alignment) {
+  if (MF->Source)
+    Refusal = "the call needs a stack object, which cannot be added to text";
+  MF->StackObjects.push_back({static_cast<int64_t>(Size), Alignment});
+  return MF->StackObjects.size() - 1;
+}
+
+uint32_t CallLowering::createFixedObject(uint64_t Size, int64_t Offset, bool IsConstant) {
+  const uint32_t Object = createObject(Size, MinAlign(Offset, OwnRules->StackAlignment));
+  MF->StackObjects[Object].FixedOffset = Offset;
+  MF->StackObjects[Object].IsConstant = IsConstant;
+  return Object;
+}
+
+VReg CallLowering::getAddressOf(Builder &B, uint32_t Object) const {
+  return B.value(G_FRAME_INDEX, Pointer, MO::make(OperandKind::FrameIndex, 0, Object));
+}
+
+Access CallLowering::describeObject(uint32_t Object, LLT Type, uint64_t Offset,
+                                    unsigned Flags) const {
+  Access Made = describeAccess(Type, MinAlign(MF->StackObjects[Object].Alignment, Offset), Flags,
+                               Access::Area::StackObject);
+  Made.Object = Object;
+  Made.Offset = static_cast<int64_t>(Offset);
+  return Made;
+}
+
+void CallLowering::takeApart(Builder &B, const CallValue &Value, const Placement &Where,
+                             Copies &Parts) {
+  const unsigned Bits = B.getBits(Value.Reg);
+  const Location &First = Where.At.front();
+  switch (Where.How) {
+  case Placement::Whole:
+    Parts.emplace_back(First, Value.Reg);
+    return;
+  case Placement::Boxed:
+    Parts.emplace_back(First, B.withConstant(G_OR, B.resize(G_ANYEXT, Value.Reg, First.Bits),
+                                             maskTrailingZeros<uint64_t>(Bits)));
+    return;
+  case Placement::Words: {
+    const VReg Whole =
+        B.resize(Value.Extension, B.asInteger(Value.Reg), Where.NumLocations * First.Bits);
+    for (const auto &[At, Part] : zip(Where.locations(), B.unmerge(Whole, Word)))
+      Parts.emplace_back(At, Part);
+    return;
+  }
+  case Placement::Address: {
+    const VReg Whole = B.resize(Value.Extension, B.asInteger(Value.Reg), alignTo(Bits, First.Bits));
+    const uint32_t Object = createObject(
+        B.getBits(Whole) / 8, std::max(getResultRules().StackAlignment, First.Bits / 8));
+    const VReg Address = getAddressOf(B, Object);
+    B.store(Whole, Address, describeObject(Object, MF->getType(Whole), 0, Access::Store));
+    Parts.emplace_back(First, Address);
+    return;
+  }
+  }
+}
+
+VReg CallLowering::readStack(Builder &B, const Location &From, Output Result) {
+  const uint32_t Object = createFixedObject(From.Bits / 8, From.Offset, !ReusesArgumentSlots);
+  const VReg Reg = B.create(Result);
+  return B.load(Reg, getAddressOf(B, Object),
+                describeObject(Object, MF->getType(Reg), 0, Access::Load));
+}
+
+SmallVector<VReg, 2> CallLowering::read(Builder &B, const CallValue &Value,
+                                        const Placement &Where) {
+  SmallVector<VReg, 2> Parts;
+  for (const Location &Each : Where.locations()) {
+    const Output Result = Where.How == Placement::Whole     ? Output(Value.Reg)
+                          : Where.How == Placement::Address ? Pointer
+                                                            : LLT::scalar(Each.Bits);
+    Parts.push_back(Each.Reg ? B.value(COPY, Result, MO::physical(Each.Reg))
+                             : readStack(B, Each, Result));
+  }
+  return Parts;
+}
+
+void CallLowering::putTogether(Builder &B, const CallValue &Value, const Placement &Where,
+                               ArrayRef<VReg> Parts) {
+  if (Where.How == Placement::Whole)
+    return;
+  const LLT Type = MF->getType(Value.Reg);
+  const unsigned Bits = Type.getSizeInBits();
+  if (Where.How == Placement::Address) {
+    B.load(Value.Reg, Parts.front(), describeAccess(Type, Word.getSizeInBits() / 8, Access::Load));
+    return;
+  }
+  VReg Whole = Parts.front();
+  if (Parts.size() != 1) {
+    const LLT Joined = LLT::scalar(2 * Word.getSizeInBits());
+    Whole = B.valueOfList(G_MERGE_VALUES, Type == Joined ? Output(Value.Reg) : Joined, Parts);
+  } else if (Value.Extension != G_ANYEXT) {
+    Whole = B.binary(Value.Extension == G_SEXT ? G_ASSERT_SEXT : G_ASSERT_ZEXT, Whole,
+                     MO::imm(Bits));
+  }
+  if (Whole != Value.Reg && Type.isScalar())
+    B.value(G_TRUNC, Value.Reg, Whole);
+  else if (Whole != Value.Reg)
+    B.value(COPY, Value.Reg, B.asType(B.resize(G_ANYEXT, Whole, Bits), Type));
+}
+
+/// The registers that no named argument took go just below the arguments on the stack.
+void CallLowering::saveVariadic(Builder &B, const Assignment &Places) {
+  const ArrayRef<PhysReg> Free = Places.getFreeIntegers();
+  const int64_t WordSize = Word.getSizeInBits() / 8;
+  if (Free.empty()) {
+    FirstVariadic = createFixedObject(WordSize, static_cast<int64_t>(OwnStackSize), false);
+    return;
+  }
+  int64_t Size = std::ssize(Free) * WordSize;
+  FirstVariadic = createFixedObject(Size, -Size, false);
+  // The frame below stays aligned.
+  if (Free.size() % 2 != 0) {
+    Size += WordSize;
+    createFixedObject(WordSize, -Size, true);
+  }
+  MF->InfoChanges.emplace_back(Can.getFacts().SaveAreaKey, std::to_string(Size));
+  const VReg Area = getAddressOf(B, FirstVariadic);
+  for (const auto [Index, Reg] : enumerate(Free)) {
+    MF->LiveIns.push_back({Reg});
+    const int64_t Offset = static_cast<int64_t>(Index) * WordSize;
+    const VReg Saved = B.value(COPY, Word, MO::physical(Reg));
+    B.store(Saved, B.offset(Area, Offset),
+            describeObject(FirstVariadic, Word, Offset, Access::Store));
+  }
+}
+
+void CallLowering::receive(Builder &B, const Convention &Rules, ArrayRef<CallValue> Arguments,
+                           ArrayRef<CallValue> Results, bool IsVariadic) {
+  OwnRules = &Rules;
+  Assignment Places(Rules, Word.getSizeInBits());
+  const auto Receive = [&](const CallValue &Value) {
+    const Placement Where = place(Places, Value, Rules);
+    const SmallVector<VReg, 2> Parts = read(B, Value, Where);
+    for (const Location &Each : Where.locations())
+      if (Each.Reg)
+        MF->LiveIns.push_back({Each.Reg});
+    putTogether(B, Value, Where, Parts);
+  };
+  if (!fitsRegisters(Results))
+    Receive({*(ResultAddress = B.create(Pointer))});
+  for_each(Arguments, Receive);
+  OwnStackSize = Places.getStackSize();
+  if (IsVariadic)
+    saveVariadic(B, Places);
+}
+
+void CallLowering::giveBack(Builder &B, const CallResults &Results) {
+  Copies Parts;
+  const Convention &Rules = getResultRules();
+  Assignment Places(Rules, Word.getSizeInBits());
+  for (const CallValue &Each : Results.Values) {
+    if (ResultAddress)
+      B.store(Each.Reg, B.offset(*ResultAddress, static_cast<int64_t>(Each.Offset)),
+              describeAccess(MF->getType(Each.Reg), MinAlign(Results.Alignment, Each.Offset),
+                             Access::Store));
+    else
+      takeApart(B, Each, place(Places, Each, Rules), Parts);
+  }
+  SmallVector<MO, 4> Operands;
+  for (const auto &[At, Part] : Parts) {
+    B.add(COPY, MO::physical(At.Reg, RegState::Define), Part);
+    Operands.push_back(MO::physical(At.Reg, RegState::Implicit));
+  }
+  B.addList(Can.getFacts().Return, Operands);
+}
+
+bool CallLowering::canTailCall(const CallRequest &Request) {
+  if (Request.Tail == CallRequest::Never || !OwnRules ||
+      !Can.getFacts().Calls[true][Request.Callee.isReg()] ||
+      Request.Rules->Preserved != OwnRules->Preserved || !fitsRegisters(Request.Results.Values))
+    return false;
+  Assignment Places(*Request.Rules, Word.getSizeInBits());
+  for (const CallValue &Each : Request.Arguments)
+    if (place(Places, Each, *Request.Rules).How == Placement::Address)
+      return false;
+  return Places.getStackSize() <= (ReusesArgumentSlots ? OwnStackSize : 0);
+}
+
+void CallLowering::adjustStack(Builder &B, Opcode Opc, uint64_t Size) const {
+  const PhysReg Top = Can.getFacts().StackPointer;
+  B.add(Opc, MO::imm(static_cast<int64_t>(Size)), MO::imm(0),
+        MO::physical(Top, RegState::Implicit | RegState::Define | RegState::Dead),
+        MO::physical(Top, RegState::Implicit));
+}
+
+void CallLowering::writeStack(Builder &B, const Copies &Parts, bool IsTail) {
+  std::optional<VReg> Top;
+  for (const auto &[At, Part] : Parts) {
+    if (At.Reg)
+      continue;
+    const LLT Type = MF->getType(Part);
+    if (IsTail) {
+      const uint32_t Object = createFixedObject(At.Bits / 8, At.Offset, false);
+      // The load of an own argument from this place names another object.
+      B.store(Part, getAddressOf(B, Object),
+              describeAccess(Type, MF->StackObjects[Object].Alignment,
+                             Access::Store | Access::Volatile));
+      continue;
+    }
+    if (!Top)
+      Top = B.value(COPY, Pointer, MO::physical(Can.getFacts().StackPointer));
+    Access Slot = describeAccess(Type, MinAlign(At.Offset, getResultRules().StackAlignment),
+                                 Access::Store, Access::Area::OutgoingArguments);
+    Slot.Offset = At.Offset;
+    B.store(Part, B.offset(*Top, At.Offset), Slot);
+  }
+}
+
+MO CallLowering::prepareCallee(Builder &B, MO Callee, Opcode Opc) {
+  if (Callee.isReg()) {
+    const ArrayRef<table::Operand> Wanted = MF->getTarget().getOperands(MF->getTarget().Instrs[Opc]);
+    const RegClassId Class = Wanted.empty() ? 0 : Wanted.front().Class;
+    return MO::use(B.value(COPY, MF->createVReg(MF->getSubtarget().ResolvedClasses[Class]), Callee));
+  }
+  if (!CalleeTag)
+    CalleeTag = MF->internTargetFlags(Can.getFacts().CalleeFlags);
+  Callee.Tag = CalleeTag.value_or(0);
+  return Callee;
+}
+
+MachineInstr &CallLowering::call(Builder &B, const CallRequest &Request) {
+  const TargetFacts &Facts = Can.getFacts();
+  const Convention &Rules = *Request.Rules;
+  const bool IsTail = canTailCall(Request);
+  if (!IsTail && Request.Tail == CallRequest::Always)
+    Refusal = "this guaranteed tail call is not supported";
+
+  // Whatever may itself need a call comes ahead of the frame.
+  Copies Parts;
+  Assignment Places(Rules, Word.getSizeInBits());
+  std::optional<uint32_t> ResultObject;
+  if (!fitsRegisters(Request.Results.Values)) {
+    ResultObject = createObject(Request.Results.Size, Request.Results.Alignment);
+    const CallValue Address = {getAddressOf(B, *ResultObject)};
+    takeApart(B, Address, place(Places, Address, Rules), Parts);
+  }
+  for (const CallValue &Each : Request.Arguments)
+    takeApart(B, Each, place(Places, Each, Rules), Parts);
+  const Opcode Opc = Facts.Calls[IsTail][Request.Callee.isReg()];
+  SmallVector<MO, 16> Operands = {prepareCallee(B, Request.Callee, Opc)};
+
+  if (!IsTail) {
+    adjustStack(B, Facts.OpenCallFrame, Places.getStackSize());
+    Operands.push_back(MO::make(OperandKind::RegMask, MF->internText(Rules.Preserved)));
+  }
+  if (Places.getStackSize() != 0)
+    writeStack(B, Parts, IsTail);
+  const table::Instr &Desc = MF->getTarget().Instrs[Opc];
+  for (const PhysReg Reg : MF->getTarget().getImplicitDefs(Desc))
+    Operands.push_back(MO::physical(Reg, RegState::Implicit | RegState::Define | RegState::Dead));
+  for (const PhysReg Reg : MF->getTarget().getImplicitUses(Desc))
+    Operands.push_back(MO::physical(Reg, RegState::Implicit));
+  for (const auto &[At, Part] : Parts) {
+    if (!At.Reg)
+      continue;
+    B.add(COPY, MO::physical(At.Reg, RegState::Define), Part);
+    Operands.push_back(MO::physical(At.Reg, RegState::Implicit));
+  }
+  if (IsTail)
+    return B.addList(Opc, Operands, Request.Flags);
+
+  Operands.push_back(MO::physical(Facts.StackPointer, RegState::Implicit | RegState::Define));
+  SmallVector<Placement, 2> Returned;
+  Assignment ResultPlaces(getResultRules(), Word.getSizeInBits());
+  for (const CallValue &Each : Request.Results.Values.take_front(ResultObject ? 0 : ~size_t{0}))
+    for (const Location &At :
+         Returned.emplace_back(place(ResultPlaces, Each, getResultRules())).locations())
+      Operands.push_back(MO::physical(At.Reg, RegState::Implicit | RegState::Define));
+  MachineInstr &Call = B.addList(Opc, Operands, Request.Flags);
+  adjustStack(B, Facts.CloseCallFrame, Places.getStackSize());
+
+  for (const auto &[Value, Where] : zip(Request.Results.Values, Returned))
+    putTogether(B, Value, Where, read(B, Value, Where));
+  for (const CallValue &Each : Request.Results.Values.take_front(ResultObject ? ~size_t{0} : 0))
+    B.load(Each.Reg, B.offset(getAddressOf(B, *ResultObject), static_cast<int64_t>(Each.Offset)),
+           describeObject(*ResultObject, MF->getType(Each.Reg), Each.Offset, Access::Load));
+  return Call;
+}
+
+} // namespace tessel::legalize

@@ -1,0 +1,12 @@
+// Loads the constants that would take many instructions to build.
+#pragma once
+
+#include "Builder.h"
+#include "TargetFacts.h"
+
+namespace tessel::legalize {
+
+/// The function must be legal, and stays so.
+void poolConstants(MachineFunction &MF, const TargetFacts &Facts);
+
+} // namespace tessel::legalize

@@ -1,0 +1,175 @@
+// The legalizer's one sweep. It visits definitions before their uses, and what it builds at once.
+//
+// A value that no register holds is never computed. Its definition becomes a note of where its bits
+// are: a G_TRUNC of a wider value, a G_MERGE_VALUES of two halves, or a G_BUILD_VECTOR. Its users
+// look through the note, so an extension or a split that would undo one is not built. Notes die
+// with their last users, and a walk at the end erases them.
+#pragma once
+
+#include "Builder.h"
+#include "Calls/CallLowering.h"
+#include "Capabilities.h"
+#include "ExtensionTrimmer.h"
+
+#include "tessel/Legalize/Legalizer.h"
+#include "tessel/Table/RuleForm.h"
+
+namespace tessel::legalize {
+
+class Driver {
+public:
+  Driver(const Target &TheTarget, const Legalizer &Options);
+
+  llvm::Error run(MachineFunction &Function);
+
+  CombineListener *Listener = nullptr;
+  uint32_t FaultOffset = 0;
+
+private:
+  using Halves = std::pair<VReg, VReg>;
+  using Registers = llvm::SmallVector<VReg, 8>;
+
+  // The sweep: Legalizer.cpp. A `visit` builds with B, and gives true if that replaces MI.
+  void visitRange(MachineInstr *First, const MachineInstr *End);
+  /// Visits what another builder than B has built.
+  void visitBuilt(const Builder &Other);
+  bool visit(MachineInstr &MI);
+  bool visitOperation(MachineInstr &MI);
+  bool shareConstant(const MachineInstr &MI);
+  VReg resolve(VReg Reg) const;
+  void resolveOperands(MachineInstr &MI);
+  /// The users of Old will read New. Gives true.
+  bool replace(VReg Old, VReg New);
+  void updateDebugUses();
+  void eraseDead(llvm::ArrayRef<BlockId> PostOrder);
+  /// Gives false.
+  bool fail(const MachineInstr &MI, const llvm::Twine &Reason = "");
+
+  // Rules: RuleOutput.cpp.
+  bool applyRule(MachineInstr &MI);
+  void buildGeneric(const MachineInstr &Root, form::Action Build);
+  MachineOperand takeLocal(const MachineInstr &Root, form::Expr Local);
+
+  // Extensions, truncations and splits: Resizing.cpp. What they take must have been visited.
+  bool visitConstant(MachineInstr &MI);
+  bool visitUndefined(MachineInstr &MI);
+  bool visitExtension(MachineInstr &MI);
+  bool visitExtensionInPlace(MachineInstr &MI);
+  bool visitTruncation(MachineInstr &MI);
+  bool visitMerge(MachineInstr &MI);
+  bool visitUnmerge(MachineInstr &MI);
+  bool visitField(MachineInstr &MI);
+  bool visitPointerCast(MachineInstr &MI);
+  VReg extend(Opcode Kind, VReg Value, unsigned Bits);
+  VReg extendInPlace(Opcode Kind, VReg Whole, unsigned From);
+  VReg appendFill(Opcode Kind, VReg Low);
+  /// A value of getWholeBits whose low bits are Value.
+  VReg getWhole(VReg Value);
+  Halves split(VReg Whole);
+  VReg merge(VReg Low, VReg High);
+  /// Whether all that can be done to take Value apart is to build an instruction that does.
+  bool isOpaque(VReg Value) const;
+  /// A word, or the power of two above it that has room.
+  unsigned getWholeBits(unsigned Bits) const {
+    return Bits <= WordBits ? WordBits : llvm::bit_ceil(Bits);
+  }
+
+  // Folding.cpp.
+  bool fold(MachineInstr &MI);
+  bool foldWithConstant(MachineInstr &MI, int64_t Right);
+  bool foldCompare(MachineInstr &MI);
+  bool isExtended(Opcode Kind, VReg Whole, unsigned From);
+
+  // Phis, selects and the like, which carry any bits: Carriers.cpp.
+  static bool isCarrier(const MachineInstr &MI);
+  bool visitCarrier(MachineInstr &MI);
+  void reshape(MachineInstr &MI);
+  Builder buildAfter(MachineInstr &Def);
+  void fillCarriers();
+
+  // Accesses.cpp.
+  bool visitLoad(MachineInstr &MI);
+  bool visitStore(MachineInstr &MI);
+  bool isAligned(const MachineMemOperand &Access) const;
+  unsigned getPieceBits(const MachineMemOperand &Access, uint64_t Offset, uint64_t Bits) const;
+  VReg loadPieces(VReg Address, const MachineMemOperand &Access, unsigned Offset, unsigned Bits,
+                  unsigned WholeBits);
+  void storePieces(VReg Whole, VReg Address, const MachineMemOperand &Access, unsigned Offset,
+                   unsigned Bits);
+  void reshapeLoad(MachineInstr &Load);
+
+  // BlockCopies.cpp.
+  bool visitBlockCopy(MachineInstr &MI);
+  bool expandBlockCopy(MachineInstr &MI, uint64_t Size);
+  MachineMemOperand alignObject(VReg Address, MachineMemOperand Access, uint64_t Size);
+
+  // Vectors.cpp.
+  bool scalarize(MachineInstr &MI);
+  bool scalarizeElementwise(MachineInstr &MI);
+  bool scalarizeAccess(MachineInstr &MI);
+  bool scalarizeIndexing(MachineInstr &MI);
+  bool scalarizeShuffle(MachineInstr &MI);
+  bool regroup(MachineInstr &MI);
+  Registers getElements(VReg Vector);
+  bool define(VReg Result, llvm::ArrayRef<VReg> Elements);
+
+  // LibraryCalls.cpp.
+  bool callLibrary(MachineInstr &MI);
+  bool promoteHalves(MachineInstr &MI);
+  bool callSymbol(const MachineInstr &MI, llvm::StringRef Name, llvm::ArrayRef<CallValue> Arguments,
+                  llvm::MutableArrayRef<CallValue> Result);
+
+  // Frames.cpp.
+  bool visitStackOperation(MachineInstr &MI);
+  bool visitJumpTable(MachineInstr &MI);
+
+  unsigned getBits(VReg Reg) const { return MF->getType(Reg).getSizeInBits(); }
+  bool isHeld(VReg Reg) { return Can.getHolders(MF->getInfo(Reg).Shape) != 0; }
+
+  const Legalizer &Options;
+  const TargetDescription &Description;
+  Capabilities Can;
+  CallLowering Calls;
+  ExtensionTrimmer Trimmer;
+  GISelKnownBits KB;
+  /// Hooks are given one, though those that match do not use it.
+  Rewriter Unused;
+  GIMatchTableExecutor Executor;
+
+  MachineFunction *MF = nullptr;
+  const TargetFacts *Facts = nullptr;
+  unsigned WordBits = 0;
+  LLT Word;
+  Builder B;
+  /// Rules that end need no more rewrites than this.
+  size_t RewritesLeft = 0;
+  std::optional<std::string> Fault;
+  const char *FaultLocation = nullptr;
+
+  /// By register, once its definition is gone: the one that takes its place.
+  std::vector<VReg> Replacements;
+  llvm::SmallVector<MachineInstr *, 0> Phis, DebugInstrs;
+  /// By block: the last of the phis and labels that it starts with.
+  std::vector<MachineInstr *> Headers;
+
+  /// Carriers whose results have been reshaped, and whose operands have not. Each has its parts.
+  llvm::SmallVector<llvm::SmallVector<MachineInstr *, 2>, 0> Unfilled;
+
+  struct SharedConstant {
+    int64_t Value = 0;
+    VReg Reg = {};
+    uint32_t Epoch = 0;
+  };
+  /// The constants that this block has had so far are those of the latest epoch.
+  std::array<SharedConstant, 64> Constants = {};
+  uint32_t Epoch = 0;
+  bool SharesConstants = false;
+
+  /// A rule's locals. A new register has only its type until something defines it.
+  llvm::SmallVector<MachineOperand, 32> Locals;
+  llvm::SmallVector<LLT, 32> LocalTypes;
+  /// The first register that the rule at hand has made.
+  uint32_t FirstNew = 0;
+};
+
+} // namespace tessel::legalize

@@ -1,0 +1,218 @@
+"""Runs random programs under QEMU, built once by the plugin and once by SelectionDAG.
+
+  utils/lowering-check ir 1 2000           LLVM IR with odd widths, vectors and floats
+  utils/lowering-check csmith 1 2000       Csmith's C programs
+  utils/lowering-check signatures 1 300    calls between the two builds, in both directions
+
+A seed decides the program and how it is compiled. It exits with 1 if an output differs, if Tessel
+fails or refuses where LLVM does not, or if nothing could be compared.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import random_ir
+import random_signatures
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+RUNTIME = ROOT / "test/RISCV/Inputs/runtime.c"
+# Csmith's minimal runtime needs no C library, but Debian leaves out two of its headers.
+MISSING_HEADERS = {"custom_stdint_x86.h": "#include <stdint.h>\n",
+                   "custom_limits.h": "#include <float.h>\n#include <limits.h>\n"}
+SAME, DIFFERENT, TESSEL_FAILS, LLVM_FAILS = "same", "different", "Tessel fails", "LLVM fails"
+
+
+class Failure(Exception):
+    """A command failed; the text says how."""
+
+
+def run(folder: Path, *command: object, seconds: float = 300) -> str:
+    words = [str(word) for word in command]
+    try:
+        done = subprocess.run(words, cwd=folder, capture_output=True, text=True, errors="replace",
+                              timeout=seconds, check=False)
+    except (subprocess.TimeoutExpired, OSError) as error:
+        raise Failure(f"{words[0]}: {type(error).__name__}") from error
+    if done.returncode != 0:
+        telling = re.search(r".*(error|Bad machine code).*", done.stderr, re.IGNORECASE)
+        raise Failure(f"{words[0]}: {telling[0][:240] if telling else f'status {done.returncode}'}")
+    return done.stdout
+
+
+@dataclass(frozen=True)
+class Variant:
+    bits: int
+    # The letters after `i`, and the longer names.
+    letters: str
+    extensions: tuple[str, ...]
+    abi: str
+    level: str
+    relocation: str
+    code_model: str
+    debug: bool
+
+    @staticmethod
+    def of(seed: int, kind: str) -> Variant:
+        pick = random.Random(f"{kind}{seed}").choice
+        bits = pick([32, 64, 64])
+        letters = pick(["mafdc"] * 4 + ["mafc", "mac", "c"])
+        suffix = pick(["d", "d", "d", "f", ""] if "d" in letters else ["f", ""] if "f" in letters
+                      else ["", "e"] if kind == "signatures" else [""])
+        extensions = pick([(), (), (), ("zba", "zbb", "zbs"), ("zba",), ("zbb",), ("zbkb",),
+                           ("zba", "zbb", "zbs", "zicond"), ("unaligned-scalar-mem",)])
+        extensions += pick([(), (), ("zfh",), ("zfhmin",)]) if "f" in letters else ()
+        return Variant(bits, letters, extensions, ("ilp32" if bits == 32 else "lp64") + suffix,
+                       pick(["0", "s", "2", "2", "2"]), pick(["static", "pic"]),
+                       pick(["small", "medium"]), pick([False, False, True]))
+
+    def __str__(self) -> str:
+        return " ".join(self.llc_flags())
+
+    def clang(self, letters: str = "") -> list[str]:
+        own = "".join(f"_{each}" for each in self.extensions if each.startswith("z"))
+        return ["clang-22", f"--target=riscv{self.bits}-linux-gnu", f"-mabi={self.abi}", "-w",
+                f"-march=rv{self.bits}i{letters or self.letters + own}", "-ffreestanding",
+                "-nostdlibinc", "-fPIC" if self.relocation == "pic" else "-fno-pic"]
+
+    def llc_flags(self) -> list[str]:
+        features = ",".join(f"+{each}" for each in (*self.letters, *self.extensions))
+        return [f"-mtriple=riscv{self.bits}-linux-gnu", f"-mattr={features}",
+                f"-target-abi={self.abi}", "-O0" if self.level == "0" else "-O2",
+                f"-relocation-model={self.relocation}", f"-code-model={self.code_model}"]
+
+    @property
+    def is_hosted(self) -> bool:
+        """Debian has a C library for it. The other runtime emulates Zicond."""
+        return self.abi == "lp64d" and "zicond" not in self.extensions
+
+
+@dataclass
+class Checker:
+    kind: str
+    plugin: Path
+    work: Path
+    lock = threading.Lock()
+
+    def support(self, variant: Variant, source: Path) -> Path:
+        """Compiled once for each ABI."""
+        made = self.work / f"{source.stem}.{variant.abi}.o"
+        with self.lock:
+            if not made.exists():
+                run(self.work, *variant.clang("mac" if variant.abi.endswith("e") else "mafdc_zfh"),
+                    "-O2", "-c", source, "-o", made)
+        return made
+
+    def compile(self, folder: Path, variant: Variant, name: str, way: str) -> str:
+        flags = [f"-load-pass-plugin={self.plugin}", "-verify-machineinstrs"] * (way == "tessel")
+        run(folder, "env", "TESSEL_STRICT=1", "llc-22", *variant.llc_flags(), *flags, "-filetype=obj",
+            f"{name}.ll", "-o", f"{name}.{way}.o")
+        return f"{name}.{way}.o"
+
+    def execute(self, folder: Path, variant: Variant, objects: list[str], seconds: float) -> str:
+        support = [HERE / "builtins.c"] + [HERE / "rounds.c"] * (self.kind == "ir")
+        if self.kind == "ir" and variant.is_hosted:
+            link = ["clang-22", "--target=riscv64-linux-gnu", "-static", "-fuse-ld=lld", "-lm",
+                    "-Wl,--allow-multiple-definition"]
+        else:
+            # A Csmith program calls printf only if it is asked for more than its checksum.
+            link = ["ld.lld-22", "--threads=1", "--defsym=printf=0"]
+            support.append(RUNTIME)
+        run(folder, *link, *objects, *(self.support(variant, each) for each in support), "-o", "run")
+        return run(folder, f"qemu-riscv{variant.bits}", "-cpu",
+                   f"rv{variant.bits},zba=true,zbb=true,zbs=true,zbkb=true,Zfh=true", "run",
+                   seconds=seconds)
+
+    def generate(self, folder: Path, seed: int, variant: Variant) -> list[str]:
+        """The names of the IR files that make the program."""
+        to_ir = [*variant.clang(), f"-O{variant.level}", "-g" if variant.debug else "-g0", "-S",
+                 "-emit-llvm"]
+        if self.kind == "csmith":
+            run(folder, "csmith", "--seed", seed, "--max-funcs", 5, "-o", "program.c")
+            run(folder, *to_ir, "-DCSMITH_MINIMAL", "-DNO_PRINTF", "-I/usr/include/csmith",
+                f"-I{self.work}", "-Wno-implicit-function-declaration", "program.c")
+            return ["program"]
+        if self.kind == "ir":
+            floats = ["half", "float", "double"] + ["fp128"] * variant.is_hosted
+            (folder / "program.ll").write_text(random_ir.generate(
+                seed, variant.bits, floats, variant.is_hosted, "optsize" * (variant.level == "s")))
+            if seed % 3 == 0:
+                run(folder, "opt-22", *variant.llc_flags()[:3], "-passes=instcombine<no-verify-fixpoint>,simplifycfg",
+                    "-S", "program.ll", "-o", "program.ll")
+            return ["program"]
+        for name, text in zip(("callees", "callers"), random_signatures.generate(seed, variant.bits)):
+            (folder / f"{name}.c").write_text(text)
+            ir = run(folder, *to_ir, "-std=c23", f"{name}.c", "-o", "-")
+            if seed % 4 == 0 and variant.bits == 64:
+                ir = re.sub(r"\b(define|declare|call)((?: !dbg !\d+)?(?: dso_local)?)(?= [^@\n]*@fixed)", r"\1\2 fastcc", ir)
+            (folder / f"{name}.ll").write_text(ir)
+        return ["callees", "callers"]
+
+    def judge(self, folder: Path, seed: int, variant: Variant) -> tuple[str, str]:
+        try:
+            names = self.generate(folder, seed, variant)
+            theirs = [self.compile(folder, variant, name, "llvm") for name in names]
+            expected = self.execute(folder, variant, theirs, 0.5 if self.kind == "csmith" else 60)
+        except Failure as failure:
+            return LLVM_FAILS, str(failure)
+        for index, name in enumerate(names):
+            try:
+                ours = self.compile(folder, variant, name, "tessel")
+            except Failure as failure:
+                return TESSEL_FAILS, str(failure)
+            try:
+                found = self.execute(folder, variant, [*theirs[:index], ours, *theirs[index + 1:]], 60)
+            except Failure as failure:
+                return DIFFERENT, str(failure)
+            if found != expected:
+                return DIFFERENT, f"with Tessel's {name}"
+        return SAME, ""
+
+    def check(self, seed: int) -> str:
+        folder = self.work / f"{self.kind}{seed}"
+        folder.mkdir(exist_ok=True)
+        variant = Variant.of(seed, self.kind)
+        verdict, detail = self.judge(folder, seed, variant)
+        if verdict == SAME:
+            shutil.rmtree(folder)
+        else:
+            print(f"seed {seed} ({variant}): {verdict}: {detail}", flush=True)
+        return verdict
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="utils/lowering-check", description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kind", choices=["ir", "csmith", "signatures"])
+    parser.add_argument("first", type=int, help="the first seed")
+    parser.add_argument("last", type=int, nargs="?", help="the last seed (default: the first)")
+    parser.add_argument("--plugin", type=Path, default=ROOT / "build/lib/TesselPlugin.so")
+    parser.add_argument("--keep", type=Path, help="a folder for the files of seeds that fail")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    seeds = range(options.first, (options.first if options.last is None else options.last) + 1)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
+        work = (options.keep or Path(scratch)).resolve()
+        work.mkdir(parents=True, exist_ok=True)
+        for name, text in MISSING_HEADERS.items():
+            (work / name).write_text(text)
+        counts = Counter(pool.map(Checker(options.kind, options.plugin.resolve(), work).check, seeds))
+    print(", ".join(f"{each}: {counts[each]}" for each in (SAME, DIFFERENT, TESSEL_FAILS, LLVM_FAILS)))
+    return 1 if counts[DIFFERENT] or counts[TESSEL_FAILS] or not counts[SAME] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
