@@ -68,7 +68,8 @@ private:
 
 BankId RegBankSelect::Driver::getBankOf(PhysReg Reg) {
   BankId &Known = BanksOfRegisters[Reg];
-  for (const table::DefaultClass &Each : Known ? ArrayRef<table::DefaultClass>() : Description.DefaultClasses)
+  for (const table::DefaultClass &Each :
+       Known ? ArrayRef<table::DefaultClass>() : Description.DefaultClasses)
     if (Description.contains(MF->getSubtarget().ResolvedClasses[Each.Class], Reg))
       return Known = Each.Bank;
   return Known ? Known : Integers;
@@ -100,8 +101,8 @@ void RegBankSelect::Driver::surveyCopy(MachineInstr &Copy) {
   const MO &To = Copy.getOperand(0);
   const MO &From = Copy.getOperand(1);
   if (To.isVirtualReg())
-    define(To.getReg(), From.isPhysicalReg() ? 1U << getBankOf(From.getPhysReg())
-                                             : getHolders(To.getReg()));
+    define(To.getReg(),
+           From.isPhysicalReg() ? 1U << getBankOf(From.getPhysReg()) : getHolders(To.getReg()));
   if (From.isVirtualReg())
     need(Copy, 1, To.isPhysicalReg() ? 1U << getBankOf(To.getPhysReg()) : 0);
 }
@@ -203,8 +204,9 @@ void RegBankSelect::Driver::repair(const Need &Each) {
                         legalize::findDef(*MF, Used, G_FCONSTANT);
   if (User.getOpcode() == COPY && !IsRemade)
     return;
-  Builder B = User.isPhi() ? Builder::onEdge(*MF, User.getOperand(Each.Index + 1).Id, User.getBlock())
-                           : Builder::ahead(*MF, User);
+  Builder B = User.isPhi()
+                  ? Builder::onEdge(*MF, User.getOperand(Each.Index + 1).Id, User.getBlock())
+                  : Builder::ahead(*MF, User);
   const VReg Moved = MF->createGenericVReg(Type, Bank);
   if (IsRemade)
     B.constant(Moved, *legalize::findBits(*MF, Used));

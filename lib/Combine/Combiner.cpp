@@ -31,8 +31,7 @@ class Combiner::Driver {
 public:
   Driver(const Target &TheTarget, GISelKnownBits &KB)
       : Description(TheTarget.getDescription()), Traits(Description), KB(KB),
-        Executor(Description, TheTarget.getHooks(), KB, Unused,
-                 table::Stage::Combine),
+        Executor(Description, TheTarget.getHooks(), KB, Unused, table::Stage::Combine),
         Output(TheTarget, KB, Traits.HasSelectionRules), Changes(Traits), Facts(KB, Changes),
         DistrustsWrapFlags(TheTarget.getKnownBits() &&
                            !TheTarget.getKnownBits()->trustsWrapFlags()) {

@@ -15,7 +15,8 @@ void Surroundings::startFunction(MachineFunction &Function, ArrayRef<BlockId> Re
 
 /// Unreachable code may define a value by way of itself, so no rule is tried there.
 void Surroundings::addAffected(MachineInstr &MI) {
-  if (MF->getTarget().getRoots(table::Stage::Combine, MF->getSubtarget().Mode)[MI.getOpcode()] && IsReachable[MI.getBlock()])
+  if (MF->getTarget().getRoots(table::Stage::Combine, MF->getSubtarget().Mode)[MI.getOpcode()] &&
+      IsReachable[MI.getBlock()])
     Affected.insert(&MI);
 }
 

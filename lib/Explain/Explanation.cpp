@@ -113,9 +113,8 @@ bool Explainer::isWanted(const MachineInstr &MI) const {
     return false;
   const MachineFunction &MF = Matcher->getFunction();
   const auto HasRule = [&] {
-    return any_of(WantedRules, [&](form::Rule Each) {
-      return NaiveMatcher::isCandidate(Each, MI, Running);
-    });
+    return any_of(WantedRules,
+                  [&](form::Rule Each) { return NaiveMatcher::isCandidate(Each, MI, Running); });
   };
   if ((Combining || !Filter.Rules.empty()) && !HasRule())
     return false;

@@ -87,10 +87,12 @@ static constexpr std::array MemoryFlags = {
     FlagName(MachineMemOperand::NonTemporal, "non-temporal"),
     FlagName(MachineMemOperand::Dereferenceable, "dereferenceable"),
     FlagName(MachineMemOperand::Invariant, "invariant")};
-static constexpr std::array SymbolTraits = {
-    FlagName(GlobalTrait::DSOLocal, "dso_local"), FlagName(GlobalTrait::ExternWeak, "extern_weak"),
-    FlagName(GlobalTrait::ThreadLocal, "thread_local"), FlagName(GlobalTrait::Function, "function"),
-    FlagName(GlobalTrait::Declaration, "declaration"), FlagName(GlobalTrait::StaticTLS, "static_tls")};
+static constexpr std::array SymbolTraits = {FlagName(GlobalTrait::DSOLocal, "dso_local"),
+                                            FlagName(GlobalTrait::ExternWeak, "extern_weak"),
+                                            FlagName(GlobalTrait::ThreadLocal, "thread_local"),
+                                            FlagName(GlobalTrait::Function, "function"),
+                                            FlagName(GlobalTrait::Declaration, "declaration"),
+                                            FlagName(GlobalTrait::StaticTLS, "static_tls")};
 
 static std::string printFlags(int64_t Flags, ArrayRef<FlagName> Known) {
   SmallVector<std::string> Parts;

@@ -2,14 +2,14 @@
 
 #include "Origins.h"
 
+#include "llvm/AsmParser/SlotMapping.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/CodeGen/MIRParser/MIParser.h"
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/AsmParser/SlotMapping.h"
-#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -38,7 +38,8 @@ void Emitter::emitFrame() {
       Frame.setObjectAlignment(*Index, Alignment);
   }
   for (const auto &[Id, Bits] : MF.PooledConstants) {
-    const auto *Entry = ConstantInt::get(Type::getInt64Ty(Theirs->getFunction().getContext()), Bits);
+    const auto *Entry =
+        ConstantInt::get(Type::getInt64Ty(Theirs->getFunction().getContext()), Bits);
     const unsigned Index = Theirs->getConstantPool()->getConstantPoolIndex(Entry, Align(8));
     From.Operands.try_emplace(Id, llvm::MachineOperand::CreateCPI(Index, 0));
   }
@@ -92,7 +93,8 @@ llvm::MachineOperand Emitter::exportValue(const MachineOperand &Operand) {
   case OperandKind::SubRegIndex:
     return llvm::MachineOperand::CreateImm(Names.exportSubReg(Operand.getSubReg()));
   case OperandKind::ExternalSymbol:
-    return llvm::MachineOperand::CreateES(Theirs->createExternalSymbolName(MF.getText(Operand.Id).drop_front()));
+    return llvm::MachineOperand::CreateES(
+        Theirs->createExternalSymbolName(MF.getText(Operand.Id).drop_front()));
   case OperandKind::RegMask:
     if (const uint32_t *Mask = Names.findMask(MF.getText(Operand.Id)))
       return llvm::MachineOperand::CreateRegMask(Mask);
@@ -113,8 +115,9 @@ llvm::MachineOperand Emitter::exportValue(const MachineOperand &Operand) {
 [[gnu::always_inline]] inline llvm::MachineOperand
 Emitter::exportOperand(const MachineOperand &Operand) {
   if (Operand.isReg()) {
-    const Register Reg = Operand.isVirtualReg() ? Registers[Operand.Id]
-                                                : Register(Names.exportRegister(Operand.getPhysReg()));
+    const Register Reg = Operand.isVirtualReg()
+                             ? Registers[Operand.Id]
+                             : Register(Names.exportRegister(Operand.getPhysReg()));
     if (!Reg && Operand.isPhysicalReg() && Operand.Id) [[unlikely]]
       lacks("register " + MF.getTarget().getName(NameKind::Register, Operand.Id));
     return exportRegisterOperand(Operand, Reg, Names.exportSubReg(Operand.getSubReg()));
@@ -147,7 +150,8 @@ llvm::MachineMemOperand *Emitter::exportMemory(const MachineMemOperand &Access) 
       : Access.In == Area::JumpTable         ? MachinePointerInfo::getJumpTable(*Theirs)
       : Access.In == Area::GOT               ? MachinePointerInfo::getGOT(*Theirs)
                                              : MachinePointerInfo();
-  return Theirs->getMachineMemOperand(Place, static_cast<llvm::MachineMemOperand::Flags>(Access.Flags),
+  return Theirs->getMachineMemOperand(Place,
+                                      static_cast<llvm::MachineMemOperand::Flags>(Access.Flags),
                                       Type, Align(uint64_t{1} << Access.LogAlign));
 }
 
@@ -185,19 +189,19 @@ void Emitter::emitDebug(const MachineInstr &MI, llvm::MachineBasicBlock &MBB) {
   if (const auto Plain = DIExpression::convertToNonVariadicExpression(Expression))
     Expression = *Plain;
   if (!Record.Detours.empty()) {
-    const auto *Found = find_if(Places, [](const MachineOperand &Each) {
-      return !Each.isPhysicalReg() || Each.Id != 0;
-    });
+    const auto *Found = find_if(
+        Places, [](const MachineOperand &Each) { return !Each.isPhysicalReg() || Each.Id != 0; });
     if (Found != Places.begin() && Found != Places.end())
-      Expression = DIExpression::appendOpsToArg(Expression, Record.Detours[Found - Places.begin() - 1],
-                                                0, /*StackValue=*/true);
+      Expression = DIExpression::appendOpsToArg(
+          Expression, Record.Detours[Found - Places.begin() - 1], 0, /*StackValue=*/true);
     Places = Found == Places.end() ? Places.front() : *Found;
   }
   SmallVector<llvm::MachineOperand, 2> Operands;
   for (const MachineOperand &Each : Places)
     Operands.push_back(exportOperand(Each));
-  const bool IsList = any_of(Expression->expr_ops(),
-                             [](const auto &Each) { return Each.getOp() == dwarf::DW_OP_LLVM_arg; });
+  const bool IsList = any_of(Expression->expr_ops(), [](const auto &Each) {
+    return Each.getOp() == dwarf::DW_OP_LLVM_arg;
+  });
   if (!IsList)
     Operands.truncate(1);
   BuildMI(MBB, MBB.end(), Where,
@@ -205,7 +209,8 @@ void Emitter::emitDebug(const MachineInstr &MI, llvm::MachineBasicBlock &MBB) {
           Record.IsIndirect && !IsList, Operands, Record.Described, Expression);
 }
 
-[[gnu::always_inline]] inline void Emitter::emit(const MachineInstr &MI, llvm::MachineBasicBlock &MBB) {
+[[gnu::always_inline]] inline void Emitter::emit(const MachineInstr &MI,
+                                                 llvm::MachineBasicBlock &MBB) {
   const MCInstrDesc *Desc = Names.exportOpcode(MI.getOpcode());
   if (!Desc) [[unlikely]] {
     Fault = Names.describeMismatch(MI.getOpcode());
@@ -267,7 +272,8 @@ Error Emitter::run(llvm::MachineFunction &Destination, PhysReg RoundingMode) {
   if (!Fault.empty())
     return createStringError(Fault);
   // SelectionDAG would have said the same of a function that is left to it.
-  for (const Instruction *Each : drop_begin(From.Instrs, From.MarkedCalls.empty() ? From.Instrs.size() : 1))
+  for (const Instruction *Each :
+       drop_begin(From.Instrs, From.MarkedCalls.empty() ? From.Instrs.size() : 1))
     if (const auto *Call = dyn_cast<CallInst>(Each))
       diagnoseDontCall(*Call);
   return Error::success();

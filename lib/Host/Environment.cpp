@@ -51,8 +51,8 @@ Expected<Environment> Environment::read(const Triple &Triple, ArrayRef<TargetDef
     return Fault;
   if (Error Fault = readSwitch("TESSEL_COMBINE", Read.Combines))
     return Fault;
-  for (const auto &[Name, IsOn] : {std::pair("TESSEL_STATS", &Read.PrintsStats),
-                                   {"TESSEL_STRICT", &Read.IsStrict}})
+  for (const auto &[Name, IsOn] :
+       {std::pair("TESSEL_STATS", &Read.PrintsStats), {"TESSEL_STRICT", &Read.IsStrict}})
     if (Error Fault = readSwitch(Name, *IsOn))
       return Fault;
   return Read;

@@ -44,7 +44,8 @@ Obstacle FunctionLowering::blame(Error Fault, uint32_t SourceOffset) const {
   return {toString(std::move(Fault)), Source ? Source->getDebugLoc() : DebugLoc()};
 }
 
-std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function, const Analyses &Known) {
+std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function,
+                                              const Analyses &Known) {
   if (Error Fault = prepare(Function))
     return blame(std::move(Fault));
   MachineFunction &MF = Work->MF;
@@ -64,7 +65,8 @@ std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function, c
     return blame(std::move(Fault), Legalize.getFaultOffset());
   Banks.run(MF);
   if (Error Fault = Selector.run(MF))
-    return blame(std::move(Fault), Selector.getUnmatched() ? Selector.getUnmatched()->SourceOffset : 0);
+    return blame(std::move(Fault),
+                 Selector.getUnmatched() ? Selector.getUnmatched()->SourceOffset : 0);
   if (Error Fault = Work->Out.run(Function, Work->In.getFacts().RoundingMode))
     return blame(std::move(Fault));
   Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);

@@ -77,7 +77,8 @@ static std::optional<StringRef> getOption(const llvm::MachineFunction &Source, S
   if (Name == "code-model")
     return CodeModelNames[TM.getCodeModel()];
   if (Name == "target-abi") {
-    const auto *Flag = dyn_cast_or_null<MDString>(Source.getFunction().getParent()->getModuleFlag(Name));
+    const auto *Flag =
+        dyn_cast_or_null<MDString>(Source.getFunction().getParent()->getModuleFlag(Name));
     return Flag ? Flag->getString() : TM.Options.MCOptions.getABIName();
   }
   if (Name == "O")

@@ -22,7 +22,8 @@ public:
   static inline char ID = 0;
 
   LoweringPass(std::shared_ptr<Compilation> Shared, CodeGenOptLevel Level)
-      : MachineFunctionPass(ID), Shared(std::move(Shared)), Optimizes(Level != CodeGenOptLevel::None) {}
+      : MachineFunctionPass(ID), Shared(std::move(Shared)),
+        Optimizes(Level != CodeGenOptLevel::None) {}
 
   StringRef getPassName() const override { return "Tessel lowering"; }
 

@@ -49,8 +49,8 @@ constexpr bool isCarried(Opcode Opc) {
 exportRegisterOperand(const MachineOperand &Operand, llvm::Register Reg, unsigned SubReg) {
   const auto Is = [&](unsigned Flag) { return (Operand.Flags & Flag) != 0; };
   return llvm::MachineOperand::CreateReg(Reg, Is(RegState::Define), Is(RegState::Implicit),
-                                         Is(RegState::Kill), Is(RegState::Dead), Is(RegState::Undef),
-                                         Is(RegState::EarlyClobber), SubReg);
+                                         Is(RegState::Kill), Is(RegState::Dead),
+                                         Is(RegState::Undef), Is(RegState::EarlyClobber), SubReg);
 }
 
 inline bool isBFloat(const llvm::Value *Checked) {

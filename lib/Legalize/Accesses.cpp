@@ -32,16 +32,59 @@ VReg Driver::loadPieces(VReg Address, const MachineMemOperand &Access, unsigned 
     return Bits > Half ? merge(Low, loadPieces(Address, Access, Offset + Half, Bits - Half, Half))
                        : appendFill(G_ANYEXT, Low);
   }
-  VReg Value = {};
-  for (unsigned Done = 0, Size = 0; Done != Bits; Done += Size) {
+  Pieces Loaded;
+  for (unsigned Done = 0; Done != Bits; Done += Loaded.back().Bits) {
     const unsigned Byte = (Offset + Done) / 8;
-    Size = getPieceBits(Access, Byte, Bits - Done);
-    const VReg Piece = B.load(Word, B.offset(Address, Byte),
-                              getPiece(Access, Byte, LLT::scalar(Size)),
-                              Size == Bits ? G_LOAD : G_ZEXTLOAD);
-    Value = Done == 0 ? Piece : B.binary(G_OR, B.withConstant(G_SHL, Piece, Done), Value);
+    const unsigned Size = getPieceBits(Access, Byte, Bits - Done);
+    Loaded.push_back(
+        {B.load(Word, B.offset(Address, Byte), getPiece(Access, Byte, LLT::scalar(Size)),
+                Size == Bits ? G_LOAD : G_ZEXTLOAD),
+         Size});
   }
+  return join(Loaded);
+}
+
+/// A chain needs fewer registers than a tree, however LLVM's scheduler orders it.
+VReg Driver::join(const Pieces &Parts) {
+  VReg Value = Parts.back().Reg;
+  for (const Piece &Each : drop_begin(reverse(Parts)))
+    Value = B.binary(G_OR, B.withConstant(G_SHL, Value, Each.Bits), Each.Reg);
+  if (Parts.size() != 1)
+    Joined[indexOf(Value)] = Parts;
   return Value;
+}
+
+/// Whether the next store takes Value a byte at a time.
+bool Driver::isStoredByBytes(VReg Value, const MachineInstr &From) const {
+  constexpr unsigned MaxDistance = 8;
+  unsigned Distance = 0;
+  for (const MachineInstr *MI = &From; MI && Distance != MaxDistance; MI = MI->getNext()) {
+    if (MI->getOpcode() == G_STORE && MI->getReg(0) == Value)
+      return getPieceBits(MF->getMemOperands(*MI).front(), 0, WordBits) == 8;
+    Distance += !MF->getDesc(*MI).is(table::IsDebug);
+  }
+  return false;
+}
+
+/// Bytes that are loaded or stored one by one change places for nothing.
+bool Driver::swapLooseBytes(MachineInstr &MI) {
+  const VReg Result = MI.getReg(0);
+  const unsigned Bits = getBits(Result);
+  if (Bits > WordBits)
+    return false;
+  const MachineInstr *Note = findDef(*MF, MI.getReg(1), G_TRUNC);
+  Pieces Bytes = Joined.lookup(indexOf((Note ? *Note : MI).getReg(1)));
+  if (8 * Bytes.size() != Bits || any_of(Bytes, [](const Piece &Each) { return Each.Bits != 8; })) {
+    if (MF->getInfo(Result).NumUses != 1 || !isStoredByBytes(Result, MI))
+      return false;
+    Bytes.clear();
+    const VReg Whole = B.resize(G_ANYEXT, MI.getReg(1), WordBits);
+    while (8 * Bytes.size() != Bits)
+      Bytes.push_back(
+          {B.withConstant(G_AND, B.withConstant(G_LSHR, Whole, 8 * std::ssize(Bytes)), 0xff), 8});
+  }
+  std::ranges::reverse(Bytes);
+  return replace(Result, B.resize(G_ANYEXT, join(Bytes), Bits));
 }
 
 void Driver::storePieces(VReg Whole, VReg Address, const MachineMemOperand &Access, unsigned Offset,
@@ -53,11 +96,15 @@ void Driver::storePieces(VReg Whole, VReg Address, const MachineMemOperand &Acce
       storePieces(Parts[1], Address, Access, Offset + Half, Bits - Half);
     return;
   }
+  const Pieces Parts = Joined.lookup(indexOf(Whole));
+  ArrayRef<Piece> Left = Parts;
   for (unsigned Done = 0, Size = 0; Done != Bits; Done += Size) {
     const unsigned Byte = (Offset + Done) / 8;
     Size = getPieceBits(Access, Byte, Bits - Done);
-    const VReg Piece = Done == 0 ? Whole : B.withConstant(G_LSHR, Whole, Done);
-    B.store(Piece, B.offset(Address, Byte), getPiece(Access, Byte, LLT::scalar(Size)));
+    // What was loaded in such pieces need not be joined and taken apart again.
+    Left = !Left.empty() && Left.front().Bits == Size ? Left : ArrayRef<Piece>();
+    const VReg Part = Left.empty() ? B.withConstant(G_LSHR, Whole, Done) : Left.consume_front().Reg;
+    B.store(Part, B.offset(Address, Byte), getPiece(Access, Byte, LLT::scalar(Size)));
   }
 }
 
@@ -81,14 +128,15 @@ void Driver::reshapeLoad(MachineInstr &Load) {
 
 bool Driver::visitLoad(MachineInstr &MI) {
   if (isAligned(MF->getMemOperands(MI).front()) && Can.isSelectable(MI))
-    return false;
-  const MachineMemOperand Access = MF->getMemOperands(MI).front();
+    return BlockHasCopy && forwardStore(MI);
+  MachineMemOperand Access = MF->getMemOperands(MI).front();
   const LLT Type = MF->getType(MI.getReg(0));
   const unsigned Bits = Access.MemoryType.getSizeInBits();
   if (Bits == 0 || (Access.isAtomic() && (Bits > WordBits || !isAligned(Access))) ||
       (Type == Word && MI.getOpcode() == G_LOAD && getPieceBits(Access, 0, Bits) == Bits &&
        Bits >= 8))
     return fail(MI);
+  Access = alignObject(MI.getReg(1), Access, alignTo(Bits, 8) / 8);
   VReg Value = loadPieces(MI.getReg(1), Access, 0, alignTo(Bits, 8), getWholeBits(Bits));
   if (MI.getOpcode() != G_LOAD)
     Value = B.resize(G_ANYEXT, Value, Bits);
@@ -113,11 +161,12 @@ bool Driver::visitStore(MachineInstr &MI) {
   const bool IsInHalves =
       findDef(*MF, MI.getReg(0), G_MERGE_VALUES) || findDef(*MF, MI.getReg(0), G_FCONSTANT);
   if (Bits % 8 == 0 && isAligned(Described) && !IsInHalves && Can.isSelectable(MI))
-    return false;
+    return Options.Optimizes && Source == G_CONSTANT && mergeStore(MI);
 
-  const MachineMemOperand Access = Described;
+  const MachineMemOperand Access = alignObject(MI.getReg(1), Described, alignTo(Bits, 8) / 8);
   if (Bits == 0 || (Access.isAtomic() && (Bits > WordBits || !isAligned(Access))) ||
-      (getBits(MI.getReg(0)) == WordBits && Bits % 8 == 0 && getPieceBits(Access, 0, Bits) == Bits))
+      (getBits(MI.getReg(0)) == WordBits && Bits % 8 == 0 &&
+       getPieceBits(Described, 0, Bits) == Bits))
     return fail(MI);
   VReg Value = B.asInteger(MI.getReg(0));
   // Whoever loads it may take the rest of its last byte to be zero.

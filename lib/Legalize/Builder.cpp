@@ -90,15 +90,13 @@ SmallVector<VReg, 4> Builder::unmerge(VReg Whole, LLT Part) {
 VReg Builder::offset(VReg Address, int64_t Bytes) {
   if (Bytes == 0)
     return Address;
-  if (const MachineInstr *Sum = findDef(*MF, Address, G_PTR_ADD)) {
-    // A large offset is in a register, which all the pieces of an access had better share.
-    constexpr unsigned SmallBits = 12;
-    if (const MO *Earlier = findConstant(*MF, Sum->getReg(2));
-        Earlier && isInt<SmallBits>(Earlier->Value) && isInt<SmallBits>(Bytes) &&
-        isInt<SmallBits>(Earlier->Value + Bytes)) {
-      Address = Sum->getReg(1);
-      Bytes += Earlier->Value;
-    }
+  // A large offset is in a register, which all the pieces of an access had better share.
+  constexpr unsigned OffsetBits = 12;
+  if (const auto [Base, Earlier] = splitAddress(*MF, Address);
+      Earlier != 0 && MF->getVRegDef(Address)->getBlock() == Block && isInt<OffsetBits>(Bytes) &&
+      isInt<OffsetBits>(Earlier + Bytes)) {
+    Address = Base;
+    Bytes += Earlier;
   }
   return binary(G_PTR_ADD, Address, constant(MF->getType(Address).getShape(), Bytes));
 }

@@ -110,6 +110,14 @@ public:
   MachineInstr *First = nullptr;
 };
 
+/// The comparison of integers that gives the other answer.
+constexpr CmpPredicate invert(CmpPredicate Pred) {
+  const auto Number = static_cast<unsigned>(Pred);
+  constexpr auto FirstOrder = static_cast<unsigned>(CmpPredicate::ICMP_UGT);
+  return static_cast<CmpPredicate>(Number < FirstOrder ? Number ^ 1
+                                                       : ((Number - FirstOrder) ^ 3) + FirstOrder);
+}
+
 /// An access of Type's size. Flags says which way it goes.
 MachineMemOperand describeAccess(LLT Type, uint64_t Alignment, unsigned Flags,
                                  MachineMemOperand::Area In = MachineMemOperand::Area::Unknown);
@@ -132,6 +140,14 @@ std::optional<llvm::APInt> findBits(const MachineFunction &MF, VReg Reg);
 inline MachineInstr *findDef(const MachineFunction &MF, VReg Reg, Opcode Opc) {
   MachineInstr *Def = MF.getVRegDef(Reg);
   return Def && Def->getOpcode() == Opc ? Def : nullptr;
+}
+
+/// What an address adds a constant of 32 bits to, and that constant; or else itself and zero.
+inline std::pair<VReg, int64_t> splitAddress(const MachineFunction &MF, VReg Address) {
+  const MachineInstr *Sum = findDef(MF, Address, TargetOpcode::G_PTR_ADD);
+  const MachineOperand *Offset = Sum ? findConstant(MF, Sum->getReg(2)) : nullptr;
+  return Offset && llvm::isInt<32>(Offset->Value) ? std::pair(Sum->getReg(1), Offset->Value)
+                                                  : std::pair(Address, int64_t{0});
 }
 
 } // namespace tessel::legalize

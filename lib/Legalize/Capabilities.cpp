@@ -57,9 +57,8 @@ VReg Capabilities::createUnknown(LLT Type) {
 
 bool Capabilities::matches(MachineInstr &Probe) {
   const GIMatchTableExecutor::Match Found = Selector.match(Probe);
-  return Found && none_of(form::Rule(Target, Found.getRule()).actions(), [](form::Action Each) {
-           return Each.kind() == bytecode::Op::Refuse;
-         });
+  return Found && none_of(form::Rule(Target, Found.getRule()).actions(),
+                          [](form::Action Each) { return Each.kind() == bytecode::Op::Refuse; });
 }
 
 /// Candidates has an entry for each register of Probe.
@@ -138,9 +137,10 @@ Capabilities::Answer Capabilities::ask(const MachineInstr &MI, uint64_t Key) {
       if (Each.isVirtualReg())
         Each = MachineOperand::make(Each.Kind, indexOf(createUnknown(MF->getType(Each.getReg()))),
                                     0, Each.Flags & RegState::Define);
-    Found = tryBanks(Builder(*Scratch, 0).addList(MI.getOpcode(), Operands, 0,
-                                                  Scratch->addMemOperands(MF->getMemOperands(MI))),
-                     Candidates);
+    Found = tryBanks(
+        Builder(*Scratch, 0)
+            .addList(MI.getOpcode(), Operands, 0, Scratch->addMemOperands(MF->getMemOperands(MI))),
+        Candidates);
   }
   Found.Key = Key;
   return Now->Answers[Key] = Found;

@@ -29,6 +29,13 @@ private:
   using Halves = std::pair<VReg, VReg>;
   using Registers = llvm::SmallVector<VReg, 8>;
 
+  struct Piece {
+    VReg Reg;
+    unsigned Bits;
+  };
+  /// From low to high. Each is extended with zeros.
+  using Pieces = llvm::SmallVector<Piece, 8>;
+
   // The sweep: Legalizer.cpp. A `visit` builds with B, and gives true if that replaces MI.
   void visitRange(MachineInstr *First, const MachineInstr *End);
   /// Visits what another builder than B has built.
@@ -77,8 +84,11 @@ private:
   // Folding.cpp.
   bool fold(MachineInstr &MI);
   bool foldWithConstant(MachineInstr &MI, int64_t Right);
+  void compareUnextended(MachineInstr &MI, int64_t Constant);
   bool foldCompare(MachineInstr &MI);
-  bool isExtended(Opcode Kind, VReg Whole, unsigned From);
+  /// A register that has Whole extended from so many bits, if no instruction has to be added here.
+  std::optional<VReg> findExtended(Opcode Kind, VReg Whole, unsigned From);
+  std::optional<VReg> extendLoad(Opcode Kind, MachineInstr &Load, unsigned From);
 
   // Phis, selects and the like, which carry any bits: Carriers.cpp.
   static bool isCarrier(const MachineInstr &MI);
@@ -97,6 +107,14 @@ private:
   void storePieces(VReg Whole, VReg Address, const MachineMemOperand &Access, unsigned Offset,
                    unsigned Bits);
   void reshapeLoad(MachineInstr &Load);
+  VReg join(const Pieces &Parts);
+  bool isStoredByBytes(VReg Value, const MachineInstr &From) const;
+  bool swapLooseBytes(MachineInstr &MI);
+
+  // NearbyStores.cpp.
+  bool forwardStore(MachineInstr &Load);
+  bool mergeStore(MachineInstr &MI);
+  bool mergeStores(MachineInstr &Low, MachineInstr &High, unsigned Bits);
 
   // BlockCopies.cpp.
   bool visitBlockCopy(MachineInstr &MI);
@@ -155,6 +173,9 @@ private:
   /// Carriers whose results have been reshaped, and whose operands have not. Each has its parts.
   llvm::SmallVector<llvm::SmallVector<MachineInstr *, 2>, 0> Unfilled;
 
+  /// By register: the pieces that a word was put together from.
+  llvm::DenseMap<uint32_t, Pieces> Joined;
+
   struct SharedConstant {
     int64_t Value = 0;
     VReg Reg = {};
@@ -164,6 +185,8 @@ private:
   std::array<SharedConstant, 64> Constants = {};
   uint32_t Epoch = 0;
   bool SharesConstants = false;
+  /// Only after that is there anything to forward that LLVM's optimizer has not.
+  bool BlockHasCopy = false;
 
   /// A rule's locals. A new register has only its type until something defines it.
   llvm::SmallVector<MachineOperand, 32> Locals;

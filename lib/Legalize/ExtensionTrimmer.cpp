@@ -10,6 +10,9 @@ namespace tessel::legalize {
 using namespace TargetOpcode;
 using MO = MachineOperand;
 
+/// Most processors take such a constant within an instruction.
+constexpr unsigned SmallBits = 12;
+
 ExtensionTrimmer::Value &ExtensionTrimmer::get(VReg Reg) {
   while (Values.size() <= indexOf(Reg)) [[unlikely]]
     Values.push_back({.Replacement = VReg(Values.size())});
@@ -39,6 +42,21 @@ ExtensionTrimmer::asExtension(const MachineInstr &MI) const {
   Read.Demanded = Bits;
   if (std::exchange(Read.IsPassedOn, false))
     Raised.push_back(Reg);
+}
+
+/// One operand of an AND that has zeros above masks the other.
+bool ExtensionTrimmer::passOnToMasked(const MachineInstr &And, unsigned Bits) {
+  for (const unsigned Index : {1, 2}) {
+    const VReg Other = And.getReg(3 - Index);
+    if (!findDef(*MF, And.getReg(Index), G_AND) || Other == And.getReg(Index))
+      continue;
+    if (const unsigned Width = measureWidths(*MF, *Facts, Other, 1).Unsigned; Width < Bits) {
+      demand(And.getReg(Index), Width);
+      demand(Other, Bits);
+      return true;
+    }
+  }
+  return false;
 }
 
 void ExtensionTrimmer::passOn(const MachineInstr &MI) {
@@ -73,6 +91,8 @@ void ExtensionTrimmer::passOn(const MachineInstr &MI) {
   case G_AND:
     if (const MO *Mask = findConstant(*MF, MI.getReg(2)))
       Bits = std::min<unsigned>(Bits, bit_width<uint64_t>(Mask->Value));
+    else if (passOnToMasked(MI, Bits))
+      return;
     break;
   case G_SHL:
     Bits -= std::min(Bits, GetAmount().value_or(0));
@@ -241,6 +261,19 @@ bool ExtensionTrimmer::extendSources(VReg Reg, Extension Wanted) {
   return true;
 }
 
+/// The bits of a constant that no user sees may as well be those that make it small.
+bool ExtensionTrimmer::shrinkConstant(MachineInstr &MI) {
+  const unsigned Demanded = get(MI.getReg(0)).Demanded;
+  const MO *Constant = MI.getOpcode() == G_FREEZE ? nullptr : findConstant(*MF, MI.getReg(2));
+  if (!Constant || Demanded == 0 || Demanded == WordBits)
+    return false;
+  const int64_t Shrunk = SignExtend64(Constant->Value, Demanded);
+  if (!isInt<SmallBits>(Shrunk) && (isInt<32>(Constant->Value) || !isInt<32>(Shrunk)))
+    return false;
+  MF->setOperand(MI, 2, MO::use(Builder::ahead(*MF, MI).constant(LLT::scalar(WordBits), Shrunk)));
+  return true;
+}
+
 void ExtensionTrimmer::renameUses() {
   for (const MachineBasicBlock &Block : MF->blocks()) {
     for (MachineInstr &MI : Block) {
@@ -270,6 +303,7 @@ void ExtensionTrimmer::run(MachineFunction &Function, const TargetFacts &Known,
     Each = {.Replacement = VReg(Index)};
   Places.resize(PostOrder.size());
   Extensions.clear();
+  WithLargeConstants.clear();
   Search = 0;
   for (const auto [Place, Block] : enumerate(PostOrder)) {
     Places[Block] = Place;
@@ -277,6 +311,10 @@ void ExtensionTrimmer::run(MachineFunction &Function, const TargetFacts &Known,
       passOn(*MI);
       if (asExtension(*MI) && !Function.getInfo(MI->getReg(0)).Class)
         Extensions.push_back(MI);
+      if (is_contained<Opcode>({G_ADD, G_MUL, G_AND, G_OR, G_XOR}, MI->getOpcode()))
+        if (const MO *Constant = findConstant(Function, MI->getReg(2));
+            Constant && !isInt<SmallBits>(Constant->Value))
+          WithLargeConstants.push_back(MI);
     }
   }
   settleDemands();
@@ -296,12 +334,13 @@ void ExtensionTrimmer::run(MachineFunction &Function, const TargetFacts &Known,
       Drop(*MI);
   for (MachineInstr *MI : reverse(Extensions)) {
     const std::optional<Extension> Wanted = asExtension(*MI);
-    if (!Wanted ||
-        (Wanted->Kind == G_ZEXT && !isMask_64(findConstant(*MF, MI->getReg(2))->Value)))
+    if (!Wanted || (Wanted->Kind == G_ZEXT && !isMask_64(findConstant(*MF, MI->getReg(2))->Value)))
       continue;
     if (extendSources(resolve(MI->getReg(1)), *Wanted))
       Drop(*MI);
   }
+  for (MachineInstr *MI : WithLargeConstants)
+    HasChanged |= shrinkConstant(*MI);
   if (HasChanged)
     renameUses();
 }

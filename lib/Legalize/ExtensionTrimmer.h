@@ -1,7 +1,8 @@
 // Drops the extensions that widening leaves, by looking at the whole function.
 //
 // An extension is needless if no user reads the bits that it fills. It also is if those bits can be
-// had for nothing where its operand is made. Take a loop that counts in 32 bits on a 64-bit machine:
+// had for nothing where its operand is made. Take a loop that counts in 32 bits on a 64-bit
+// machine:
 //
 //   %i = G_PHI 0, %next;  %next = G_ADD %i, 1;  %wide = G_SEXT_INREG %next, 32;  G_ICMP %i, ...
 //
@@ -49,12 +50,14 @@ private:
   std::optional<Extension> asExtension(const MachineInstr &MI) const;
   void demand(VReg Reg, unsigned Bits);
   void passOn(const MachineInstr &MI);
+  bool passOnToMasked(const MachineInstr &And, unsigned Bits);
   void settleDemands();
   bool canExtend(VReg Reg, Extension Wanted);
   bool canExtendOperand(MachineInstr &User, unsigned Index, Extension Wanted);
   bool entersLoop(const MachineInstr &Phi, unsigned Index) const;
   void apply(Edit Each, Extension Wanted);
   bool extendSources(VReg Reg, Extension Wanted);
+  bool shrinkConstant(MachineInstr &MI);
   void renameUses();
   Value &get(VReg Reg);
   VReg resolve(VReg Reg);
@@ -65,7 +68,7 @@ private:
   std::vector<Value> Values;
   /// By block: its place in the post-order.
   std::vector<uint32_t> Places;
-  llvm::SmallVector<MachineInstr *, 0> Extensions;
+  llvm::SmallVector<MachineInstr *, 0> Extensions, WithLargeConstants;
   llvm::SmallVector<VReg, 0> Raised, Reached;
   llvm::SmallVector<Edit, 0> Edits;
   uint32_t Search = 0;

@@ -10,19 +10,51 @@ namespace tessel::legalize {
 using namespace TargetOpcode;
 using MO = MachineOperand;
 
-/// A load whose upper bits nothing has relied on so far is told to fill them.
-bool Driver::isExtended(Opcode Kind, VReg Whole, unsigned From) {
-  if (MachineInstr *Load = findDef(*MF, Whole, G_LOAD)) {
-    const MachineMemOperand &Access = MF->getMemOperands(*Load).front();
-    if (Access.MemoryType.getSizeInBits() != From)
-      return false;
-    MF->setOpcode(*Load, Kind == G_SEXT ? G_SEXTLOAD : G_ZEXTLOAD);
-    if (Can.isSelectable(*Load))
-      return true;
-    MF->setOpcode(*Load, G_LOAD);
-    return false;
+/// A load whose upper bits nothing has relied on so far is told to fill them. One that is wanted
+/// both ways fills them in the way that would cost more to add afterwards.
+std::optional<VReg> Driver::extendLoad(Opcode Kind, MachineInstr &Load, unsigned From) {
+  const Opcode Old = Load.getOpcode();
+  const Opcode New = Kind == G_SEXT ? G_SEXTLOAD : G_ZEXTLOAD;
+  const VReg Result = Load.getReg(0);
+  if (MF->getMemOperands(Load).front().MemoryType.getSizeInBits() != From)
+    return std::nullopt;
+  const bool IsDearer = Kind == G_SEXT ? From == 8 : From == Facts->FreeSignExtension;
+  if (Old == New || (Old != G_LOAD && !(IsDearer && Options.Optimizes)))
+    return Old == New ? std::optional(Result) : std::nullopt;
+  MF->setOpcode(Load, New);
+  if (!Can.isSelectable(Load)) {
+    MF->setOpcode(Load, Old);
+    return std::nullopt;
   }
-  return measureWidths(*MF, *Facts, Whole).fits(Kind, From);
+  if (Old == G_LOAD)
+    return Result;
+  Builder After = Builder::after(*MF, Load);
+  MF->setOperand(Load, 0, MO::def(After.create(Word)));
+  if (Kind == G_SEXT)
+    After.value(G_AND, Result, Load.getReg(0),
+                After.constant(Word, maskTrailingOnes<uint64_t>(From)));
+  else
+    After.value(G_SEXT_INREG, Result, Load.getReg(0), MO::imm(From));
+  return Load.getReg(0);
+}
+
+std::optional<VReg> Driver::findExtended(Opcode Kind, VReg Whole, unsigned From) {
+  MachineInstr *Def = MF->getVRegDef(Whole);
+  if (!Def || MF->getType(Whole) != Word)
+    return std::nullopt;
+  if (Def->getOpcode() >= G_LOAD && Def->getOpcode() <= G_ZEXTLOAD)
+    if (const std::optional<VReg> Loaded = extendLoad(Kind, *Def, From))
+      return Loaded;
+  if (measureWidths(*MF, *Facts, Whole).fits(Kind, From))
+    return Whole;
+  // The other extension of a value that has this one.
+  const MO *Mask = Def->getOpcode() == G_AND ? findConstant(*MF, Def->getReg(2)) : nullptr;
+  const bool KeepsBits = Mask
+                             ? countr_one<uint64_t>(Mask->Value) >= static_cast<int>(From)
+                             : Def->getOpcode() == G_SEXT_INREG && Def->getOperand(2).Value >= From;
+  if (KeepsBits && measureWidths(*MF, *Facts, Def->getReg(1)).fits(Kind, From))
+    return Def->getReg(1);
+  return std::nullopt;
 }
 
 static bool holds(CmpPredicate Pred, int64_t Left, int64_t Right) {
@@ -42,6 +74,19 @@ static bool holds(CmpPredicate Pred, int64_t Left, int64_t Right) {
   // clang-format on
 }
 
+/// Both extensions keep the unsigned order, and agree on a constant that is small enough. So a
+/// value that has one of them does not need the other.
+void Driver::compareUnextended(MachineInstr &MI, int64_t Constant) {
+  const MachineInstr *Def = MF->getVRegDef(MI.getReg(2));
+  const MO *Mask = Def && Def->getOpcode() == G_AND ? findConstant(*MF, Def->getReg(2)) : nullptr;
+  if (Mask ? !isMask_64(Mask->Value) : !Def || Def->getOpcode() != G_SEXT_INREG)
+    return;
+  const unsigned From = Mask ? countr_one<uint64_t>(Mask->Value) : Def->getOperand(2).Value;
+  if (From > 1 && isUIntN(From - 1, Constant) &&
+      measureWidths(*MF, *Facts, Def->getReg(1)).fits(Mask ? G_SEXT : G_ZEXT, From))
+    MF->setOperand(MI, 2, MO::use(Def->getReg(1)));
+}
+
 bool Driver::foldCompare(MachineInstr &MI) {
   const CmpPredicate Pred = MI.getOperand(1).getPredicate();
   const MO *Left = findConstant(*MF, MI.getReg(2));
@@ -49,6 +94,16 @@ bool Driver::foldCompare(MachineInstr &MI) {
   const auto Become = [&](bool Value) { return replace(MI.getReg(0), B.constant(Word, Value)); };
   if (Left && Right)
     return Become(holds(Pred, Left->Value, Right->Value));
+  if (const MachineInstr *Inner = findDef(*MF, MI.getReg(2), G_ICMP);
+      Inner && Right && Right->Value == 0 && Pred <= CmpPredicate::ICMP_NE) {
+    if (Pred == CmpPredicate::ICMP_NE)
+      return replace(MI.getReg(0), MI.getReg(2));
+    B.value(G_ICMP, MI.getReg(0), MO::predicate(invert(Inner->getOperand(1).getPredicate())),
+            Inner->getReg(2), Inner->getReg(3));
+    return true;
+  }
+  if (Right && Pred <= CmpPredicate::ICMP_ULE)
+    compareUnextended(MI, Right->Value);
   if (MI.getReg(2) == MI.getReg(3))
     return Become(holds(Pred, 0, 0));
   if (Right && Right->Value == 0 &&
@@ -89,17 +144,18 @@ bool Driver::foldWithConstant(MachineInstr &MI, int64_t Right) {
     return replace(Result, Opc == G_AND ? Left : MI.getReg(2));
   if (Right == 1 && IsProduct)
     return replace(Result, Opc == G_MUL ? Left : B.constant(Word, 0));
-  if (Opc == G_AND && isMask_64(Right) && isExtended(G_ZEXT, Left, countr_one<uint64_t>(Right)))
-    return replace(Result, Left);
-  return false;
+  const std::optional<VReg> Masked = Opc == G_AND && isMask_64(Right)
+                                         ? findExtended(G_ZEXT, Left, countr_one<uint64_t>(Right))
+                                         : std::nullopt;
+  return Masked && replace(Result, *Masked);
 }
 
 bool Driver::fold(MachineInstr &MI) {
   const Opcode Opc = MI.getOpcode();
   if (Opc == G_ICMP)
     return getBits(MI.getReg(0)) == WordBits && foldCompare(MI);
-  const bool Commutes = Opc == G_ADD || Opc == G_MUL || Opc == G_AND || Opc == G_OR ||
-                        Opc == G_XOR || Opc == G_UMULH;
+  const bool Commutes =
+      Opc == G_ADD || Opc == G_MUL || Opc == G_AND || Opc == G_OR || Opc == G_XOR || Opc == G_UMULH;
   const bool IsShift = Opc == G_SHL || Opc == G_LSHR || Opc == G_ASHR;
   if ((!Commutes && !IsShift && Opc != G_SUB && Opc != G_PTR_ADD) ||
       getBits(MI.getReg(0)) != WordBits)

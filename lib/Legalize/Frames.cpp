@@ -35,7 +35,8 @@ bool Driver::visitJumpTable(MachineInstr &MI) {
   const LLT Entry = Kind == "block-address" ? Word : LLT::scalar(32);
   const unsigned Size = Entry.getSizeInBits() / 8;
   const VReg Table = MI.getReg(0);
-  const VReg Offset = B.withConstant(G_SHL, B.resize(G_ZEXT, MI.getReg(2), WordBits), Log2_32(Size));
+  const VReg Offset =
+      B.withConstant(G_SHL, B.resize(G_ZEXT, MI.getReg(2), WordBits), Log2_32(Size));
   const VReg Loaded = B.load(
       Entry, B.binary(G_PTR_ADD, Table, Offset),
       describeAccess(Entry, Size, MachineMemOperand::Load, MachineMemOperand::Area::JumpTable));

@@ -110,6 +110,7 @@ static bool hasVector(const MachineFunction &MF, const MachineInstr &MI) {
   case G_MEMCPY: case G_MEMCPY_INLINE: case G_MEMMOVE: case G_MEMSET: return visitBlockCopy(MI);
   case G_DYN_STACKALLOC: case G_STACKSAVE: case G_STACKRESTORE: return visitStackOperation(MI);
   case G_BRJT: return visitJumpTable(MI);
+  case G_BSWAP: return swapLooseBytes(MI) || visitOperation(MI);
   case G_PREFETCH: return !Can.isSelectable(MI);
   case G_FRAME_INDEX: case G_BR: case G_INVOKE_REGION_START: return false;
   default: return visitOperation(MI);
@@ -190,6 +191,7 @@ Error Driver::run(MachineFunction &Function) {
   Phis.clear();
   DebugInstrs.clear();
   Unfilled.clear();
+  Joined.clear();
   Headers.assign(Function.blocks().size(), nullptr);
   constexpr size_t Allowance = size_t{1} << 20;
   constexpr size_t PerRegister = 256;
@@ -201,6 +203,7 @@ Error Driver::run(MachineFunction &Function) {
   SharesConstants = Options.Optimizes;
   for (const BlockId Block : reverse(PostOrder)) {
     ++Epoch;
+    BlockHasCopy = false;
     visitRange(Function.getBlock(Block).First, nullptr);
   }
   SharesConstants = false;

@@ -33,8 +33,9 @@ bool Driver::promoteHalves(MachineInstr &MI) {
   const StringRef Letters = Callee->Signature;
   SmallVector<MO, 4> Operands(MI.operands());
   for (auto [Index, Each] : enumerate(Operands)) {
-    const bool IsFloat = Each.isDef() ? Letters.front() == 'f'
-                                      : Letters.substr(1 + Index - MI.getNumDefs()).starts_with("f");
+    const bool IsFloat = Each.isDef()
+                             ? Letters.front() == 'f'
+                             : Letters.substr(1 + Index - MI.getNumDefs()).starts_with("f");
     if (IsFloat && getBits(Each.getReg()) == HalfBits)
       Each.Id = indexOf(Each.isDef() ? B.create(Single) : B.value(G_FPEXT, Single, Each));
   }

@@ -1,5 +1,6 @@
 // Constants, and the instructions that only move bits between values of different widths.
 #include "Driver.h"
+#include "Widths.h"
 
 using namespace llvm;
 
@@ -85,8 +86,8 @@ VReg Driver::extendInPlace(Opcode Kind, VReg Whole, unsigned From) {
     return From <= Bits / 2 ? appendFill(Kind, extendInPlace(Kind, Low, From))
                             : merge(Low, extendInPlace(Kind, High, From - Bits / 2));
   }
-  if (isExtended(Kind, Whole, From))
-    return Whole;
+  if (const std::optional<VReg> Extended = findExtended(Kind, Whole, From))
+    return *Extended;
   return Kind == G_SEXT ? B.binary(G_SEXT_INREG, Whole, MO::imm(From))
                         : B.withConstant(G_AND, Whole, maskTrailingOnes<uint64_t>(From));
 }
@@ -140,7 +141,16 @@ bool Driver::visitExtension(MachineInstr &MI) {
   if (MI.getOpcode() == G_ANYEXT && Bits == getWholeBits(getBits(MI.getReg(1))) &&
       isOpaque(MI.getReg(1)))
     return !Can.isSelectable(MI) && fail(MI);
-  return replace(MI.getReg(0), extend(MI.getOpcode(), MI.getReg(1), Bits));
+  Opcode Kind = MI.getOpcode();
+  if (Kind == G_ZEXT && MI.getFlag(MachineInstr::NonNeg) && MF->HasTrueFlags && Bits <= WordBits) {
+    // Either extension will do: the one that is there, or else the cheaper.
+    const unsigned From = getBits(MI.getReg(1));
+    const MachineInstr *Note = findDef(*MF, MI.getReg(1), G_TRUNC);
+    const Widths Known = measureWidths(*MF, *Facts, (Note ? *Note : MI).getReg(1));
+    if (!Known.fits(G_ZEXT, From) && (Known.fits(G_SEXT, From) || From == Facts->FreeSignExtension))
+      Kind = G_SEXT;
+  }
+  return replace(MI.getReg(0), extend(Kind, MI.getReg(1), Bits));
 }
 
 bool Driver::visitExtensionInPlace(MachineInstr &MI) {
@@ -151,8 +161,8 @@ bool Driver::visitExtensionInPlace(MachineInstr &MI) {
                    B.resize(G_SEXT, extendInPlace(G_SEXT, getWhole(MI.getReg(1)), From), Bits));
   if (const MO *Constant = findConstant(*MF, MI.getReg(1)))
     return replace(MI.getReg(0), B.constant(Word, SignExtend64(Constant->Value, From)));
-  if (isExtended(G_SEXT, MI.getReg(1), From))
-    return replace(MI.getReg(0), MI.getReg(1));
+  if (const std::optional<VReg> Extended = findExtended(G_SEXT, MI.getReg(1), From))
+    return replace(MI.getReg(0), *Extended);
   return visitOperation(MI);
 }
 
@@ -195,8 +205,8 @@ bool Driver::visitMerge(MachineInstr &MI) {
     }
     Values = std::move(Joined);
   }
-  return replace(MI.getReg(0), B.asType(B.resize(G_ANYEXT, Values.front(), Bits),
-                                        MF->getType(MI.getReg(0))));
+  return replace(MI.getReg(0),
+                 B.asType(B.resize(G_ANYEXT, Values.front(), Bits), MF->getType(MI.getReg(0))));
 }
 
 bool Driver::visitUnmerge(MachineInstr &MI) {
@@ -235,8 +245,7 @@ bool Driver::visitField(MachineInstr &MI) {
   const VReg Field = B.binary(G_SHL, B.resize(G_ZEXT, B.asInteger(MI.getReg(2)), Bits), Offset);
   const VReg Mask =
       B.constant(LLT::scalar(Bits), ~APInt::getBitsSet(Bits, Start, Start + getBits(MI.getReg(2))));
-  return replace(MI.getReg(0),
-                 B.asType(B.binary(G_OR, B.binary(G_AND, Whole, Mask), Field), Type));
+  return replace(MI.getReg(0), B.asType(B.binary(G_OR, B.binary(G_AND, Whole, Mask), Field), Type));
 }
 
 bool Driver::visitPointerCast(MachineInstr &MI) {

@@ -32,8 +32,10 @@ void Driver::buildGeneric(const MachineInstr &Root, form::Action Build) {
     if (const LLT Type = LocalTypes[Result];
         Type.isScalar() && Source.isVirtualReg() && Source.Id < FirstNew &&
         MF->getVRegDef(Source.getReg()) && MF->getVRegDef(Source.getReg()) != &Root &&
-        none_of(Root.defs(), [&](const MO &Each) { return Each.Id == Source.Id; }) &&
-        MF->getType(Source.getReg()).isScalar() && getBits(Source.getReg()) < Type.getSizeInBits()) {
+        none_of(
+            Root.defs(), [&](const MO &Each) { return Each.Id == Source.Id; }) &&
+        MF->getType(Source.getReg()).isScalar() &&
+        getBits(Source.getReg()) < Type.getSizeInBits()) {
       Locals[Result] = MO::use(extend(Opc, Source.getReg(), Type.getSizeInBits()));
       LocalTypes[Result] = {};
       return;

@@ -65,8 +65,8 @@ bool Driver::scalarizeAccess(MachineInstr &MI) {
     const MachineMemOperand Whole =
         getPiece(Access, 0, LLT::scalar(alignTo(Type.getSizeInBits(), 8)));
     if (MI.getOpcode() != G_STORE)
-      return replace(Value,
-                     B.asType(B.load(LLT::scalar(Type.getSizeInBits()), MI.getReg(1), Whole), Type));
+      return replace(
+          Value, B.asType(B.load(LLT::scalar(Type.getSizeInBits()), MI.getReg(1), Whole), Type));
     B.store(B.asInteger(Value), MI.getReg(1), Whole);
     return true;
   }
@@ -142,10 +142,10 @@ bool Driver::regroup(MachineInstr &MI) {
     for (VReg &Each : Sources)
       Each = B.asInteger(Each);
     for (ArrayRef<VReg> Left = Sources; !Left.empty(); Left = Left.drop_front(Group)) {
-      const VReg Whole = Group == 1 ? Left.front()
-                                    : B.valueOfList(G_MERGE_VALUES,
-                                                    LLT::scalar(Group * From.getSizeInBits()),
-                                                    Left.take_front(Group));
+      const VReg Whole =
+          Group == 1 ? Left.front()
+                     : B.valueOfList(G_MERGE_VALUES, LLT::scalar(Group * From.getSizeInBits()),
+                                     Left.take_front(Group));
       for (const VReg Part : B.unmerge(Whole, LLT::scalar(Bits)))
         Elements.push_back(B.asType(Part, Element));
     }

@@ -43,6 +43,13 @@ static Widths measureResult(const MachineFunction &MF, const TargetFacts &Facts,
     return {GetImmediate(), Bits};
   case G_CONSTANT_FOLD_BARRIER:
     return Of(1);
+  case G_FREEZE: {
+    // Even a comparison of poison leaves a zero or a one in its register.
+    const MachineInstr *Frozen = MF.getVRegDef(Def.getReg(1));
+    const bool Compares =
+        Frozen && (Frozen->getOpcode() == G_ICMP || Frozen->getOpcode() == G_FCMP);
+    return {Bits, Compares ? 1 : Bits};
+  }
   case G_CTLZ:
   case G_CTTZ:
   case G_CTPOP:
@@ -66,7 +73,8 @@ static Widths measureResult(const MachineFunction &MF, const TargetFacts &Facts,
   case G_SUB: {
     const Widths A = Of(1);
     const Widths Wider = A.Signed == Bits ? A : Either(A, Of(2));
-    return {Wider.Signed + 1, Def.getOpcode() == G_ADD && A.Signed != Bits ? Wider.Unsigned + 1 : Bits};
+    return {Wider.Signed + 1,
+            Def.getOpcode() == G_ADD && A.Signed != Bits ? Wider.Unsigned + 1 : Bits};
   }
   case G_MUL: {
     const Widths A = Of(1), B = Of(2);

@@ -29,8 +29,7 @@ std::vector<BlockId> getPostOrder(const MachineFunction &MF) {
   return Order;
 }
 
-std::vector<BlockId> addUnreachable(const MachineFunction &MF,
-                                              std::vector<BlockId> PostOrder) {
+std::vector<BlockId> addUnreachable(const MachineFunction &MF, std::vector<BlockId> PostOrder) {
   if (PostOrder.size() == MF.blocks().size())
     return PostOrder;
   std::vector<bool> IsReachable(MF.blocks().size());

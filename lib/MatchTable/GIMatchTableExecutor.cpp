@@ -409,8 +409,7 @@ constinit decltype(GIMatchTableExecutor::Machine::ByCode) GIMatchTableExecutor::
 GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
                                            ArrayRef<HookFunction> Hooks, GISelKnownBits &KB,
                                            Rewriter &Out, table::Stage Tried)
-    : Target(Target), Tried(Tried),
-      Hooks(Hooks), KB(KB), Out(Out), CodeEnd(Target.Bytecode.end()),
+    : Target(Target), Tried(Tried), Hooks(Hooks), KB(KB), Out(Out), CodeEnd(Target.Bytecode.end()),
       NumLocals(Target.Options.front().NumLocals) {
   Locals.resize_for_overwrite(NumLocals * MaxSlots + 1);
   Slots[LocalsSlot].Operands = Locals.data();

@@ -1,6 +1,7 @@
 // What -combine does to generic code ahead of selection.
 include "TesselCombines.td"
 include "TesselCombines/Division.td"
+include "TesselCombines/Integers.td"
 
 // LLVM hides a costly constant behind a barrier, so that it is built once and kept in a register.
 // A field needs no register: two shifts take the place of the shift and the AND.
@@ -12,4 +13,5 @@ def reveal_field_mask : GICombineRule<(defs root:$dst),
   (apply (G_AND $dst, $shifted, (X "$mask")))>;
 
 def RISCVCombiner
-    : GICombiner<"RISCVCombiner", [common_combines, reveal_field_mask, divide_by_constants, localize_constants]>;
+    : GICombiner<"RISCVCombiner", [common_combines, reveal_field_mask, divide_by_constants,
+                               simplify_integers, localize_constants]>;

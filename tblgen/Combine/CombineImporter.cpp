@@ -13,7 +13,8 @@ namespace {
 /// The rules of one GICombineRule.
 class CombineImporter {
 public:
-  CombineImporter(TargetModel &Target, const Record &Def, table::Stage Of) : Target(Target), Def(Def), Of(Of) {}
+  CombineImporter(TargetModel &Target, const Record &Def, table::Stage Of)
+      : Target(Target), Def(Def), Of(Of) {}
 
   std::vector<Rule> run();
 
@@ -86,10 +87,10 @@ Rule CombineImporter::lower(const MIRPattern &Pattern, ModeChoice &Mode) {
   for (const Record *Predicate : getDefList(Def, "Predicates"))
     Match.require(Target.Exprs.get(Expr::Predicate, Target.getPredicate(*Predicate)));
   Match.lower(RootName, getHookName("combine", Def));
-  Rule Built = {
-      .Source = &Def, .Summary = (Match.Root->Instr->Name + " -> ").str(), .Of = Of};
+  Rule Built = {.Source = &Def, .Summary = (Match.Root->Instr->Name + " -> ").str(), .Of = Of};
   lowerApply(Target, Mode, Match, Apply, Built);
-  Built.Summary += (" (" + getName(Of) + (Def.isAnonymous() ? "" : " " + Def.getName()) + ")").str();
+  Built.Summary +=
+      (" (" + getName(Of) + (Def.isAnonymous() ? "" : " " + Def.getName()) + ")").str();
   Built.Tests = Match.takeTests();
   for (const auto &[Name, Bound] : Match.Names)
     if (!Bound.IsVariadic)
@@ -203,9 +204,8 @@ void importCombineRules(TargetModel &Target, Reporter &Report, RuleSet &Rules) {
   const SetVector<const Record *> Legalizes =
       listAll(getDefs(Target.Records, "GILegalizer"), Legalizing);
   std::vector<const Record *> Own = getDefs(Target.Records, "GICombine");
-  erase_if(Own, [&](const Record *Each) {
-    return isStockCombine(*Each) || Legalizing.contains(Each);
-  });
+  erase_if(Own,
+           [&](const Record *Each) { return isStockCombine(*Each) || Legalizing.contains(Each); });
 
   const std::vector<const Record *> Combiners = getDefs(Target.Records, "GICombiner");
   CombineMembers Members;

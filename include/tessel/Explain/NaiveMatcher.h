@@ -43,7 +43,8 @@ public:
   NaiveMatcher(const Target &TheTarget, MachineFunction &MF, GISelKnownBits &KB);
 
   /// Whether the rule is for MI's opcode and, if it names one, for its intrinsic.
-  static bool isCandidate(form::Rule Rule, const MachineInstr &MI, table::Stage Of = table::Stage::Select);
+  static bool isCandidate(form::Rule Rule, const MachineInstr &MI,
+                          table::Stage Of = table::Stage::Select);
 
   /// The index of the first selection rule that matches.
   std::optional<unsigned> match(const MachineInstr &MI);

@@ -228,7 +228,9 @@ public:
   int64_t getSetting(unsigned Index) const { return Settings[Index]; }
   llvm::ArrayRef<int64_t> getSettings() const { return Settings; }
   /// They come from a function of the same target.
-  void setSettings(llvm::ArrayRef<int64_t> Values) { Settings.assign(Values.begin(), Values.end()); }
+  void setSettings(llvm::ArrayRef<int64_t> Values) {
+    Settings.assign(Values.begin(), Values.end());
+  }
 
   /// Where a fault in MI should be reported; null if the function was not read from text.
   const char *getLocation(const MachineInstr &MI) const;

@@ -26,7 +26,14 @@ struct MachineMemOperand {
   };
 
   /// Memory that the code generator makes, and that nothing of the program's overlaps.
-  enum class Area : uint8_t { Unknown, ConstantPool, JumpTable, GOT, OutgoingArguments, StackObject };
+  enum class Area : uint8_t {
+    Unknown,
+    ConstantPool,
+    JumpTable,
+    GOT,
+    OutgoingArguments,
+    StackObject
+  };
 
   /// The spelling that was read, with its parentheses. If empty, the fields are printed.
   llvm::StringRef Text;

@@ -19,7 +19,8 @@ public:
 
   /// Hooks has a function for each of the table's hooks, in its order.
   GIMatchTableExecutor(const TargetDescription &Target, llvm::ArrayRef<HookFunction> Hooks,
-                       GISelKnownBits &KB, Rewriter &Out, table::Stage Tried = table::Stage::Select);
+                       GISelKnownBits &KB, Rewriter &Out,
+                       table::Stage Tried = table::Stage::Select);
 
   /// Starts the rewriter too.
   void startFunction(MachineFunction &Function);

@@ -95,7 +95,7 @@ enum class Item : uint8_t {
   X(IsNeverNaN, "isNeverNaN")                                                                      \
   X(IsNeverZero, "isNeverZero")                                                                    \
   X(OperandKind, "operandKind")                                                                    \
-  X(PhysicalRegister, "physicalRegister") \
+  X(PhysicalRegister, "physicalRegister")                                                          \
   X(OptimizesForSize, "optimizesForSize")
 
 #define TESSEL_ENUMERATOR(Name, ...) Name,
@@ -111,7 +111,8 @@ constexpr bool isAboutInstr(Query Q) { return Q <= Query::CanFold; }
 constexpr bool asksKnownBits(Query Q) { return Q >= Query::KnownZeros && Q <= Query::IsNeverZero; }
 constexpr bool isYesOrNo(Query Q) {
   return Q == Query::CanFold || Q == Query::IsImm || Q == Query::IsInRootBlock ||
-         Q == Query::SignBitIsZero || Q == Query::IsNeverNaN || Q == Query::IsNeverZero || Q == Query::OptimizesForSize;
+         Q == Query::SignBitIsZero || Q == Query::IsNeverNaN || Q == Query::IsNeverZero ||
+         Q == Query::OptimizesForSize;
 }
 constexpr bool isUnary(ExprOp Operator) {
   return Operator >= ExprOp::CountTrailingZeros && Operator <= ExprOp::CountOnes;

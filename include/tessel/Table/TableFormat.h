@@ -216,7 +216,7 @@ struct Options {
   X(LookupRows, table::LookupRow)                                                                  \
   X(LookupCells, table::LookupCell)                                                                \
   /* A file leaves the rest empty. They are made from the rules on loading. */                     \
-  X(Roots, uint32_t) /* stage x mode x opcode: a far jump to where matching starts, or 0 */ \
+  X(Roots, uint32_t) /* stage x mode x opcode: a far jump to where matching starts, or 0 */        \
   X(Bytecode, uint8_t)
 
 struct Header {

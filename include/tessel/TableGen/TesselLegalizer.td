@@ -38,7 +38,7 @@ include "TesselLegalizer/Floats.td"
 include "TesselLegalizer/Library.td"
 
 def common_legalizations : GICombineGroup<[
-  legalize_conditions, expand_byte_swaps, widen_integers, split_integers, expand_arithmetic,
+  legalize_conditions, expand_reversals, widen_integers, split_integers, expand_arithmetic,
   expand_bits, legalize_floats]>;
 
 #endif // TESSEL_LEGALIZER_TD

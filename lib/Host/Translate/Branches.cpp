@@ -54,15 +54,6 @@ void Translator::branch(function_ref<VReg(bool)> Test, BlockId IfTrue, BlockId I
   jump(IsInverted ? IfTrue : IfFalse);
 }
 
-/// Two comparisons of the same values, or of two values with zero, make one cheap test.
-static bool areBetterJoined(const Value *First, const Value *Second, bool IsAnd) {
-  const auto *A = dyn_cast<ICmpInst>(First);
-  const auto *B = dyn_cast<ICmpInst>(Second);
-  return A && B && A->getPredicate() == B->getPredicate() && A->getOperand(1) == B->getOperand(1) &&
-         A->getPredicate() == (IsAnd ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE) &&
-         PatternMatch::match(A->getOperand(1), PatternMatch::m_Zero());
-}
-
 void Translator::branchOn(const Value *Condition, BlockId IfTrue, BlockId IfFalse,
                           Probability Chance, unsigned Depth) {
   using namespace PatternMatch;
@@ -80,8 +71,7 @@ void Translator::branchOn(const Value *Condition, BlockId IfTrue, BlockId IfFals
     const bool IsAnd = match(Condition, m_LogicalAnd(m_Value(First), m_Value(Second)));
     // A branch for each half is shorter than their values, and may spare the second.
     if ((IsAnd || match(Condition, m_LogicalOr(m_Value(First), m_Value(Second)))) &&
-        !Current->hasMetadata(LLVMContext::MD_unpredictable) &&
-        !areBetterJoined(First, Second, IsAnd)) {
+        !Current->hasMetadata(LLVMContext::MD_unpredictable)) {
       const BlockId Next = addBlock();
       // Each half is taken to decide equally often.
       const Probability Early = (IsAnd ? Chance.getCompl() : Chance) / 2;
@@ -101,9 +91,10 @@ void Translator::branchOn(const Value *Condition, BlockId IfTrue, BlockId IfFals
     // Processors compare floats for order, and a branch negates for nothing.
     const bool IsRebuilt = Compare && Compare->hasOneUse();
     const bool IsNegated = IsRebuilt && CmpInst::isUnordered(Compare->getPredicate());
-    const VReg Value = !IsRebuilt ? getReg(Condition)
-                                  : buildCompare(*Compare, IsNegated ? Compare->getInversePredicate()
-                                                                     : Compare->getPredicate());
+    const VReg Value = !IsRebuilt
+                           ? getReg(Condition)
+                           : buildCompare(*Compare, IsNegated ? Compare->getInversePredicate()
+                                                              : Compare->getPredicate());
     return IsInverted == IsNegated
                ? Value
                : B.compare(CmpPredicate::ICMP_EQ, Value, B.constant(MF.getType(Value), 0));

@@ -61,7 +61,8 @@ void Translator::addValues(SmallVectorImpl<CallValue> &List, Type *Type, ArrayRe
   List.push_back({Regs.front(), Type->isFloatingPointTy(), Extension});
 }
 
-legalize::CallResults Translator::describeResults(MutableArrayRef<CallValue> List, Type *Type) const {
+legalize::CallResults Translator::describeResults(MutableArrayRef<CallValue> List,
+                                                  Type *Type) const {
   if (List.empty() || Refusal || (List.size() == 1 && B.getBits(List[0].Reg) <= WordBits))
     return {List};
   return {List, Layout->getTypeAllocSize(Type), Layout->getPrefTypeAlign(Type).value()};
@@ -72,7 +73,8 @@ void Translator::receiveArguments() {
   const AttributeList Attributes = F->getAttributes();
   SmallVector<CallValue, 8> Arguments;
   for (const Argument &Each : F->args())
-    addValues(Arguments, Each.getType(), createRegs(Each), Attributes.getParamAttrs(Each.getArgNo()));
+    addValues(Arguments, Each.getType(), createRegs(Each),
+              Attributes.getParamAttrs(Each.getArgNo()));
   SmallVector<CallValue, 2> Results;
   for (const Member &Each : getMembers(F->getReturnType()))
     addValues(Results, Each.Type, B.create(getType(Each.Type)), {});
@@ -135,7 +137,7 @@ bool Translator::mayBeTailCall(const CallBase &Call) const {
     return false;
   // The linker turns a call of a weak symbol that stays undefined into nothing.
   const auto *Callee = dyn_cast<GlobalValue>(Call.getCalledOperand());
-  return !(Callee && Callee->hasExternalWeakLinkage()) && !F->isVarArg();
+  return !(Callee && Callee->hasExternalWeakLinkage()) && !F->isVarArg() && !F->hasStructRetAttr();
 }
 
 void Translator::call(CallRequest &Request, const CallBase *Call) {
@@ -160,10 +162,12 @@ void Translator::call(CallRequest &Request, const CallBase *Call) {
     From.MarkedCalls[&Made] = Call;
 }
 
-VReg Translator::callRuntime(StringRef Name, ArrayRef<CallValue> Arguments, LLT Result, bool IsFloat,
-                             const CallBase *Call) {
+VReg Translator::callRuntime(StringRef Name, ArrayRef<CallValue> Arguments, LLT Result,
+                             bool IsFloat, const CallBase *Call) {
   CallValue Returned = {B.create(Result.isValid() ? Result : Word), IsFloat};
-  CallRequest Request = {getSymbol(Name), getConvention(CallingConv::C), Arguments,
+  CallRequest Request = {getSymbol(Name),
+                         getConvention(CallingConv::C),
+                         Arguments,
                          {MutableArrayRef(&Returned, Result.isValid())}};
   if (Call && F->getReturnType()->isVoidTy() && mayBeTailCall(*Call))
     Request.Tail = CallRequest::IfPossible;
@@ -214,7 +218,8 @@ void Translator::callFunction(const CallBase &Call) {
         OwnSet.hasAttribute(Attribute::ByVal) || CalleesSet.hasAttribute(Attribute::ByVal);
     HasCopies |= IsCopied;
     addValues(Arguments, Passed->getType(),
-              IsCopied ? Registers{copyArgument(Call, Index)} : getRegs(Passed), OwnSet, CalleesSet);
+              IsCopied ? Registers{copyArgument(Call, Index)} : getRegs(Passed), OwnSet,
+              CalleesSet);
     for (CallValue &Each : drop_begin(Arguments, Start))
       Each.IsVariadic = Index >= Call.getFunctionType()->getNumParams();
     if (Passed->getType()->isBFloatTy() && Call.getCallingConv() != CallingConv::C)
@@ -224,10 +229,10 @@ void Translator::callFunction(const CallBase &Call) {
   addValues(Results, Call.getType(), createRegs(Call), Own.getRetAttrs(), Callees.getRetAttrs());
 
   const auto *Symbol = dyn_cast<GlobalValue>(Call.getCalledOperand());
-  CallRequest Request = {Symbol && !Symbol->isThreadLocal() ? getSymbol(*Symbol)
-                                                            : MO::use(getReg(Call.getCalledOperand())),
-                         getConvention(Call.getCallingConv()), Arguments,
-                         describeResults(Results, Call.getType())};
+  CallRequest Request = {
+      Symbol && !Symbol->isThreadLocal() ? getSymbol(*Symbol)
+                                         : MO::use(getReg(Call.getCalledOperand())),
+      getConvention(Call.getCallingConv()), Arguments, describeResults(Results, Call.getType())};
   if (Call.isMustTailCall() && (HasCopies || F->isVarArg()))
     refuse("this guaranteed tail call");
   if (Call.isMustTailCall())
@@ -290,8 +295,9 @@ void Translator::translateLandingPad(const LandingPadInst &Pad) {
                            llvm::MachineOperand::CreateMCSymbol(Theirs->addLandingPad(&MBB))));
 
   const TargetLowering &Lowering = *Theirs->getSubtarget().getTargetLowering();
-  const std::array<Register, 2> Given = {Lowering.getExceptionPointerRegister(F->getPersonalityFn()),
-                                         Lowering.getExceptionSelectorRegister(F->getPersonalityFn())};
+  const std::array<Register, 2> Given = {
+      Lowering.getExceptionPointerRegister(F->getPersonalityFn()),
+      Lowering.getExceptionSelectorRegister(F->getPersonalityFn())};
   const Members Wanted = getMembers(Pad.getType());
   if (Wanted.size() != Given.size() || !Given[0] || !Given[1])
     return refuse("such a landing pad");

@@ -1,5 +1,5 @@
-// Where variables are. Nothing here makes a register or a real instruction, so that -g cannot change
-// the code.
+// Where variables are. Nothing here makes a register or a real instruction, so that -g cannot
+// change the code.
 #include "Translator.h"
 
 #include "llvm/CodeGen/AssignmentTrackingAnalysis.h"
@@ -15,11 +15,11 @@ using MO = MachineOperand;
 
 MO Translator::getDebugOperand(const Value *Value) {
   if (const auto *Number = dyn_cast_or_null<ConstantInt>(Value))
-    return wrap(OperandKind::Opaque, Number->getBitWidth() > 64
-                                         ? llvm::MachineOperand::CreateCImm(Number)
-                                         : llvm::MachineOperand::CreateImm(
-                                               Number->getBitWidth() == 1 ? Number->isOne()
-                                                                          : Number->getSExtValue()));
+    return wrap(OperandKind::Opaque,
+                Number->getBitWidth() > 64
+                    ? llvm::MachineOperand::CreateCImm(Number)
+                    : llvm::MachineOperand::CreateImm(
+                          Number->getBitWidth() == 1 ? Number->isOne() : Number->getSExtValue()));
   if (const auto *Number = dyn_cast_or_null<ConstantFP>(Value))
     return wrap(OperandKind::Opaque, llvm::MachineOperand::CreateFPImm(Number));
   if (isa_and_nonnull<ConstantPointerNull>(Value))
@@ -46,7 +46,8 @@ void Translator::locateVariable(Sources::DebugValue Record, ArrayRef<const Value
          I && Record.Detours.size() != MaxDetours;) {
       SmallVector<uint64_t, 4> Earlier;
       SmallVector<Value *, 1> Further;
-      const Value *Source = salvageDebugInfoImpl(const_cast<Instruction &>(*I), 0, Earlier, Further);
+      const Value *Source =
+          salvageDebugInfoImpl(const_cast<Instruction &>(*I), 0, Earlier, Further);
       if (!Source || !Further.empty())
         break;
       Steps.insert(Steps.begin(), Earlier.begin(), Earlier.end());
@@ -58,13 +59,15 @@ void Translator::locateVariable(Sources::DebugValue Record, ArrayRef<const Value
   From.DebugValues.push_back(std::move(Record));
 
   // On entry an argument is still where it came, even if it is never copied from there.
-  if (Places.size() == 1 && isa_and_nonnull<Argument>(Places.front()) && Operands[1].isVirtualReg() &&
-      Current == &F->front().front() && !From.DebugValues.back().Where->getInlinedAt()) {
+  if (Places.size() == 1 && isa_and_nonnull<Argument>(Places.front()) &&
+      Operands[1].isVirtualReg() && Current == &F->front().front() &&
+      !From.DebugValues.back().Where->getInlinedAt()) {
     const MachineInstr *Def = MF.getVRegDef(Operands[1].getReg());
     while (Def && is_contained<Opcode>({G_TRUNC, G_ASSERT_SEXT, G_ASSERT_ZEXT}, Def->getOpcode()))
       Def = MF.getVRegDef(Def->getReg(1));
     if (Def && Def->getOpcode() == COPY && Def->getOperand(1).isPhysicalReg()) {
-      legalize::Builder(MF, 0, MF.getBlock(0).First).add(DBG_VALUE, Operands[0], Def->getOperand(1));
+      legalize::Builder(MF, 0, MF.getBlock(0).First)
+          .add(DBG_VALUE, Operands[0], Def->getOperand(1));
       if (Places.front()->use_empty())
         return;
     }
@@ -80,7 +83,8 @@ void Translator::declareVariable(const DILocalVariable *Variable, const DIExpres
   const Value *Base = Address->stripAndAccumulateInBoundsConstantOffsets(*Layout, Offset);
   if (const std::optional<uint32_t> Object = findObject(Base))
     Theirs->setVariableDbgInfo(
-        Variable, DIExpression::prepend(Expression, DIExpression::ApplyOffset, Offset.getSExtValue()),
+        Variable,
+        DIExpression::prepend(Expression, DIExpression::ApplyOffset, Offset.getSExtValue()),
         From.FrameIndices[*Object].value_or(0), Where);
   else if (Current)
     locateVariable({Variable, Expression, Where, /*IsIndirect=*/true}, Address);
@@ -112,7 +116,8 @@ void Translator::translateDebugRecords(const Instruction &Before) {
     }
     const auto &Each = cast<DbgVariableRecord>(Record);
     if (Each.isDbgDeclare())
-      declareVariable(Each.getVariable(), Each.getExpression(), Each.getDebugLoc(), Each.getAddress());
+      declareVariable(Each.getVariable(), Each.getExpression(), Each.getDebugLoc(),
+                      Each.getAddress());
     else if (!Known.Assignments)
       Locate(Each.getVariable(), Each.getExpression(), Each.getDebugLoc(), Each.location_ops());
   }

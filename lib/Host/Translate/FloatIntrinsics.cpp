@@ -11,7 +11,9 @@ using namespace TargetOpcode;
 using MO = MachineOperand;
 
 static std::optional<Opcode> getFloatOpcode(Intrinsic::ID ID) {
-#define TESSEL_WITH_STRICT(Name) case Intrinsic::Name: case Intrinsic::experimental_constrained_##Name
+#define TESSEL_WITH_STRICT(Name)                                                                   \
+  case Intrinsic::Name:                                                                            \
+  case Intrinsic::experimental_constrained_##Name
   // clang-format off
   switch (ID) {
   case Intrinsic::fabs: return G_FABS;
@@ -101,12 +103,14 @@ bool Translator::translateFloat(const CallBase &Call, Intrinsic::ID ID) {
     return true;
   case Intrinsic::sincos: {
     const VReg Angle = Argument(0);
-    setRegs(Call, {B.value(G_FSIN, MF.getType(Angle), Angle), B.value(G_FCOS, MF.getType(Angle), Angle)});
+    setRegs(Call,
+            {B.value(G_FSIN, MF.getType(Angle), Angle), B.value(G_FCOS, MF.getType(Angle), Angle)});
     return true;
   }
   case Intrinsic::frexp:
   case Intrinsic::modf:
-    if (ID == Intrinsic::frexp && Call.getType()->getStructElementType(1)->getScalarSizeInBits() != 32)
+    if (ID == Intrinsic::frexp &&
+        Call.getType()->getStructElementType(1)->getScalarSizeInBits() != 32)
       return false;
     defineResults(ID == Intrinsic::frexp ? G_FFREXP : G_FMODF, Call);
     return true;
@@ -138,7 +142,8 @@ void Translator::translateStrict(const ConstrainedFPIntrinsic &Call) {
   const VReg Result = getReg(&Call);
   if (MF.getType(Result).isVector())
     return refuse("a strict operation on vectors");
-  B.add(KILL, Can.getHolders(MF.getInfo(Result).Shape) ? Result : B.resize(G_ANYEXT, Result, WordBits));
+  B.add(KILL,
+        Can.getHolders(MF.getInfo(Result).Shape) ? Result : B.resize(G_ANYEXT, Result, WordBits));
 }
 
 } // namespace tessel::host

@@ -112,7 +112,8 @@ void AssemblyTranslator::addInput(const Constraint &Each) {
   addFlag(Flag);
   // Assembly that is written for a processor counts on its way of holding an `int`.
   const bool IsInt = B.getBits(Value) == T.getFacts().FreeSignExtension;
-  const VReg Whole = B.resize(IsInt ? G_SEXT : G_ZEXT, B.asInteger(Value), getType(In).getSizeInBits());
+  const VReg Whole =
+      B.resize(IsInt ? G_SEXT : G_ZEXT, B.asInteger(Value), getType(In).getSizeInBits());
   MO &Operand = Operands.emplace_back(makeOperand(In, IsTied ? RegState::Tied : 0));
   Operand.Tag = IsTied ? In.Operand : 0;
   if (IsTied && !isUInt<8>(In.Operand))
@@ -127,11 +128,13 @@ void AssemblyTranslator::addImmediate(const Constraint &Each) {
   addFlag({InlineAsm::Kind::Imm, 1});
   const Value *Given = Each.CallOperandVal;
   if (const auto *Number = dyn_cast<ConstantInt>(Given); Number && Number->getBitWidth() <= 64)
-    return Operands.push_back(MO::imm(Number->getBitWidth() == 1 ? Number->isOne() : Number->getSExtValue()));
+    return Operands.push_back(
+        MO::imm(Number->getBitWidth() == 1 ? Number->isOne() : Number->getSExtValue()));
   if (const auto *Label = dyn_cast<BasicBlock>(Given))
     return Operands.push_back(MO::block(T.getBlock(Label)));
   if (const auto *Label = dyn_cast<BlockAddress>(Given))
-    return Operands.push_back(T.wrap(OperandKind::BlockAddress, llvm::MachineOperand::CreateBA(Label, 0)));
+    return Operands.push_back(
+        T.wrap(OperandKind::BlockAddress, llvm::MachineOperand::CreateBA(Label, 0)));
   APInt Offset(T.WordBits, 0);
   const auto *Global = Given->getType()->isPointerTy()
                            ? dyn_cast<GlobalValue>(Given->stripAndAccumulateConstantOffsets(
@@ -168,13 +171,14 @@ void AssemblyTranslator::addMemory(const Constraint &Each) {
 
 void AssemblyTranslator::addClobber(const Constraint &Each) {
   const unsigned Reg =
-      Lowering.getRegForInlineAsmConstraint(&T.Names.TRI, Each.ConstraintCode, Each.ConstraintVT).first;
+      Lowering.getRegForInlineAsmConstraint(&T.Names.TRI, Each.ConstraintCode, Each.ConstraintVT)
+          .first;
   if (!Reg)
     return;
   addFlag({InlineAsm::Kind::Clobber, 1});
-  Operands.push_back(T.wrap(OperandKind::Opaque,
-                            llvm::MachineOperand::CreateReg(Reg, /*isDef=*/true, /*isImp=*/true, false,
-                                                            false, false, /*isEarlyClobber=*/true)));
+  Operands.push_back(T.wrap(OperandKind::Opaque, llvm::MachineOperand::CreateReg(
+                                                     Reg, /*isDef=*/true, /*isImp=*/true, false,
+                                                     false, false, /*isEarlyClobber=*/true)));
 }
 
 VReg AssemblyTranslator::convert(Translator &T, VReg Held, Type *Wanted) {
@@ -187,9 +191,9 @@ void AssemblyTranslator::readOutputs() {
   Translator::Registers Held;
   for (const Place &In : Places)
     if (In.Class)
-      Held.push_back(In.Physical
-                         ? B.value(COPY, getType(In), MO::physical(Operands[In.Operand].getPhysReg()))
-                         : Operands[In.Operand].getReg());
+      Held.push_back(
+          In.Physical ? B.value(COPY, getType(In), MO::physical(Operands[In.Operand].getPhysReg()))
+                      : Operands[In.Operand].getReg());
   const Translator::Members Types = T.getMembers(Call.getType());
   Translator::Registers Results;
   ArrayRef<VReg> Left = Held;
@@ -221,8 +225,9 @@ void AssemblyTranslator::run() {
                    (Assembly.isAlignStack() ? InlineAsm::Extra_IsAlignStack : 0) |
                    (Call.isConvergent() ? InlineAsm::Extra_IsConvergent : 0) |
                    (Assembly.getDialect() == InlineAsm::AD_Intel ? InlineAsm::Extra_AsmDialect : 0);
-  Operands = {T.wrap(OperandKind::Opaque, llvm::MachineOperand::CreateES(Assembly.getAsmString().data())),
-              MO::imm(0)};
+  Operands = {
+      T.wrap(OperandKind::Opaque, llvm::MachineOperand::CreateES(Assembly.getAsmString().data())),
+      MO::imm(0)};
   Constraints = Lowering.ParseConstraints(*T.Layout, &T.Names.TRI, Call);
   Places.resize(Constraints.size());
   for (const auto &[Each, In] : zip(Constraints, Places)) {

@@ -70,7 +70,8 @@ VReg Translator::buildFunnelShift(const CallBase &Call, bool GoesLeft) {
   const VReg Low = getReg(Call.getArgOperand(1));
   const LLT Type = MF.getType(High);
   VReg Amount = {};
-  if (const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(2)); Number && Type.isScalar()) {
+  if (const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(2));
+      Number && Type.isScalar()) {
     const auto Reduced = static_cast<int64_t>(Number->getValue().urem(Type.getSizeInBits()));
     if (Reduced == 0)
       return GoesLeft ? High : Low;
@@ -111,7 +112,8 @@ VReg Translator::walkFrames(uint64_t Depth) {
     refuse("the address of such a frame");
   Theirs->getFrameInfo().setFrameAddressIsTaken(true);
   const int64_t Size = WordBits / 8;
-  VReg Frame = B.value(COPY, Pointer, MO::physical(importRegister(Names.TRI.getFrameRegister(*Theirs))));
+  VReg Frame =
+      B.value(COPY, Pointer, MO::physical(importRegister(Names.TRI.getFrameRegister(*Theirs))));
   for (; Depth != 0 && !Refusal; --Depth)
     Frame = B.load(Pointer, B.offset(Frame, -Size * getFacts().FrameAddressSlot),
                    legalize::describeAccess(Pointer, Size, Access::Load));
@@ -120,7 +122,9 @@ VReg Translator::walkFrames(uint64_t Depth) {
 
 bool Translator::translateFrame(const CallBase &Call, Intrinsic::ID ID) {
   const int64_t Size = WordBits / 8;
-  const auto Describe = [&](unsigned Flags) { return legalize::describeAccess(Pointer, Size, Flags); };
+  const auto Describe = [&](unsigned Flags) {
+    return legalize::describeAccess(Pointer, Size, Flags);
+  };
   const auto Argument = [&](unsigned Index) { return getReg(Call.getArgOperand(Index)); };
   const auto GetDepth = [&] { return cast<ConstantInt>(Call.getArgOperand(0))->getZExtValue(); };
   MachineFrameInfo &Frame = Theirs->getFrameInfo();
@@ -161,8 +165,9 @@ bool Translator::translateFrame(const CallBase &Call, Intrinsic::ID ID) {
     Frame.setReturnAddressIsTaken(true);
     const legalize::TargetFacts &Facts = getFacts();
     if (GetDepth() != 0) {
-      setReg(Call, B.load(Pointer, B.offset(walkFrames(GetDepth()), -Size * Facts.ReturnAddressSlot),
-                          Describe(Access::Load)));
+      setReg(Call,
+             B.load(Pointer, B.offset(walkFrames(GetDepth()), -Size * Facts.ReturnAddressSlot),
+                    Describe(Access::Load)));
       return Facts.ReturnAddressSlot != 0;
     }
     MF.LiveIns.push_back({Facts.ReturnAddress});
@@ -174,9 +179,10 @@ bool Translator::translateFrame(const CallBase &Call, Intrinsic::ID ID) {
     setReg(Call, B.value(COPY, Pointer, MO::physical(getFacts().ThreadPointer)));
     return getFacts().ThreadPointer != 0;
   case Intrinsic::eh_dwarf_cfa:
-    setReg(Call, B.binary(G_PTR_ADD,
-                          Calls.getAddressOf(B, adoptObject(Frame.CreateFixedObject(Size, 0, false))),
-                          B.resize(G_SEXT, Argument(0), WordBits)));
+    setReg(Call,
+           B.binary(G_PTR_ADD,
+                    Calls.getAddressOf(B, adoptObject(Frame.CreateFixedObject(Size, 0, false))),
+                    B.resize(G_SEXT, Argument(0), WordBits)));
     return true;
   case Intrinsic::eh_unwind_init:
     Theirs->setCallsUnwindInit(true);
@@ -191,8 +197,8 @@ bool Translator::translateFrame(const CallBase &Call, Intrinsic::ID ID) {
     const bool Writes = ID == Intrinsic::write_register;
     const auto *Named = cast<MDNode>(cast<MetadataAsValue>(Call.getArgOperand(0))->getMetadata());
     const Register Reg = Theirs->getSubtarget().getTargetLowering()->getRegisterByName(
-        cast<MDString>(Named->getOperand(0))->getString().str().c_str(), llvm::LLT::scalar(WordBits),
-        *Theirs);
+        cast<MDString>(Named->getOperand(0))->getString().str().c_str(),
+        llvm::LLT::scalar(WordBits), *Theirs);
     if (!Reg || getType((Writes ? Call.getArgOperand(1) : &Call)->getType()) != Word)
       return false;
     if (Writes)
@@ -221,7 +227,8 @@ void Translator::translateTargetIntrinsic(const CallBase &Call, Intrinsic::ID ID
                            ? MO::imm(Number->getSExtValue())
                            : MO::use(getReg(Each)));
   }
-  B.addList(Call.getCalledFunction()->doesNotAccessMemory() ? G_INTRINSIC : G_INTRINSIC_W_SIDE_EFFECTS,
+  B.addList(Call.getCalledFunction()->doesNotAccessMemory() ? G_INTRINSIC
+                                                            : G_INTRINSIC_W_SIDE_EFFECTS,
             Operands);
 }
 

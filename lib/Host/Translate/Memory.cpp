@@ -2,6 +2,7 @@
 #include "Translator.h"
 
 #include "Host/Origins.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -63,7 +64,8 @@ std::optional<uint32_t> Translator::findObject(const Value *Address) const {
   return Def ? std::optional<uint32_t>(Def->getOperand(1).Value) : std::nullopt;
 }
 
-/// An access takes a stack object as its operand, so all can share the address that was built first.
+/// An access takes a stack object as its operand, so all can share the address that was built
+/// first.
 VReg Translator::getAccessed(const Value *Address) {
   return isa<AllocaInst>(Address) ? Values.lookup(Address) : getReg(Address);
 }
@@ -93,14 +95,16 @@ void Translator::translateAlloca(const AllocaInst &Alloca) {
   if (F->hasFnAttribute("probe-stack"))
     return refuse("probing a stack object of variable size");
   const Align OfStack = Theirs->getSubtarget().getFrameLowering()->getStackAlign();
-  const Align Wanted = std::max(Alloca.getAlign(), Layout->getPrefTypeAlign(Alloca.getAllocatedType()));
+  const Align Wanted =
+      std::max(Alloca.getAlign(), Layout->getPrefTypeAlign(Alloca.getAllocatedType()));
   const Align Beyond = Wanted > OfStack ? Wanted : Align(1);
   Frame.CreateVariableSizedObject(Beyond, &Alloca);
   const auto Grain = static_cast<int64_t>(OfStack.value());
   VReg Size = B.resize(G_ZEXT, getReg(Alloca.getArraySize()), WordBits);
   Size = B.withConstant(G_MUL, Size, static_cast<int64_t>(ElementSize));
   Size = B.withConstant(G_AND, B.withConstant(G_ADD, Size, Grain - 1), -Grain);
-  setReg(Alloca, B.value(G_DYN_STACKALLOC, Pointer, Size, MO::imm(static_cast<int64_t>(Beyond.value()))));
+  setReg(Alloca,
+         B.value(G_DYN_STACKALLOC, Pointer, Size, MO::imm(static_cast<int64_t>(Beyond.value()))));
 }
 
 Access Translator::describe(const Instruction &I, const Value *Address, LLT Type, Align Alignment,
@@ -251,12 +255,31 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
   if (Copy.isForceInlined() && (!Size || !Transfer))
     return refuse("such a block operation that must be inlined");
 
-  // What the legalizer would call for is called for here, where it can be a tail call.
   constexpr uint64_t MaxPieces = 8;
-  if (!Copy.isForceInlined() && (!Size || Size->getValue().ugt(MaxPieces * WordBits / 8))) {
-    callRuntime(!Transfer              ? "memset"
+  const auto GetPieceSize = [&](const Value *Address, Align Alignment) {
+    const bool CanAlign =
+        getFacts().AllowsMisaligned || isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
+    return std::min<uint64_t>(WordBits / 8, CanAlign ? WordBits : Alignment.value());
+  };
+  const uint64_t Written = GetPieceSize(Copy.getRawDest(), OfDestination);
+  const uint64_t Read = Transfer ? GetPieceSize(Transfer->getRawSource(), OfSource) : Written;
+  // A short string is not aligned, and would be copied by bytes.
+  if (Size && Transfer && (Read < Written || Size->getValue().ule(4)) && !Copy.isVolatile() &&
+      Known.Optimizes && !Size->isZero() && Size->getValue().ule(MaxPieces / 2 * Written) &&
+      isa<Constant>(Transfer->getRawSource())) {
+    Type *Whole = Type::getIntNTy(F->getContext(), 8 * Size->getZExtValue());
+    if (const auto *Bytes = dyn_cast_or_null<ConstantInt>(
+            ConstantFoldLoadFromConstPtr(cast<Constant>(Transfer->getRawSource()), Whole, *Layout)))
+      return B.store(
+          getReg(Bytes), Destination,
+          describe(Copy, Copy.getRawDest(), getType(Whole), OfDestination, Access::Store));
+  }
+  // What the legalizer would call for is called for here, where it can be a tail call.
+  if (!Copy.isForceInlined() &&
+      (!Size || Size->getValue().ugt(MaxPieces * std::min(Read, Written)))) {
+    callRuntime(!Transfer                ? "memset"
                 : isa<MemMoveInst>(Copy) ? "memmove"
-                                       : "memcpy",
+                                         : "memcpy",
                 {{Destination}, {Second, false, G_ZEXT}, {Length}}, {}, false, &Copy);
     return;
   }
@@ -265,7 +288,8 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
   SmallVector<Access, 2> Accesses = {
       describe(Copy, Copy.getRawDest(), Byte, OfDestination, Flags | Access::Store)};
   if (Transfer)
-    Accesses.push_back(describe(Copy, Transfer->getRawSource(), Byte, OfSource, Flags | Access::Load));
+    Accesses.push_back(
+        describe(Copy, Transfer->getRawSource(), Byte, OfSource, Flags | Access::Load));
   const std::array Operands = {MO::use(Destination), MO::use(Second), MO::use(Length), MO::imm(0)};
   B.addList(Copy.isForceInlined()    ? G_MEMCPY_INLINE
             : !Transfer              ? G_MEMSET
@@ -278,7 +302,8 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
 void Translator::translateNextArgument(const VAArgInst &Next) {
   const LLT Type = getType(Next.getType());
   const int64_t WordSize = WordBits / 8;
-  const auto Size = static_cast<int64_t>(alignTo(Layout->getTypeAllocSize(Next.getType()), WordSize));
+  const auto Size =
+      static_cast<int64_t>(alignTo(Layout->getTypeAllocSize(Next.getType()), WordSize));
   if (Refusal || Type.isVector() || Size > 2 * WordSize)
     return refuse("'va_arg' of such a type");
   const VReg List = getReg(Next.getPointerOperand());

@@ -19,7 +19,8 @@ uint32_t Translator::getFlags(const User &Operation) const {
              : 0;
 }
 
-/// A register of 16 bits is taken for a half, so a bfloat is worked on as the single that it starts.
+/// A register of 16 bits is taken for a half, so a bfloat is worked on as the single that it
+/// starts.
 VReg Translator::readFloat(const Value *Value) {
   const VReg Reg = getReg(Value);
   return isBFloat(Value) ? B.withConstant(G_SHL, B.resize(G_ANYEXT, Reg, 32), 16) : Reg;
@@ -43,8 +44,10 @@ VReg Translator::buildFloatOperation(Opcode Opc, const User &Operation, unsigned
   if (IsPromoted)
     Type = Type.withElement(LLT::scalar(32));
   // To or from a bfloat, the promotion may be all that there is to do.
-  const bool IsDone = Opc == G_FPTRUNC ? IsPromoted : Opc == G_FPEXT && MF.getType(Operands[0]) == Type;
-  const VReg Result = IsDone ? Operands[0] : B.valueOfList(Opc, Type, Operands, getFlags(Operation));
+  const bool IsDone =
+      Opc == G_FPTRUNC ? IsPromoted : Opc == G_FPEXT && MF.getType(Operands[0]) == Type;
+  const VReg Result =
+      IsDone ? Operands[0] : B.valueOfList(Opc, Type, Operands, getFlags(Operation));
   return IsPromoted ? roundToBFloat(Result) : Result;
 }
 
@@ -58,8 +61,10 @@ VReg Translator::buildCast(const User &Cast, unsigned Code) {
   switch (Code) {
   case Instruction::Trunc:
     // No mask is needed then.
-    if (const auto *Cut = dyn_cast<TruncInst>(&Cast); Cut && Bits == 1 && Cut->hasNoUnsignedWrap())
-      return B.compare(CmpPredicate::ICMP_NE, Source, B.constant(Old, 0));
+    if (const auto *Cut = dyn_cast<TruncInst>(&Cast);
+        Cut && Type == LLT::scalar(1) && Cut->hasNoUnsignedWrap())
+      return B.value(G_TRUNC, Type,
+                     B.binary(G_ASSERT_ZEXT, B.resize(G_ZEXT, Source, WordBits), MO::imm(1)));
     return B.value(G_TRUNC, Type, Source);
   case Instruction::ZExt:
     return B.valueOfList(G_ZEXT, Type, Source, getFlags(Cast));
@@ -71,8 +76,14 @@ VReg Translator::buildCast(const User &Cast, unsigned Code) {
   case Instruction::IntToPtr:
     return B.value(G_INTTOPTR, Type, B.resize(G_ZEXT, Source, Bits));
   default:
-    // An earlier pass hides a costly constant so, to have it built once.
-    if (isa<ConstantInt>(Cast.getOperand(0)) && Cast.getType()->isIntegerTy())
+    // An earlier pass hides a costly constant so, to have it built once and others made from it.
+    // Just below 2^32 it is mostly a mask or a small negative word, which rules had better see.
+    if (const auto *Hidden = dyn_cast<ConstantInt>(Cast.getOperand(0));
+        Hidden && Cast.getType()->isIntegerTy() &&
+        !(Hidden->getValue().isIntN(32) && isInt<12>(SignExtend64<32>(Hidden->getZExtValue()))) &&
+        any_of(Cast.users(), [](const User *Each) {
+          return isa<AddOperator>(Each) && isa<ConstantInt>(Each->getOperand(1));
+        }))
       return B.value(G_CONSTANT_FOLD_BARRIER, Type, Source);
     return Type == Old ? Source : B.value(G_BITCAST, Type, Source);
   }
@@ -86,8 +97,9 @@ VReg Translator::buildOperation(const User &Operation, unsigned Code) {
       std::swap(Left, Right);
     const VReg First = getReg(Left);
     const VReg Second = getReg(Right);
-    return B.addList(Opc, {MO::def(MF.createVRegLike(First)), MO::use(First), MO::use(Second)},
-                     getFlags(Operation))
+    return B
+        .addList(Opc, {MO::def(MF.createVRegLike(First)), MO::use(First), MO::use(Second)},
+                 getFlags(Operation))
         .getReg(0);
   };
   // clang-format off

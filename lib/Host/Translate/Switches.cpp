@@ -73,7 +73,8 @@ private:
   std::vector<Cluster> Clusters;
 };
 
-SwitchTranslator::Cluster SwitchTranslator::makeCluster(Cluster::Kind How, ArrayRef<Range> Members) {
+SwitchTranslator::Cluster SwitchTranslator::makeCluster(Cluster::Kind How,
+                                                        ArrayRef<Range> Members) {
   return {How, Members, sum_of(map_range(Members, std::mem_fn(&Range::Weight)))};
 }
 
@@ -85,8 +86,7 @@ void SwitchTranslator::goTo(BlockId To) {
 void SwitchTranslator::branchIf(CmpPredicate Pred, VReg Left, int64_t Right, BlockId IfTrue,
                                 BlockId IfFalse, uint64_t TrueWeight, uint64_t FalseWeight) {
   const auto Test = [&](bool IsInverted) {
-    const auto Inverse = CmpInst::getInversePredicate(static_cast<CmpInst::Predicate>(Pred));
-    return B.compare(IsInverted ? static_cast<CmpPredicate>(Inverse) : Pred, Left,
+    return B.compare(IsInverted ? legalize::invert(Pred) : Pred, Left,
                      B.constant(T.MF.getType(Left), Right));
   };
   T.branch(Test, IfTrue, IfFalse,
@@ -115,7 +115,8 @@ void SwitchTranslator::listRanges() {
   std::vector<Range> Cases;
   for (const auto &Case : Switch.cases()) {
     const ConstantInt &Number = *Case.getCaseValue();
-    const int64_t Own = IsSigned ? Number.getSExtValue() : static_cast<int64_t>(Number.getZExtValue());
+    const int64_t Own =
+        IsSigned ? Number.getSExtValue() : static_cast<int64_t>(Number.getZExtValue());
     Cases.push_back({Own, Own, T.getBlock(Case.getCaseSuccessor()),
                      T.getChance(Switch, Case.getSuccessorIndex()).getNumerator() + uint64_t{1}});
   }
@@ -167,7 +168,8 @@ void SwitchTranslator::findClusters() {
   const uint64_t Percent =
       Lowering.getMinimumJumpTableDensity(T.MF.getBlock(B.Block).OptimizesForSize);
   const auto IsDense = [&](size_t Start, size_t End, uint64_t NumValues) {
-    const uint64_t Span = Cluster{Cluster::Table, ArrayRef(Ranges).slice(Start, End - Start), 0}.span();
+    const uint64_t Span =
+        Cluster{Cluster::Table, ArrayRef(Ranges).slice(Start, End - Start), 0}.span();
     return Span < std::min(Lowering.getMaximumJumpTableSize(), 1U << 30) &&
            100 * NumValues >= Percent * (Span + 1);
   };
@@ -236,7 +238,8 @@ void SwitchTranslator::testBits(const Cluster &Tested, VReg Index, int64_t Base)
     All |= Mask;
   }
   auto Order = Destinations.takeVector();
-  stable_sort(Order, [](const auto &A, const auto &B) { return A.second.Weight > B.second.Weight; });
+  stable_sort(Order,
+              [](const auto &A, const auto &B) { return A.second.Weight > B.second.Weight; });
   uint64_t Rest = Tested.Weight + T.getChance(Switch, 0).getNumerator() / 2;
   for (const auto &[To, Each] : Order) {
     const bool IsLast = To == Order.back().first;
@@ -247,8 +250,10 @@ void SwitchTranslator::testBits(const Cluster &Tested, VReg Index, int64_t Base)
     if (has_single_bit(Each.Mask)) {
       branchIf(CmpPredicate::ICMP_EQ, Index, countr_zero(Each.Mask), To, Next, Each.Weight, Rest);
     } else {
-      const VReg Moved = B.binary(G_LSHR, B.constant(T.Word, static_cast<int64_t>(Each.Mask)), Index);
-      branchIf(CmpPredicate::ICMP_NE, B.withConstant(G_AND, Moved, 1), 0, To, Next, Each.Weight, Rest);
+      const VReg Moved =
+          B.binary(G_LSHR, B.constant(T.Word, static_cast<int64_t>(Each.Mask)), Index);
+      branchIf(CmpPredicate::ICMP_NE, B.withConstant(G_AND, Moved, 1), 0, To, Next, Each.Weight,
+               Rest);
     }
     T.enter(Next);
   }
@@ -266,7 +271,8 @@ void SwitchTranslator::test(const Cluster &Tested, BlockId Otherwise, bool IsCer
   const bool StartsAtZero = Tested.How == Cluster::Bits && Otherwise == Default &&
                             Tested.low() > 0 && Tested.high() < T.WordBits;
   const int64_t Base = StartsAtZero ? 0 : Tested.low();
-  const VReg Index = B.withConstant(G_ADD, Value, static_cast<int64_t>(-static_cast<uint64_t>(Base)));
+  const VReg Index =
+      B.withConstant(G_ADD, Value, static_cast<int64_t>(-static_cast<uint64_t>(Base)));
   if (!IsCertain) {
     const BlockId Inside = IsSingle ? Tested.Ranges.front().To : T.addBlock();
     const uint64_t Count = static_cast<uint64_t>(Tested.high()) - static_cast<uint64_t>(Base);
@@ -283,7 +289,8 @@ void SwitchTranslator::test(const Cluster &Tested, BlockId Otherwise, bool IsCer
     testBits(Tested, Small, Base);
 }
 
-void SwitchTranslator::search(MutableArrayRef<Cluster> Among, Bounds Known, uint64_t DefaultWeight) {
+void SwitchTranslator::search(MutableArrayRef<Cluster> Among, Bounds Known,
+                              uint64_t DefaultWeight) {
   const auto Fills = [](const Cluster &Tested, Bounds Within) {
     return Tested.low() <= Within.Least && Tested.high() >= Within.Most;
   };
@@ -307,14 +314,16 @@ void SwitchTranslator::search(MutableArrayRef<Cluster> Among, Bounds Known, uint
     Below += Among[Count++].Weight;
   const int64_t Pivot = Among[Count].low();
   const std::array<std::pair<MutableArrayRef<Cluster>, Bounds>, 2> Sides = {
-      {{Among.take_front(Count), {Known.Least, Pivot - 1}}, {Among.drop_front(Count), {Pivot, Known.Most}}}};
+      {{Among.take_front(Count), {Known.Least, Pivot - 1}},
+       {Among.drop_front(Count), {Pivot, Known.Most}}}};
   const auto IsSettled = [&](const auto &Side) {
     return Side.first.size() == 1 && Side.first.front().How == Cluster::Single &&
            (!HasDefault || Fills(Side.first.front(), Side.second));
   };
   std::array<BlockId, 2> Blocks = {};
   for (const size_t Side : {1, 0})
-    Blocks[Side] = IsSettled(Sides[Side]) ? Sides[Side].first.front().Ranges.front().To : T.addBlock();
+    Blocks[Side] =
+        IsSettled(Sides[Side]) ? Sides[Side].first.front().Ranges.front().To : T.addBlock();
   branchIf(CmpPredicate::ICMP_SLT, Value, Pivot, Blocks[0], Blocks[1], Below + DefaultWeight / 2,
            Total - Below + DefaultWeight / 2);
   for (const auto &[Side, Block] : zip(Sides, Blocks)) {
@@ -347,6 +356,8 @@ void SwitchTranslator::run() {
          DefaultWeight);
 }
 
-void Translator::translateSwitch(const SwitchInst &Switch) { SwitchTranslator(*this, Switch).run(); }
+void Translator::translateSwitch(const SwitchInst &Switch) {
+  SwitchTranslator(*this, Switch).run();
+}
 
 } // namespace tessel::host

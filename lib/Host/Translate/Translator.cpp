@@ -45,7 +45,8 @@ void Translator::createBlocks() {
   for (const BasicBlock &BB : *F) {
     const BlockId Block = BlocksByNumber[BB.getNumber()] = createBlock(&BB, Theirs->end());
     MF.getBlock(Block).OptimizesForSize =
-        IsSmall || (Known.Frequencies && shouldOptimizeForSize(&BB, Known.Profile, Known.Frequencies));
+        IsSmall ||
+        (Known.Frequencies && shouldOptimizeForSize(&BB, Known.Profile, Known.Frequencies));
     if (BB.hasAddressTaken())
       From.Blocks[Block]->setAddressTakenIRBlock(const_cast<BasicBlock *>(&BB));
   }

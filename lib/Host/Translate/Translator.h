@@ -1,8 +1,8 @@
 // Makes generic code from a function's LLVM IR. See docs/lowering.md.
 //
-// It visits each block after those that dominate it. An aggregate becomes a register for each of its
-// members. A constant or an address is built in the block that uses it. LLVM's function gets its
-// blocks, stack objects and tables on the way, and its instructions only from the Emitter.
+// It visits each block after those that dominate it. An aggregate becomes a register for each of
+// its members. A constant or an address is built in the block that uses it. LLVM's function gets
+// its blocks, stack objects and tables on the way, and its instructions only from the Emitter.
 #pragma once
 
 #include "Host/Compilation.h"
@@ -137,7 +137,8 @@ private:
   const legalize::Convention *getConvention(llvm::CallingConv::ID Number);
   void checkAttributes(llvm::AttributeSet Attributes);
   void addValues(llvm::SmallVectorImpl<legalize::CallValue> &List, llvm::Type *Type,
-                 llvm::ArrayRef<VReg> Regs, llvm::AttributeSet Own, llvm::AttributeSet Callees = {});
+                 llvm::ArrayRef<VReg> Regs, llvm::AttributeSet Own,
+                 llvm::AttributeSet Callees = {});
   legalize::CallResults describeResults(llvm::MutableArrayRef<legalize::CallValue> List,
                                         llvm::Type *Type) const;
   void receiveArguments();

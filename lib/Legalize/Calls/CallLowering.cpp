@@ -95,8 +95,8 @@ void CallLowering::takeApart(Builder &B, const CallValue &Value, const Placement
   }
   case Placement::Address: {
     const VReg Whole = B.resize(Value.Extension, B.asInteger(Value.Reg), alignTo(Bits, First.Bits));
-    const uint32_t Object = createObject(
-        B.getBits(Whole) / 8, std::max(getResultRules().StackAlignment, First.Bits / 8));
+    const uint32_t Object = createObject(B.getBits(Whole) / 8,
+                                         std::max(getResultRules().StackAlignment, First.Bits / 8));
     const VReg Address = getAddressOf(B, Object);
     B.store(Whole, Address, describeObject(Object, MF->getType(Whole), 0, Access::Store));
     Parts.emplace_back(First, Address);
@@ -140,8 +140,8 @@ void CallLowering::putTogether(Builder &B, const CallValue &Value, const Placeme
     const LLT Joined = LLT::scalar(2 * Word.getSizeInBits());
     Whole = B.valueOfList(G_MERGE_VALUES, Type == Joined ? Output(Value.Reg) : Joined, Parts);
   } else if (Value.Extension != G_ANYEXT) {
-    Whole = B.binary(Value.Extension == G_SEXT ? G_ASSERT_SEXT : G_ASSERT_ZEXT, Whole,
-                     MO::imm(Bits));
+    Whole =
+        B.binary(Value.Extension == G_SEXT ? G_ASSERT_SEXT : G_ASSERT_ZEXT, Whole, MO::imm(Bits));
   }
   if (Whole != Value.Reg && Type.isScalar())
     B.value(G_TRUNC, Value.Reg, Whole);
@@ -259,9 +259,11 @@ void CallLowering::writeStack(Builder &B, const Copies &Parts, bool IsTail) {
 
 MO CallLowering::prepareCallee(Builder &B, MO Callee, Opcode Opc) {
   if (Callee.isReg()) {
-    const ArrayRef<table::Operand> Wanted = MF->getTarget().getOperands(MF->getTarget().Instrs[Opc]);
+    const ArrayRef<table::Operand> Wanted =
+        MF->getTarget().getOperands(MF->getTarget().Instrs[Opc]);
     const RegClassId Class = Wanted.empty() ? 0 : Wanted.front().Class;
-    return MO::use(B.value(COPY, MF->createVReg(MF->getSubtarget().ResolvedClasses[Class]), Callee));
+    return MO::use(
+        B.value(COPY, MF->createVReg(MF->getSubtarget().ResolvedClasses[Class]), Callee));
   }
   if (!CalleeTag)
     CalleeTag = MF->internTargetFlags(Can.getFacts().CalleeFlags);

@@ -29,8 +29,8 @@ Error encodeRules(TableSections &Table) {
           to_vector(seq(Each.Cases.Begin, Each.Cases.Begin + Each.Cases.Size)), &Facts));
     for (const auto &[Root, Rules] : ByRoot)
       if (const encode::Decisions Tree = Trees.build(Rules, &Facts); !Tree.empty())
-        Table.Roots[(to_underlying(Root.first) * Target.Modes.size() + Mode) * NumOpcodes + Root.second] =
-            Encoder.addRoot(Tree);
+        Table.Roots[(to_underlying(Root.first) * Target.Modes.size() + Mode) * NumOpcodes +
+                    Root.second] = Encoder.addRoot(Tree);
   }
   if (Trees.hasGivenUp())
     return createStringError("the rules overlap in too many ways to make a decision tree of them");

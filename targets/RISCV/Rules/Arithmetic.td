@@ -14,10 +14,15 @@ defm : WithImmediate<plus, ADD, ADDI>;
 defm : WithImmediate<and, AND, ANDI>;
 defm : WithImmediate<or, OR, ORI>;
 defm : WithImmediate<xor, XOR, XORI>;
+// Only the sum has a compressed form.
+let AddedComplexity = 20 in
+def : Pat<(X (or $a, imm:$k)), (ADDI $a, $k)>, GuardedBy<"isUInt<5>($k) && maskedValueIsZero($a, $k)">;
 def : Pat<(X (G_PTRMASK $a, X:$b)), (AND $a, $b)>;
 def : Pat<(X (G_PTRMASK $a, simm12:$k)), (ANDI $a, $k)>;
 
 def : Pat<(X (sub (RegOrZero $a), $b)), (SUB $a, $b)>;
+let AddedComplexity = 5 in
+def : Pat<(X (plus $a, (X (sub 0, $b)))), (SUB $a, $b)>;
 def : Pat<(X (sub $a, imm:$k)), (ADDI $a, "-$k")>, GuardedBy<"isInt<12>(-$k)">;
 
 // Two additions take less than building a constant just beyond the range of one.

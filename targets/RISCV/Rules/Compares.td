@@ -30,5 +30,8 @@ multiclass Order<CondCode lt, CondCode le, CondCode gt, CondCode ge, Instruction
   def : Pat<(X (setcc X:$a, imm:$k, gt)), (Not (lessThanImmediate $a, "$k + 1"))>,
         GuardedBy<hasSuccessor>;
 }
+// The shift has a compressed form.
+let AddedComplexity = 5 in
+def : Pat<(X (setcc X:$a, 0, SETLT)), (SRLI $a, "xlen() - 1")>;
 defm : Order<SETLT, SETLE, SETGT, SETGE, SLT, SLTI, "isInt<12>($k + 1)">;
 defm : Order<SETULT, SETULE, SETUGT, SETUGE, SLTU, SLTIU, "isInt<12>($k + 1) && $k != -1">;

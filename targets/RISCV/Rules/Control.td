@@ -9,13 +9,45 @@ defvar NotLess = 3;
 defvar Below = 4;
 defvar NotBelow = 5;
 
+def isLargePowerOf2 : GuardFunction<["k"], "$k >= 2048 && isPowerOf2_64($k)">;
+
 class Compared<CondCode condition, dag results>
     : MatchCase<(setcc (X (RegOrZero $a)), (RegOrZero $b), condition), results>;
 
+// A register that is zero exactly if the operand is, where that takes less than the operand does.
+def ZeroAlike : OperandMatcher<1, [
+  MatchCase<(OneUse<and> $a, imm:$mask), (ops (SLLI $a, "xlen() - widthOf($mask)")),
+            "!isInt<12>($mask) && isLowMask($mask) && widthOf($mask) < xlen() && $mask != 0xffffffff">,
+  MatchCase<(OneUse<and> $a, imm:$mask), (ops (SRLI $a, "countr_zero($mask)")),
+            "!isInt<12>($mask) && isMask_64(~$mask)">]>;
+// A register whose sign is that of the operand, or says whether the operand's one bit is set.
+def SignAlike : OperandMatcher<1, [
+  MatchCase<(OneUse<sext_inreg> $a, i8), (ops (SLLI $a, "xlen() - 8"))>,
+  MatchCase<(OneUse<sext_inreg> $a, i16), (ops (SLLI $a, "xlen() - 16"))>,
+  MatchCase<(ops node:$a), (ops $a)>]>;
+def BitAsSign : OperandMatcher<1, [
+  MatchCase<(OneUse<and> $a, imm:$mask), (ops (SLLI $a, "xlen() - widthOf($mask)")),
+            "!isInt<12>($mask) && isPowerOf2_64(asUnsigned($mask))">]>;
+
 // A comparison as the two registers and the test of a branch.
 def Comparison : OperandMatcher<3, [
-  MatchCase<(setcc X:$a, -1, SETGT), (ops $a, X0, NotLess)>,
-  MatchCase<(setcc X:$a, -1, SETLE), (ops $a, X0, Less)>,
+  MatchCase<(setcc (X (BitAsSign $a)), 0, SETEQ), (ops $a, X0, NotLess)>,
+  MatchCase<(setcc (X (BitAsSign $a)), 0, SETNE), (ops $a, X0, Less)>,
+  MatchCase<(setcc (X (ZeroAlike $a)), 0, SETEQ), (ops $a, X0, Equal)>,
+  MatchCase<(setcc (X (ZeroAlike $a)), 0, SETNE), (ops $a, X0, NotEqual)>,
+  MatchCase<(setcc (X (SignAlike $a)), 0, SETLT), (ops $a, X0, Less)>,
+  MatchCase<(setcc (X (SignAlike $a)), 0, SETGE), (ops $a, X0, NotLess)>,
+  // A shift is shorter than a large bound.
+  MatchCase<(setcc X:$a, imm:$k, SETULT), (ops (SRLI $a, "countr_zero($k)"), X0, Equal),
+            "isLargePowerOf2($k)">,
+  MatchCase<(setcc X:$a, imm:$k, SETUGE), (ops (SRLI $a, "countr_zero($k)"), X0, NotEqual),
+            "isLargePowerOf2($k)">,
+  MatchCase<(setcc X:$a, imm:$k, SETULE), (ops (SRLI $a, "countr_one($k)"), X0, Equal),
+            "isLargePowerOf2($k + 1)">,
+  MatchCase<(setcc X:$a, imm:$k, SETUGT), (ops (SRLI $a, "countr_one($k)"), X0, NotEqual),
+            "isLargePowerOf2($k + 1)">,
+  MatchCase<(setcc (X (SignAlike $a)), -1, SETGT), (ops $a, X0, NotLess)>,
+  MatchCase<(setcc (X (SignAlike $a)), -1, SETLE), (ops $a, X0, Less)>,
   MatchCase<(setcc X:$a, 1, SETLT), (ops X0, $a, NotLess)>,
   MatchCase<(setcc X:$a, 1, SETGE), (ops X0, $a, Less)>,
   Compared<SETEQ, (ops $a, $b, Equal)>,

@@ -29,6 +29,9 @@ let AddedComplexity = 2 in {
   }
 }
 
+// A condition that is one becomes all ones.
+def : Pat<(X (G_SEXT_INREG $a, 1)), (SUB X0, $a)>, GuardedBy<"asUnsigned(~knownZeros($a)) == 1">;
+
 // Extensions that change nothing, or nothing that is read.
 let AddedComplexity = 40 in {
   def : Pat<(X (G_SEXT_INREG $a, timm:$width)), (COPY $a)>,

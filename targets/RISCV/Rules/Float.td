@@ -39,6 +39,10 @@ multiclass FloatCompares<ValueOn F, Instruction eq, Instruction lt, Instruction 
   defm : FloatCompare<F, SETOGT, SETULE, (lt $b, $a)>;
   defm : FloatCompare<F, SETOGE, SETULT, (le $b, $a)>;
   defm : FloatCompare<F, SETONE, SETUEQ, (OR (lt $a, $b), (lt $b, $a))>;
+  let AddedComplexity = 1 in {
+    def : Pat<(X (setcc F:$a, $a, SETO)), (eq $a, $a)>;
+    def : Pat<(X (setcc F:$a, $a, SETUO)), (Not (eq $a, $a))>;
+  }
   defm : FloatCompare<F, SETO, SETUO, (AND (eq $a, $a), (eq $b, $b))>;
 }
 

@@ -63,3 +63,14 @@ def : Pat<(X (and (OneUse<shl> $a, (X imm:$k)), imm:$mask)),
                   isLowMask($mask | below($k))}]>;
 def : Pat<(i64 (shl (zext_once i32:$a), (i64 imm:$k))), (SRLI (SLLI $a, 32), "32 - $k")>,
       GuardedBy<"$k > 0 && $k < 32">, Requires<[IsRV64, LacksZba]>;
+
+// An index that is a field of a word, scaled.
+let AddedComplexity = 30 in {
+  def : Pat<(X (shl (OneUse<and> (OneUse<srl> $a, (X imm:$j)), imm:$mask), (X imm:$k))),
+            (ANDI (SRLI $a, "$j - $k"), "$mask << $k")>,
+        GuardedBy<"isShiftAmount($j) && $k > 0 && $k < $j && $k < 12 && isUInt<11>($mask) && isUInt<11>($mask << $k)">;
+  def : Pat<(i64 (shl (OneUse<and> (OneUse<srl> $a, (i64 imm:$j)), imm:$mask), (i64 imm:$k))),
+            (SLLI (SRLIW $a, $j), $k)>,
+        GuardedBy<"$j > 0 && $j < 32 && $mask == below(32 - $j) && isShiftAmount($k)">,
+        Requires<[IsRV64]>;
+}

@@ -1,8 +1,21 @@
 // Loads and stores.
 
+// What LUI takes, for a signed offset to add the rest.
+def upperPart : GuardFunction<["k"], "($k + 0x800 >> 12) & 0xfffff">;
+
+// A sum from another block stays, since folding it would keep its base alive too.
 def Address : OperandMatcher<2, [
   MatchCase<(ptradd (G_FRAME_INDEX $object), simm12:$offset), (ops $object, $offset)>,
-  MatchCase<(ptradd $base, simm12:$offset), (ops $base, $offset)>,
+  MatchCase<(ptradd (ptradd:$far $base, (X imm:$j)), simm12:$k),
+            (ops (ADD $base, (LUI "upperPart($j + $k)")), "SignExtend64<12>($j + $k)"),
+            "isInt<31>($j) && !isInt<13>($j) && isInRootBlock($far)">,
+  MatchCase<(ptradd:$sum $base, simm12:$offset), (ops $base, $offset), "isInRootBlock($sum)">,
+  // Neighbouring accesses then share the sum.
+  MatchCase<(ptradd $base, (X imm:$k)), (ops (ADDI $base, "firstStep($k)"), "$k - firstStep($k)"),
+            "!isInt<12>($k) && isInt<12>($k - firstStep($k))">,
+  MatchCase<(ptradd $base, (X imm:$k)),
+            (ops (ADD $base, (LUI "upperPart($k)")), "SignExtend64<12>($k)"),
+            "!isInt<12>($k) && isInt<31>($k)">,
   MatchCase<(G_FRAME_INDEX $object), (ops $object, 0)>,
   MatchCase<(ops node:$base), (ops $base, 0)>], 0>;
 defvar At = (X (Address $base, $offset));

@@ -6,6 +6,7 @@ class ShiftAmount<string width> : OperandMatcher<1, [
             "(~$mask & (" # width # " - 1)) == 0 || " #
             "(~($mask | knownZeros($n)) & (" # width # " - 1)) == 0">,
   MatchCase<(add $n, imm:$k), (ops $n), "($k & (" # width # " - 1)) == 0">,
+  MatchCase<(OneUse<sub> imm:$k, X:$n), (ops (SUB X0, $n)), "$k != 0 && ($k & (" # width # " - 1)) == 0">,
   MatchCase<(zext ValueOn<[i16, i32]>:$n), (ops $n)>,
   MatchCase<(ops node:$n), (ops $n)>], 0>;
 def Amount : ShiftAmount<"xlen()">;

@@ -105,6 +105,7 @@ class Checker:
     kind: str
     plugin: Path
     work: Path
+    kept: Path
     lock = threading.Lock()
 
     def support(self, variant: Variant, source: Path) -> Path:
@@ -182,8 +183,8 @@ class Checker:
         return SAME, ""
 
     def check(self, seed: int) -> str:
-        folder = self.work / f"{self.kind}{seed}"
-        folder.mkdir(exist_ok=True)
+        folder = self.kept / f"{self.kind}{seed}"
+        folder.mkdir(parents=True, exist_ok=True)
         variant = Variant.of(seed, self.kind)
         verdict, detail = self.judge(folder, seed, variant)
         if verdict == SAME:
@@ -205,11 +206,12 @@ def main() -> int:
     options = parser.parse_args()
     seeds = range(options.first, (options.first if options.last is None else options.last) + 1)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
-        work = (options.keep or Path(scratch)).resolve()
-        work.mkdir(parents=True, exist_ok=True)
+        work = Path(scratch)
         for name, text in MISSING_HEADERS.items():
             (work / name).write_text(text)
-        counts = Counter(pool.map(Checker(options.kind, options.plugin.resolve(), work).check, seeds))
+        checker = Checker(options.kind, options.plugin.resolve(), work,
+                          (options.keep or work).resolve())
+        counts = Counter(pool.map(checker.check, seeds))
     print(", ".join(f"{each}: {counts[each]}" for each in (SAME, DIFFERENT, TESSEL_FAILS, LLVM_FAILS)))
     return 1 if counts[DIFFERENT] or counts[TESSEL_FAILS] or not counts[SAME] else 0
 

@@ -117,8 +117,9 @@ bool FunctionPipeline::assignBanks(FunctionOutcome &Outcome) {
 
 bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome &Outcome,
                               raw_ostream &OS) {
-  Error Failure = Timer.time("InstructionSelect",
-                             [&] { return Selector.run(*MF, /*KeepsKnownBits=*/Options.Combine && !Legalizing && !Banks); });
+  Error Failure = Timer.time("InstructionSelect", [&] {
+    return Selector.run(*MF, /*KeepsKnownBits=*/Options.Combine && !Legalizing && !Banks);
+  });
   Reports.finishPass(*MF, Selector.getUnmatched());
   if (!Failure)
     return !Outcome.failsWith(verify());
@@ -177,8 +178,8 @@ FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, cons
   const bool Lifts = IsGeneric && Options.ViaDAG;
   if ((Lifts && !liftAndLower(Document, Outcome, OS)) ||
       (Combines && !combine(Document, Outcome, OS)) ||
-(IsGeneric && Legalizing && !legalize(Document, Outcome, OS)) ||
-(IsGeneric && Banks && !assignBanks(Outcome)) || (Selects && !select(Document, Outcome, OS)))
+      (IsGeneric && Legalizing && !legalize(Document, Outcome, OS)) ||
+      (IsGeneric && Banks && !assignBanks(Outcome)) || (Selects && !select(Document, Outcome, OS)))
     return Outcome;
   if ((Lifts || Combines || Selects || (IsGeneric && (Legalizing || Banks))) && Options.Validate)
     Timer.time("Validate", [&] { validate(Document, Outcome); });

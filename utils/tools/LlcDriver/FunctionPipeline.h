@@ -7,8 +7,8 @@
 #include "SelectionReports.h"
 
 #include "tessel/Banks/RegBankSelect.h"
-#include "tessel/Legalize/Legalizer.h"
 #include "tessel/DAG/RoundTrip.h"
+#include "tessel/Legalize/Legalizer.h"
 #include "tessel/Semantics/Validator.h"
 
 namespace tessel {

@@ -169,7 +169,8 @@ int LlcDriver::run() {
   SelectionReports &Reports = Pipelines.front().Reports;
   if (Error Fault = Pipelines.front().prepare())
     return reportToolError(toString(std::move(Fault)));
-  if (Error Fault = Reports.start(Pipelines.front().Combining.get(), Pipelines.front().Legalizing.get()))
+  if (Error Fault =
+          Reports.start(Pipelines.front().Combining.get(), Pipelines.front().Legalizing.get()))
     return reportToolError(toString(std::move(Fault)));
   Error Fault =
       writeWholeOutput(Options.OutputPath, [&](raw_ostream &OS) { return processFile(OS); });

@@ -62,8 +62,8 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
   static cl::list<Pass> Passes(
       "run-pass", cl::desc("What to run"), cl::CommaSeparated, inGroup(OptionGroup::Passes),
       cl::values(clEnumValN(Pass::Legalizer, "legalizer", "Rewrite what cannot be selected"),
-clEnumValN(Pass::RegBankSelect, "regbankselect", "Give each register a bank"),
-clEnumValN(Pass::InstructionSelect, "instruction-select", "Select (the default)"),
+                 clEnumValN(Pass::RegBankSelect, "regbankselect", "Give each register a bank"),
+                 clEnumValN(Pass::InstructionSelect, "instruction-select", "Select (the default)"),
                  clEnumValN(Pass::PrintKnownBits, "print-known-bits",
                             "Print what is known of each register, in place of MIR"),
                  clEnumValN(Pass::None, "none", "Only read and print")));

@@ -4,10 +4,10 @@
 #include "InputFile.h"
 #include "LlcOptions.h"
 
-#include "tessel/Legalize/Legalizer.h"
 #include "tessel/Combine/Combiner.h"
 #include "tessel/Explain/Coverage.h"
 #include "tessel/Explain/ExplanationPrinter.h"
+#include "tessel/Legalize/Legalizer.h"
 #include "tessel/Select/InstructionSelect.h"
 
 namespace tessel {

@@ -49,6 +49,8 @@ def divide_by_constants : GICombineGroup<[
                  "isPlainInteger($d) && $k > 0 && (isPowerOf2_64($k) || isWorthMultiplying($d))"),
           (apply (G_ASHR $odd, $x, (RootType "countr_zero($k)")),
                  (G_MUL $d, $odd, "inverse(oddPart($k))"))>,
+  ByPowerOfTwo<G_SDIV, (apply (G_LSHR $bias, $x, (RootType "sizeInBits($d) - 1")),
+                              (G_ADD $biased, $x, $bias), (G_ASHR $d, $biased, (RootType 1))), "$k == 2">,
   // A shift rounds down, so a negative dividend first gets one less than the divisor.
   ByPowerOfTwo<G_SDIV, (apply (G_ASHR $sign, $x, (RootType "sizeInBits($d) - 1")),
                               (G_LSHR $bias, $sign, (RootType "sizeInBits($d) - countr_zero($k)")),

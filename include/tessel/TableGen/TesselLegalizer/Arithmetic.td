@@ -51,6 +51,7 @@ class ExpandDivisionWithRemainder<Instruction op, Instruction divide>
 defvar HalfPlace = (WordType "halfBits($d)");
 
 def expand_arithmetic : GICombineGroup<[
+  Rewrite<(match (G_SMIN $d, $a, 0)), (apply (G_ASHR $sign, $a, SignPlace), (G_AND $d, $a, $sign))>,
   ExpandExtreme<G_SMIN, SETLT>, ExpandExtreme<G_SMAX, SETGT>,
   ExpandExtreme<G_UMIN, SETULT>, ExpandExtreme<G_UMAX, SETUGT>,
   Rewrite<(match (G_ABS $d, $a)),
@@ -58,6 +59,8 @@ def expand_arithmetic : GICombineGroup<[
                  (G_SUB $d, $flipped, $sign))>,
   ExpandThreeWay<G_SCMP, SETLT>, ExpandThreeWay<G_UCMP, SETULT>,
 
+  Rewrite<(match (G_UADDO $d, $overflows, $a, 1)),
+          (apply (G_ADD $d, $a, 1), (G_ICMP $overflows, SETEQ, $d, 0))>,
   Checked<G_UADDO, (apply (G_ADD $d, $a, $b), (G_ICMP $overflows, SETULT, $d, $a))>,
   Checked<G_USUBO, (apply (G_SUB $d, $a, $b), (G_ICMP $overflows, SETULT, $a, $b))>,
   CheckInWord<G_SADDO, G_ADD, G_SEXT, "isNarrow($d)">,

@@ -48,14 +48,23 @@ class SwapBytes<int size, dag output>
   : Rewrite<(match (G_BSWAP $d, $a), !strconcat("sizeInBits($d) == ", !cast<string>(size),
                                                 " && sizeInBits($d) <= wordBits()")), output>;
 
-// These come ahead of widening, which would swap all the bytes of a word.
-def expand_byte_swaps : GICombineGroup<[
+class ReverseBits<code guard, string swapped, dag swap>
+  : Rewrite<(match (G_BITREVERSE $d, $a), guard),
+            !con(swap, Exchange<"nibbles", swapped, "4", "0x0f0f0f0f0f0f0f0f">.D,
+                 Exchange<"pairs", "nibbles", "2", "0x3333333333333333">.D,
+                 Exchange<"d", "pairs", "1", "0x5555555555555555">.D)>;
+
+// These come ahead of widening, which would reverse a whole word.
+def expand_reversals : GICombineGroup<[
   SwapBytes<16, (apply (G_ROTL $d, $a, (RootType 8)))>,
   SwapBytes<32, !con(Exchange<"bytes", "a", "8", EachOtherByte>.D,
                      (apply (G_ROTL $d, $bytes, (RootType 16))))>,
   SwapBytes<64, !con(Exchange<"bytes", "a", "8", EachOtherByte>.D,
                      Exchange<"pairs", "bytes", "16", "0x0000ffff0000ffff">.D,
-                     (apply (G_ROTL $d, $pairs, (RootType 32))))>]>;
+                     (apply (G_ROTL $d, $pairs, (RootType 32))))>,
+  ReverseBits<"sizeInBits($d) == 8", "a", (apply)>,
+  ReverseBits<"hasPowerOfTwoBits($d) && sizeInBits($d) > 8 && sizeInBits($d) <= wordBits()", "bytes",
+              (apply (G_BSWAP $bytes, $a))>]>;
 
 class OnWord<Instruction op, dag output>
   : Rewrite<(match (op $d, $a), "isWord($d) && isWord($a)"), output>;
@@ -71,11 +80,6 @@ def expand_bits : GICombineGroup<[
   RotateByFunnel<G_ROTL, G_FSHL>, RotateByFunnel<G_ROTR, G_FSHR>,
   ExpandFunnel<(match (G_FSHL $d, $main, $other, $n)), G_SHL, G_LSHR>,
   ExpandFunnel<(match (G_FSHR $d, $other, $main, $n)), G_LSHR, G_SHL>,
-
-  OnWord<G_BITREVERSE, !con((apply (G_BSWAP $bytes, $a)),
-                            Exchange<"nibbles", "bytes", "4", "0x0f0f0f0f0f0f0f0f">.D,
-                            Exchange<"pairs", "nibbles", "2", "0x3333333333333333">.D,
-                            Exchange<"d", "pairs", "1", "0x5555555555555555">.D)>,
 
   // Each pair of bits gets its own count, then each nibble, then each byte. The product adds up
   // the bytes in its top one.
