@@ -12,6 +12,8 @@ tessel_add_library(TesselSelect FOLDERS Select SOURCES StandardGenTable.inc LINK
 target_include_directories(TesselSelect SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tessel_add_library(TesselCombine FOLDERS Combine LINK TesselSelect)
 tessel_add_library(TesselLegalize FOLDERS Legalize Legalize/Calls LINK TesselSelect)
+# Its files make one loop, which is a tenth quicker when they are compiled as one.
+set_target_properties(TesselLegalize PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 tessel_add_library(TesselBanks FOLDERS Banks LINK TesselLegalize)
 tessel_add_library(TesselEmbed FOLDERS Embed LINK TesselSelect)
 tessel_add_library(TesselDAG COLD FOLDERS DAG LINK TesselSelect)
@@ -42,5 +44,5 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
                      LINK TesselCombine TesselBanks)
   target_include_directories(TesselHost INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
   # The headers of LLVM's code generator take longer to compile than all of these files.
-  set_target_properties(TesselHost PROPERTIES UNITY_BUILD ON)
+  set_target_properties(TesselHost PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endif()

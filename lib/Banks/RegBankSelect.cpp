@@ -6,6 +6,7 @@
 
 #include "Legalize/Builder.h"
 #include "Legalize/Capabilities.h"
+#include "MIR/InstrWriter.h"
 
 using namespace llvm;
 
@@ -219,13 +220,18 @@ void RegBankSelect::Driver::run(MachineFunction &Function) {
   MF = &Function;
   Can.startFunction(Function);
   Integers = Can.getIntegerBank();
+  Function.WasGivenBanks = true;
+  if (Function.HasOnlyIntegers) {
+    for (VRegInfo &Each : MutableArrayRef(InstrWriter::getInfos(Function), Function.getNumVRegs()))
+      Each.Bank = Integers;
+    return;
+  }
   IsAllIntegers = true;
   Needs.clear();
   Open.clear();
   for (const MachineBasicBlock &Block : Function.blocks())
     for (MachineInstr &MI : Block)
       survey(MI);
-  Function.WasGivenBanks = true;
   if (IsAllIntegers) {
     for (const VReg Reg : make_first_range(Open))
       Function.setRegBank(Reg, Integers);

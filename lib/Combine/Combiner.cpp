@@ -44,6 +44,7 @@ public:
   RuleTraits Traits;
   CombineListener *Listener = nullptr;
   CombineStats Stats;
+  bool SweepsOnce = false;
   bool Localizes = isListed(Description, LocalizerName);
   bool SharesOffsets = isListed(Description, OffsetSharerName);
 
@@ -123,7 +124,7 @@ void Combiner::Driver::release(const MachineInstr &Erased) {
         continue;
       const VRegInfo &Info = MF->getInfo(Operand.getReg());
       if (Operand.isDef()) {
-        while (!Info.Def && !MF->debugUses(Operand.getReg()).empty()) {
+        while (!Info.Def && !MF->HasNoDebugUses && !MF->debugUses(Operand.getReg()).empty()) {
           const Use Stale = *MF->debugUses(Operand.getReg()).begin();
           MF->setOperand(*Stale.User, Stale.OperandIndex, MachineOperand::physical(0));
         }
@@ -323,7 +324,7 @@ Error Combiner::Driver::run(MachineFunction &Function) {
     }
   }
   IsSweeping = false;
-  while (!Looping) {
+  while (!Looping && !SweepsOnce) {
     Facts.finishRound();
     const ArrayRef<MachineInstr *> Affected = Changes.takeAffected();
     if (Affected.empty())
@@ -380,6 +381,7 @@ Error Combiner::setEnabled(StringRef Name, bool IsEnabled) {
   return createStringError(Target.getName() + " has no combine rule or group named '" + Name + "'");
 }
 
+void Combiner::sweepOnce() { Impl->SweepsOnce = true; }
 void Combiner::setListener(CombineListener *Listener) { Impl->Listener = Listener; }
 Error Combiner::run(MachineFunction &MF) { return Impl->run(MF); }
 const CombineStats &Combiner::getStats() const { return Impl->Stats; }

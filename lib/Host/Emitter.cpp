@@ -219,8 +219,16 @@ void Emitter::emitDebug(const MachineInstr &MI, llvm::MachineBasicBlock &MBB) {
   const Instruction *Source = From.Instrs[MI.SourceOffset];
   llvm::MachineInstr &New = *Theirs->CreateMachineInstr(
       *Desc, Source ? Source->getDebugLoc() : DebugLoc(), /*NoImplicit=*/true);
-  for (const MachineOperand &Operand : MI.operands())
-    New.addOperand(*Theirs, exportOperand(Operand));
+  for (const MachineOperand &Operand : MI.operands()) {
+    // Most operands are so plain that the compiler works out all their bits.
+    if (const bool IsPlain = Operand.isVirtualReg() && !Operand.getSubReg();
+        IsPlain && Operand.Flags == 0)
+      New.addOperand(*Theirs, llvm::MachineOperand::CreateReg(Registers[Operand.Id], false));
+    else if (IsPlain && Operand.Flags == RegState::Define)
+      New.addOperand(*Theirs, llvm::MachineOperand::CreateReg(Registers[Operand.Id], true));
+    else
+      New.addOperand(*Theirs, exportOperand(Operand));
+  }
   New.setFlags(exportFlags(MI.getFlags()));
   if (MI.Memory.Count == 1) {
     New.setMemRefs(*Theirs, exportMemory(MF.getMemOperands(MI).front()));
@@ -232,14 +240,14 @@ void Emitter::emitDebug(const MachineInstr &MI, llvm::MachineBasicBlock &MBB) {
     New.setFlag(llvm::MachineInstr::NoFPExcept);
   else if (Desc->mayRaiseFPException() && Rounding)
     New.addOperand(*Theirs, llvm::MachineOperand::CreateReg(Rounding, false, /*isImp=*/true));
-  if (Source && Source->hasMetadataOtherThanDebugLoc()) [[unlikely]] {
+  if (From.HasMarkedInstrs && Source) [[unlikely]] {
     New.setPCSections(*Theirs, Source->getMetadata(LLVMContext::MD_pcsections));
     New.setMMRAMetadata(*Theirs, Source->getMetadata(LLVMContext::MD_mmra));
   }
   MBB.push_back(&New);
   if (Desc->isCall()) {
     markCall(MI, New);
-  } else if (New.isInlineAsm()) {
+  } else if (New.isInlineAsm()) [[unlikely]] {
     Theirs->setHasInlineAsm(true);
     if (New.isStackAligningInlineAsm())
       Theirs->getFrameInfo().setHasCalls(true);

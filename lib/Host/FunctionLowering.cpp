@@ -4,7 +4,8 @@
 
 #include "Combine/Localizer.h"
 
-#include "llvm/CodeGen/TargetLowering.h"
+#include "tessel/MIR/ControlFlow.h"
+
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
@@ -28,14 +29,13 @@ Error FunctionLowering::prepare(const llvm::MachineFunction &Function) {
   else
     Work.emplace(TheTarget, Names, *STI);
   const AttributeSet Attributes = Function.getFunction().getAttributes().getFnAttrs();
-  if (LastAttributes == Attributes) {
-    Work->MF.setSettings(LastSettings);
+  if (const auto Known = Settings.find(Attributes); Known != Settings.end()) {
+    Work->MF.setSettings(Known->second);
     return Error::success();
   }
   if (Error Fault = importSettings(Function, Work->MF))
     return Fault;
-  LastAttributes = Attributes;
-  LastSettings = Work->MF.getSettings();
+  Settings[Attributes] = Work->MF.getSettings();
   return Error::success();
 }
 
@@ -51,12 +51,14 @@ std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function,
   MachineFunction &MF = Work->MF;
   if (std::optional<Obstacle> Found = Work->In.run(Function, Known))
     return Found;
+  MF.FinalPostOrder = getPostOrder(MF);
 
   if (Asked.Combines.value_or(Known.Optimizes)) {
     // The translator has put constants where they are used.
-    if (!Combine)
-      consumeError(Combine.emplace(TheTarget, Selector.getKnownBits())
-                       .setEnabled(combine::LocalizerName, false));
+    if (!Combine) {
+      Combine.emplace(TheTarget, Selector.getKnownBits()).sweepOnce();
+      consumeError(Combine->setEnabled(combine::LocalizerName, false));
+    }
     if (Error Fault = Combine->run(MF))
       return blame(std::move(Fault));
   }
@@ -69,7 +71,6 @@ std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function,
                  Selector.getUnmatched() ? Selector.getUnmatched()->SourceOffset : 0);
   if (Error Fault = Work->Out.run(Function, Work->In.getFacts().RoundingMode))
     return blame(std::move(Fault));
-  Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);
   return std::nullopt;
 }
 

@@ -45,9 +45,8 @@ private:
   Legalizer Legalize;
   RegBankSelect Banks;
   std::optional<Workspace> Work;
-  /// The settings follow from these attributes, as those of the last function did.
-  std::optional<llvm::AttributeSet> LastAttributes;
-  std::vector<int64_t> LastSettings;
+  /// A function's settings follow from its attributes.
+  llvm::DenseMap<llvm::AttributeSet, std::vector<int64_t>> Settings;
 };
 
 } // namespace tessel::host

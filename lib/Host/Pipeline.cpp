@@ -65,6 +65,9 @@ public:
   void add(Pass *Added) override {
     if (Added->getPassID() == &IRTranslator::ID && Shared->hasTarget() && ownsLowering())
       startLowering();
+    // Tessel's lowering itself empties a function that it leaves.
+    if (Lowers && Added->getPassName() == "ResetMachineFunction")
+      return delete Added;
     if (!IsLowering)
       return Host.add(Shared->hasTarget() ? swap(Added) : Added);
     IsLowering = Added->getPassID() != &llvm::InstructionSelect::ID;
@@ -87,7 +90,7 @@ private:
   void startLowering() {
     TM.setGlobalISelAbort(GlobalISelAbortMode::Disable);
     Host.add(createLoweringPass(Shared, TM.getOptLevel()));
-    IsLowering = Selects = Shared->StartsFromIR = true;
+    Lowers = IsLowering = Selects = Shared->StartsFromIR = true;
   }
 
   Pass *swap(Pass *Added) {
@@ -111,6 +114,7 @@ private:
   TargetMachine &TM;
   std::shared_ptr<Compilation> Shared;
   bool Selects = false;
+  bool Lowers = false;
   /// The passes that go by are those that Tessel's lowering stands for.
   bool IsLowering = false;
 };

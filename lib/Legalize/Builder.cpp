@@ -35,6 +35,12 @@ Builder Builder::onEdge(MachineFunction &MF, BlockId From, BlockId To) {
 }
 
 VReg Builder::valueOfList(Opcode Opc, Output Result, ArrayRef<VReg> Operands, uint32_t Flags) {
+  if (Operands.size() == 2) {
+    const VReg Reg = create(Result);
+    adopt(MF->insertValue<2>(Opc, Reg, {Input(Operands[0]), Input(Operands[1])},
+                             Flags | getSharedFlags(), Block, Before));
+    return Reg;
+  }
   SmallVector<MO, 8> List = {MO::def(create(Result))};
   for (const VReg Each : Operands)
     List.push_back(MO::use(Each));

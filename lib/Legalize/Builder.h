@@ -46,25 +46,23 @@ public:
   [[gnu::always_inline]] MachineInstr &addList(Opcode Opc, llvm::ArrayRef<MachineOperand> Operands,
                                                uint32_t Flags = 0,
                                                MachineInstr::MemRefs Memory = {}) {
-    MachineInstr &MI =
-        MF->createInstr(Opc, Operands, Flags | (Extras ? MachineInstr::SharesExtras : 0));
+    MachineInstr &MI = MF->createInstr(Opc, Operands, Flags | getSharedFlags());
     MI.Memory = Memory;
-    MI.Extras = Extras;
-    MI.SourceOffset = SourceOffset;
+    adopt(MI);
     MF->insert(MI, Block, Before);
-    First = First ? First : &MI;
     return MI;
   }
   template <typename... Inputs> MachineInstr &add(Opcode Opc, Inputs... Operands) {
     return addList(Opc, {Input(Operands)...});
   }
 
-  VReg create(Output Result) const {
+  [[gnu::always_inline]] VReg create(Output Result) const {
     return Result.Type.isValid() ? MF->createGenericVReg(Result.Type) : Result.Reg;
   }
   template <typename... Inputs> VReg value(Opcode Opc, Output Result, Inputs... Operands) {
     const VReg Reg = create(Result);
-    addList(Opc, {MachineOperand::def(Reg), Input(Operands)...});
+    adopt(MF->insertValue<sizeof...(Inputs)>(Opc, Reg, {Input(Operands)...}, getSharedFlags(),
+                                             Block, Before));
     return Reg;
   }
   VReg valueOfList(Opcode Opc, Output Result, llvm::ArrayRef<VReg> Operands, uint32_t Flags = 0);
@@ -108,6 +106,14 @@ public:
   uint32_t Extras = 0;
   /// The first instruction that it has built.
   MachineInstr *First = nullptr;
+
+private:
+  uint32_t getSharedFlags() const { return Extras ? MachineInstr::SharesExtras : 0; }
+  void adopt(MachineInstr &MI) {
+    MI.Extras = Extras;
+    MI.SourceOffset = SourceOffset;
+    First = First ? First : &MI;
+  }
 };
 
 /// The comparison of integers that gives the other answer.

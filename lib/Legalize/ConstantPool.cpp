@@ -23,10 +23,9 @@ static bool isCostly(const MachineInstr &MI, unsigned Bits, const TargetFacts &F
   return IsFloat || (Hi_32(Value) != Lo_32(Value) && popcount<uint64_t>(Value ^ (Value >> 1)) > 4);
 }
 
-void poolConstants(MachineFunction &MF, const TargetFacts &Facts) {
+void poolConstants(MachineFunction &MF, const TargetFacts &Facts, ArrayRef<VReg> Candidates) {
   const LLT Pointer = LLT::pointer(0, MF.getSubtarget().getPointerSize(0));
-  for (uint32_t Index = 0, Count = MF.getNumVRegs(); Index != Count; ++Index) {
-    const VReg Reg{Index};
+  for (const VReg Reg : Candidates) {
     MachineInstr *Def = MF.getVRegDef(Reg);
     if (!Def || (Def->getOpcode() != G_CONSTANT && Def->getOpcode() != G_FCONSTANT) ||
         isInt<32>(Def->getOperand(1).Value))

@@ -7,6 +7,6 @@
 namespace tessel::legalize {
 
 /// The function must be legal, and stays so.
-void poolConstants(MachineFunction &MF, const TargetFacts &Facts);
+void poolConstants(MachineFunction &MF, const TargetFacts &Facts, llvm::ArrayRef<VReg> Candidates);
 
 } // namespace tessel::legalize

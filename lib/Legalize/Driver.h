@@ -10,9 +10,9 @@
 #include "Calls/CallLowering.h"
 #include "Capabilities.h"
 #include "ExtensionTrimmer.h"
+#include "Recipe.h"
 
 #include "tessel/Legalize/Legalizer.h"
-#include "tessel/Table/RuleForm.h"
 
 namespace tessel::legalize {
 
@@ -54,8 +54,11 @@ private:
 
   // Rules: RuleOutput.cpp.
   bool applyRule(MachineInstr &MI);
-  void buildGeneric(const MachineInstr &Root, form::Action Build);
-  MachineOperand takeLocal(const MachineInstr &Root, form::Expr Local);
+  LLT findType(const Recipe::NewValue &Value) const;
+  bool extendInput(const MachineInstr &Root, const Recipe::Step &Build);
+  void buildGeneric(const MachineInstr &Root, const Recipe::Step &Build);
+  void replaceLocal(const MachineInstr &Root, const Recipe::Step &Replace);
+  MachineOperand takeLocal(const MachineInstr &Root, uint32_t Local);
 
   // Extensions, truncations and splits: Resizing.cpp. What they take must have been visited.
   bool visitConstant(MachineInstr &MI);
@@ -185,9 +188,12 @@ private:
   std::array<SharedConstant, 64> Constants = {};
   uint32_t Epoch = 0;
   bool SharesConstants = false;
+  llvm::SmallVector<VReg, 0> LargeConstants;
   /// Only after that is there anything to forward that LLVM's optimizer has not.
   bool BlockHasCopy = false;
 
+  /// By rule, once it has applied.
+  std::vector<std::unique_ptr<Recipe>> Recipes;
   /// A rule's locals. A new register has only its type until something defines it.
   llvm::SmallVector<MachineOperand, 32> Locals;
   llvm::SmallVector<LLT, 32> LocalTypes;

@@ -13,10 +13,9 @@ using MO = MachineOperand;
 /// Most processors take such a constant within an instruction.
 constexpr unsigned SmallBits = 12;
 
-ExtensionTrimmer::Value &ExtensionTrimmer::get(VReg Reg) {
-  while (Values.size() <= indexOf(Reg)) [[unlikely]]
+void ExtensionTrimmer::addNewValues() {
+  while (Values.size() != MF->getNumVRegs())
     Values.push_back({.Replacement = VReg(Values.size())});
-  return Values[indexOf(Reg)];
 }
 
 VReg ExtensionTrimmer::resolve(VReg Reg) {
@@ -251,8 +250,10 @@ bool ExtensionTrimmer::extendSources(VReg Reg, Extension Wanted) {
   NumAdded = 0;
   if (!canExtend(Reg, Wanted))
     return false;
-  for (const Edit &Each : Edits)
+  for (const Edit &Each : Edits) {
     apply(Each, Wanted);
+    addNewValues();
+  }
   for (const VReg Each : Reached)
     (Wanted.Kind == G_SEXT ? get(Each).SignedFrom : get(Each).UnsignedFrom) = Wanted.From;
   // No later search may change the bits that this one relies on.
@@ -275,17 +276,19 @@ bool ExtensionTrimmer::shrinkConstant(MachineInstr &MI) {
 }
 
 void ExtensionTrimmer::renameUses() {
+  const Value *Known = Values.data();
   for (const MachineBasicBlock &Block : MF->blocks()) {
     for (MachineInstr &MI : Block) {
       // The bits that nothing reads may have changed, and such a promise is about all of them.
       if (MI.getFlag(MachineInstr::PoisonFlags))
         MF->setFlags(MI, MI.getFlags() & ~MachineInstr::PoisonFlags);
-      for (unsigned Index = MI.getNumDefs(); Index != MI.getNumOperands(); ++Index)
-        if (MO Operand = MI.getOperand(Index);
-            Operand.isVirtualUse() && get(Operand.getReg()).Replacement != Operand.getReg()) {
-          Operand.Id = indexOf(resolve(Operand.getReg()));
-          MF->setOperand(MI, Index, Operand);
-        }
+      for (const MO &Each : MI.operands().drop_front(MI.getNumDefs())) {
+        if (!Each.isVirtualReg() || Known[Each.Id].Replacement == Each.getReg()) [[likely]]
+          continue;
+        MO Renamed = Each;
+        Renamed.Id = indexOf(resolve(Each.getReg()));
+        MF->setOperand(MI, &Each - MI.operands().data(), Renamed);
+      }
     }
   }
   for (MachineInstr *MI : Extensions)
@@ -293,30 +296,58 @@ void ExtensionTrimmer::renameUses() {
       MF->destroy(*MI);
 }
 
-void ExtensionTrimmer::run(MachineFunction &Function, const TargetFacts &Known,
-                           ArrayRef<BlockId> PostOrder) {
+void ExtensionTrimmer::startFunction(MachineFunction &Function, const TargetFacts &Known,
+                                     ArrayRef<BlockId> PostOrder) {
   MF = &Function;
   Facts = &Known;
   WordBits = Function.getSubtarget().getPointerSize(0);
   Values.resize(Function.getNumVRegs());
-  for (const auto [Index, Each] : enumerate(Values))
-    Each = {.Replacement = VReg(Index)};
+  for (uint32_t Index = 0; Value & Each : Values)
+    Each = {.Replacement = VReg(Index++)};
   Places.resize(PostOrder.size());
+  for (const auto [Place, Block] : enumerate(PostOrder))
+    Places[Block] = Place;
   Extensions.clear();
   WithLargeConstants.clear();
   Search = 0;
-  for (const auto [Place, Block] : enumerate(PostOrder)) {
-    Places[Block] = Place;
-    for (MachineInstr *MI = Function.getBlock(Block).Last; MI; MI = MI->getPrev()) {
-      passOn(*MI);
-      if (asExtension(*MI) && !Function.getInfo(MI->getReg(0)).Class)
-        Extensions.push_back(MI);
-      if (is_contained<Opcode>({G_ADD, G_MUL, G_AND, G_OR, G_XOR}, MI->getOpcode()))
-        if (const MO *Constant = findConstant(Function, MI->getReg(2));
-            Constant && !isInt<SmallBits>(Constant->Value))
-          WithLargeConstants.push_back(MI);
-    }
+}
+
+void ExtensionTrimmer::survey(MachineInstr &MI) {
+  switch (MI.getOpcode()) {
+  case G_ADD:
+  case G_MUL:
+  case G_AND:
+  case G_OR:
+  case G_XOR:
+    if (const MO *Constant = findConstant(*MF, MI.getReg(2));
+        Constant && !isInt<SmallBits>(Constant->Value))
+      WithLargeConstants.push_back(&MI);
+    [[fallthrough]];
+  case G_SEXT_INREG:
+    if (asExtension(MI) && !MF->getInfo(MI.getReg(0)).Class)
+      Extensions.push_back(&MI);
+    [[fallthrough]];
+  case G_SUB:
+  case G_PHI:
+  case G_SELECT:
+  case G_SHL:
+  case G_LSHR:
+  case G_ASHR:
+  case G_TRUNC:
+  case G_STORE:
+    return passOn(MI);
+  default:
+    break;
   }
+  if (MI.getOpcode() >= FirstTargetOpcode || MF->getDesc(MI).is(table::IsDebug))
+    return passOn(MI);
+  // The others read all bits, whatever is asked of their results.
+  for (const MO &Each : MI.operands().drop_front(MI.getNumDefs()))
+    if (Each.isVirtualReg())
+      demand(Each.getReg(), WordBits);
+}
+
+void ExtensionTrimmer::trim() {
   settleDemands();
 
   bool HasChanged = false;
@@ -341,6 +372,7 @@ void ExtensionTrimmer::run(MachineFunction &Function, const TargetFacts &Known,
   }
   for (MachineInstr *MI : WithLargeConstants)
     HasChanged |= shrinkConstant(*MI);
+  addNewValues();
   if (HasChanged)
     renameUses();
 }

@@ -18,8 +18,12 @@ namespace tessel::legalize {
 
 class ExtensionTrimmer {
 public:
-  /// MF must be legal, with no dead instructions, and stays legal.
-  void run(MachineFunction &MF, const TargetFacts &Facts, llvm::ArrayRef<BlockId> PostOrder);
+  /// MF must be legal, and stays so.
+  void startFunction(MachineFunction &MF, const TargetFacts &Facts,
+                     llvm::ArrayRef<BlockId> PostOrder);
+  /// Takes each instruction that has an input and is not dead, users before definitions.
+  void survey(MachineInstr &MI);
+  void trim();
 
 private:
   struct Extension {
@@ -59,7 +63,8 @@ private:
   bool extendSources(VReg Reg, Extension Wanted);
   bool shrinkConstant(MachineInstr &MI);
   void renameUses();
-  Value &get(VReg Reg);
+  void addNewValues();
+  Value &get(VReg Reg) { return Values[indexOf(Reg)]; }
   VReg resolve(VReg Reg);
 
   MachineFunction *MF = nullptr;

@@ -19,7 +19,8 @@ using MO = MachineOperand;
 Driver::Driver(const Target &TheTarget, const Legalizer &Options)
     : Options(Options), Description(TheTarget.getDescription()), Can(TheTarget), Calls(Can),
       KB(TheTarget.getKnownBits()),
-      Executor(Description, TheTarget.getHooks(), KB, Unused, table::Stage::Legalize) {}
+      Executor(Description, TheTarget.getHooks(), KB, Unused, table::Stage::Legalize),
+      Recipes(Description.Rules.size()) {}
 
 bool Driver::fail(const MachineInstr &MI, const Twine &Reason) {
   if (Fault)
@@ -89,10 +90,14 @@ static bool hasVector(const MachineFunction &MF, const MachineInstr &MI) {
   // clang-format off
   switch (Opc) {
   case G_CONSTANT:
+    if (!isInt<32>(MI.getOperand(1).Value)) [[unlikely]]
+      LargeConstants.push_back(MI.getReg(0));
     if (getBits(MI.getReg(0)) == WordBits)
       return SharesConstants && shareConstant(MI);
-    [[fallthrough]];
-  case G_FCONSTANT: return visitConstant(MI);
+    return visitConstant(MI);
+  case G_FCONSTANT:
+    LargeConstants.push_back(MI.getReg(0));
+    return visitConstant(MI);
   case G_IMPLICIT_DEF: return visitUndefined(MI);
   case G_ANYEXT: case G_SEXT: case G_ZEXT: return visitExtension(MI);
   case G_SEXT_INREG: return visitExtensionInPlace(MI);
@@ -162,7 +167,11 @@ void Driver::updateDebugUses() {
   }
 }
 
+/// The trimmer needs the same walk, and gets what stays.
 void Driver::eraseDead(ArrayRef<BlockId> PostOrder) {
+  const bool Trims = Options.Optimizes;
+  if (Trims)
+    Trimmer.startFunction(*MF, *Facts, PostOrder);
   for (const BlockId Block : PostOrder) {
     for (MachineInstr *Next = MF->getBlock(Block).Last; Next;) {
       MachineInstr &MI = *std::exchange(Next, Next->getPrev());
@@ -173,6 +182,8 @@ void Driver::eraseDead(ArrayRef<BlockId> PostOrder) {
       else if ((Opc == G_TRUNC || (Opc >= G_UNMERGE_VALUES && Opc <= G_BUILD_VECTOR)) &&
                !Can.isSelectable(MI))
         fail(MI, "no register holds its result, and a user needs it whole");
+      else if (Trims && Opc != G_CONSTANT)
+        Trimmer.survey(MI);
     }
   }
 }
@@ -187,6 +198,7 @@ Error Driver::run(MachineFunction &Function) {
   WordBits = Can.getWordBits();
   Word = LLT::scalar(WordBits);
   Fault.reset();
+  LargeConstants.clear();
   Replacements.clear();
   Phis.clear();
   DebugInstrs.clear();
@@ -217,9 +229,9 @@ Error Driver::run(MachineFunction &Function) {
   if (Fault)
     return makeError(FaultLocation, *Fault);
   if (Options.Optimizes)
-    Trimmer.run(Function, *Facts, PostOrder);
+    Trimmer.trim();
   if (Options.PoolsConstants)
-    poolConstants(Function, *Facts);
+    poolConstants(Function, *Facts, LargeConstants);
   Function.WasLegalized = true;
   return Error::success();
 }

@@ -13,49 +13,46 @@ using MO = MachineOperand;
 
 static bool isExtension(Opcode Opc) { return Opc == G_ANYEXT || Opc == G_SEXT || Opc == G_ZEXT; }
 
-MO Driver::takeLocal(const MachineInstr &Root, form::Expr Local) {
-  MO &Operand = Locals[Local.value()];
-  if (LLT &Type = LocalTypes[Local.value()]; Type.isValid())
-    Operand = MO::use(MF->createGenericVReg(std::exchange(Type, {})));
-  if (Operand.isPhysicalReg())
+[[gnu::always_inline]] inline MO Driver::takeLocal(const MachineInstr &Root, uint32_t Local) {
+  MO &Operand = Locals[Local];
+  if (LLT &Type = LocalTypes[Local]; Type.isValid())
+    return Operand = MO::use(MF->createGenericVReg(std::exchange(Type, {})));
+  if (Operand.isPhysicalReg()) [[unlikely]]
     fail(Root, "its rule needs a virtual register");
   return Operand.isVirtualReg() ? MO::use(Operand.getReg()) : Operand;
 }
 
-void Driver::buildGeneric(const MachineInstr &Root, form::Action Build) {
-  const auto Opc = static_cast<Opcode>(Build.number(0));
-  const auto Items = Build.items();
-  if (isExtension(Opc) && range_size(Items) == 2) {
-    const int64_t Result = (*Items.begin()).expr(0).value();
-    const MO &Source = Locals[(*std::next(Items.begin())).expr(0).value()];
-    // This is the commonest output, and mostly comes to nothing.
-    if (const LLT Type = LocalTypes[Result];
-        Type.isScalar() && Source.isVirtualReg() && Source.Id < FirstNew &&
-        MF->getVRegDef(Source.getReg()) && MF->getVRegDef(Source.getReg()) != &Root &&
-        none_of(
-            Root.defs(), [&](const MO &Each) { return Each.Id == Source.Id; }) &&
-        MF->getType(Source.getReg()).isScalar() &&
-        getBits(Source.getReg()) < Type.getSizeInBits()) {
-      Locals[Result] = MO::use(extend(Opc, Source.getReg(), Type.getSizeInBits()));
-      LocalTypes[Result] = {};
-      return;
-    }
-  }
+/// To extend an input is the commonest output, and mostly comes to nothing.
+bool Driver::extendInput(const MachineInstr &Root, const Recipe::Step &Build) {
+  const uint32_t Result = Build.Operands[0].Number;
+  const MO &Source = Locals[Build.Operands[1].Number];
+  const LLT Type = LocalTypes[Result];
+  if (!Type.isScalar() || !Source.isVirtualReg() || Source.Id >= FirstNew)
+    return false;
+  const MachineInstr *Def = MF->getVRegDef(Source.getReg());
+  const LLT Narrow = MF->getType(Source.getReg());
+  const bool IsResult = any_of(Root.defs(), [&](const MO &Each) { return Each.Id == Source.Id; });
+  if (!Def || IsResult || !Narrow.isScalar() || Narrow.getSizeInBits() >= Type.getSizeInBits())
+    return false;
+  Locals[Result] = MO::use(extend(Build.Opc, Source.getReg(), Type.getSizeInBits()));
+  LocalTypes[Result] = {};
+  return true;
+}
 
+void Driver::buildGeneric(const MachineInstr &Root, const Recipe::Step &Build) {
+  const Opcode Opc = Build.Opc;
   SmallVector<MO, 8> Operands;
-  for (const form::Item Each : Items) {
-    if (Each.kind() == bytecode::Item::Intrinsic) {
-      const StringRef Name = Description.getName(table::NameKind::Intrinsic, Each.number(0));
-      Operands.push_back(MO::make(OperandKind::Intrinsic, MF->internText(Name), Each.number(0)));
-    } else if (Each.kind() == bytecode::Item::RestOf) {
-      fail(Root, "its rule passes on any number of operands");
-    } else {
-      Operands.push_back(takeLocal(Root, Each.expr(0)));
-      if (Each.kind() == bytecode::Item::Def)
-        Operands.back().Flags = RegState::Define;
+  for (const auto [Kind, Number] : Build.Operands) {
+    if (Kind == Recipe::Operand::Intrinsic) [[unlikely]] {
+      const StringRef Name = Description.getName(table::NameKind::Intrinsic, Number);
+      Operands.push_back(MO::make(OperandKind::Intrinsic, MF->internText(Name), Number));
+      continue;
     }
+    Operands.push_back(takeLocal(Root, Number));
+    if (Kind == Recipe::Operand::Def)
+      Operands.back().Flags = RegState::Define;
   }
-  if (Operands.size() > 1 && Operands[0].isVirtualReg() && Operands[1].isImm()) {
+  if (Operands.size() > 1 && Operands[1].isImm() && Operands[0].isVirtualReg()) {
     const unsigned Bits = getBits(Operands[0].getReg());
     if (Opc == G_CONSTANT && Bits != 0)
       Operands[1] = MO::cimm(Bits, SignExtend64(Operands[1].Value, std::min(Bits, 64U)));
@@ -63,65 +60,67 @@ void Driver::buildGeneric(const MachineInstr &Root, form::Action Build) {
       Operands[1] = MO::predicate(static_cast<CmpPredicate>(Operands[1].Value));
   }
   const MachineInstr &Built =
-      B.addList(Opc, Operands, Locals[Build.expr(1).value()].Value & MachineInstr::SpelledFlags,
-                Build.number(2) ? Root.Memory : MachineInstr::MemRefs());
+      B.addList(Opc, Operands, Locals[Build.Flags].Value & MachineInstr::SpelledFlags,
+                Build.AccessesMemory ? Root.Memory : MachineInstr::MemRefs());
   if (!Options.VerifiesOutputs)
     return;
   if (const std::string Found = checkGenericInstr(*MF, Built); !Found.empty())
     fail(Root, "the " + MF->getOpcodeName(Built) + " of its rule would be invalid: " + Found);
 }
 
+void Driver::replaceLocal(const MachineInstr &Root, const Recipe::Step &Replace) {
+  const MO Old = takeLocal(Root, Replace.Operands[0].Number);
+  const MO New = takeLocal(Root, Replace.Operands[1].Number);
+  if (!Old.isVirtualReg() || !New.isVirtualReg() || Old.Id == New.Id ||
+      MF->getInfo(Old.getReg()).Type != MF->getInfo(New.getReg()).Type)
+    fail(Root, "its rule replaces a register by one of another type");
+  else
+    replace(Old.getReg(), New.getReg());
+}
+
+/// Invalid if there can be no such type.
+[[gnu::always_inline]] inline LLT Driver::findType(const Recipe::NewValue &Value) const {
+  const MO &Model = Locals[Value.Model];
+  const LLT Type = Value.Type.isValid()                ? Value.Type
+                   : LocalTypes[Value.Model].isValid() ? LocalTypes[Value.Model]
+                   : Model.isVirtualReg()              ? MF->getType(Model.getReg())
+                   : Model.isImm() && Model.Value > 0 && Model.Value <= LLT::MaxScalarBits
+                       ? LLT::scalar(Model.Value)
+                       : LLT();
+  return Value.AddressSpace && Type.isValid()
+             ? LLT::pointer(*Value.AddressSpace, Type.getScalarSizeInBits())
+             : Type;
+}
+
 bool Driver::applyRule(MachineInstr &MI) {
   const GIMatchTableExecutor::Match Found = Executor.match(MI);
   if (!Found)
     return false;
-  const form::Rule Rule(Description, Found.getRule());
   if (Listener)
-    Listener->offered(MI, Rule.index());
-  const ArrayRef<MO> Inputs = Executor.getInputs(Found);
-  Locals.assign(Inputs.begin(), Inputs.end());
-  Locals.resize(Rule.numLocals(), MO::physical(0));
-  LocalTypes.assign(Rule.numLocals(), {});
+    Listener->offered(MI, Found.getRule());
+  std::unique_ptr<Recipe> &Known = Recipes[Found.getRule()];
+  if (!Known) [[unlikely]] {
+    Known = std::make_unique<Recipe>(Description, Found.getRule());
+    Locals.resize(std::max<size_t>(Locals.size(), Known->NumLocals));
+    LocalTypes.resize(Locals.size());
+  }
+  if (Known->Fault)
+    return fail(MI, Known->Fault);
+  const ArrayRef<MO> Inputs = Executor.getInputs(Found).take_front(Known->NumLocals);
+  std::fill(copy(Inputs, Locals.begin()), Locals.begin() + Known->NumLocals, MO::physical(0));
+  std::fill_n(LocalTypes.begin(), Known->NumLocals, LLT());
   FirstNew = MF->getNumVRegs();
 
-  for (const form::Action Each : Rule.actions()) {
-    switch (Each.kind()) {
-    case bytecode::Op::SetOperand:
-    case bytecode::Op::SetImm:
-      break;
-    case bytecode::Op::NewValue: {
-      const MO &Model = Locals[Each.expr(1).value()];
-      LLT Type = Each.number(3)         ? Description.Shapes[Each.number(3)]
-                 : Model.isVirtualReg() ? MF->getType(Model.getReg())
-                 : Model.isImm() && Model.Value > 0 && Model.Value <= LLT::MaxScalarBits
-                     ? LLT::scalar(Model.Value)
-                     : LLT();
-      if (!Type.isValid())
-        return fail(MI, "its rule needs a type that there cannot be");
-      if (Each.number(5) != 0)
-        Type = LLT::pointer(Each.number(5) - 1, Type.getScalarSizeInBits());
-      LocalTypes[Each.number(0)] = Type;
-      break;
-    }
-    case bytecode::Op::BuildGeneric:
+  for (const Recipe::NewValue &Each : Known->NewValues)
+    if (!(LocalTypes[Each.Local] = findType(Each)).isValid())
+      return fail(MI, "its rule needs a type that there cannot be");
+  for (const Recipe::Step &Each : Known->Steps) {
+    if (Each.Kind == Recipe::Step::Replace)
+      replaceLocal(MI, Each);
+    else if (!isExtension(Each.Opc) || Each.Operands.size() != 2 || !extendInput(MI, Each))
       buildGeneric(MI, Each);
-      break;
-    case bytecode::Op::ReplaceReg: {
-      const MO Old = takeLocal(MI, Each.expr(0));
-      const MO New = takeLocal(MI, Each.expr(1));
-      if (!Old.isVirtualReg() || !New.isVirtualReg() || Old.Id == New.Id ||
-          MF->getInfo(Old.getReg()).Type != MF->getInfo(New.getReg()).Type)
-        return fail(MI, "its rule replaces a register by one of another type");
-      replace(Old.getReg(), New.getReg());
-      break;
-    }
-    default:
-      return fail(MI, "its rule does what only a combine rule may");
-    }
-    if (Fault)
-      return false;
   }
-  return true;
+  return !Fault;
 }
 
 } // namespace tessel::legalize

@@ -8,9 +8,9 @@ using namespace llvm;
 namespace tessel {
 
 std::vector<BlockId> getPostOrder(const MachineFunction &MF) {
+  if (!MF.FinalPostOrder.empty() || MF.blocks().empty())
+    return MF.FinalPostOrder;
   std::vector<BlockId> Order;
-  if (MF.blocks().empty())
-    return Order;
   Order.reserve(MF.blocks().size());
   SmallVector<bool, 256> Seen(MF.blocks().size());
   SmallVector<std::pair<BlockId, unsigned>, 64> Path = {{0, 0}};

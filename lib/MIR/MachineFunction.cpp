@@ -44,6 +44,8 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
     Settings.push_back(Setting.Default);
   Name = JumpTableKind = {};
   Source = nullptr;
+  FinalPostOrder.clear();
+  HasOnlyIntegers = HasNoDebugUses = false;
   LiveIns.clear();
   StackObjects.clear();
   JumpTables.clear();

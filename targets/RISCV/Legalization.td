@@ -28,7 +28,9 @@ def use_word_instructions : GICombineGroup<[
   // They leave a word with its sign extended, which keeps its order even if it is unsigned.
   Rewrite<(match (G_ICMP $d, $p, $a, $b), "isWordOnRV64($a) && isNarrow($d)"),
           (apply (G_SEXT WordType:$x, $a), (G_SEXT $y, $b), (G_ICMP WordType:$r, $p, $x, $y),
-                 (G_TRUNC $d, $r))>]>;
+                 (G_TRUNC $d, $r))>,
+  Rewrite<(match (G_ICMP $d, $p, $a, $b), "isWordOnRV64($a) && isWord($d)"),
+          (apply (G_SEXT WordType:$x, $a), (G_SEXT $y, $b), (G_ICMP $d, $p, $x, $y))>]>;
 
 def : NarrowOperations<32, [G_SLLW, G_SRLW, G_SRAW, G_ROLW, G_RORW, G_DIVW, G_DIVUW, G_REMUW,
                             G_CLZW, G_CTZW, G_FCVT_W_RV64, G_FCVT_WU_RV64]>;

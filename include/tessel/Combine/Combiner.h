@@ -25,6 +25,9 @@ public:
 
   /// Switches a rule or a group by the name of its record, or all with `*`. All start on.
   llvm::Error setEnabled(llvm::StringRef Name, bool IsEnabled);
+  /// Makes `run` stop after one visit of each instruction, and leave KB stale. That finds nearly
+  /// all in code that has been optimized before.
+  void sweepOnce();
   /// Null for none.
   void setListener(CombineListener *Listener);
 

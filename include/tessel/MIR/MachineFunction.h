@@ -179,6 +179,11 @@ public:
                             uint32_t Flags = 0);
   /// Puts MI ahead of Before, or at the end of the block if that is null.
   void insert(MachineInstr &MI, BlockId Block, MachineInstr *Before);
+  /// Both at once and quicker, for an instruction of one result whose inputs are all explicit.
+  template <size_t NumInputs>
+  MachineInstr &insertValue(Opcode Opc, VReg Result,
+                            const std::array<MachineOperand, NumInputs> &Inputs, uint32_t Flags,
+                            BlockId Block, MachineInstr *Before);
   void erase(MachineInstr &MI);
   /// Erases MI and lets a later instruction have its storage.
   void destroy(MachineInstr &MI);
@@ -250,6 +255,11 @@ public:
   bool NeedsItsIR = false;
   /// Its `nuw`, `nsw`, `exact` and `nneg` come straight from LLVM IR, or from a rule.
   bool HasTrueFlags = false;
+  /// Whoever knows these says so, to spare work. Pointers count as integers.
+  bool HasOnlyIntegers = false;
+  bool HasNoDebugUses = false;
+  /// What getPostOrder gives, from whoever knows that the edges stay as they are; or empty.
+  std::vector<BlockId> FinalPostOrder;
   /// What its text does not say yet, and is to say.
   bool WasLegalized = false;
   bool WasGivenBanks = false;
@@ -412,6 +422,29 @@ inline void MachineFunction::insert(MachineInstr &MI, BlockId Block, MachineInst
   for (const MachineOperand &Operand : MI.operands())
     link(MI, Operand, IsDebug);
   place(MI, Block, Before);
+}
+
+template <size_t NumInputs>
+[[gnu::always_inline]] inline MachineInstr &
+MachineFunction::insertValue(Opcode Opc, VReg Result,
+                             const std::array<MachineOperand, NumInputs> &Inputs, uint32_t Flags,
+                             BlockId Block, MachineInstr *Before) {
+  MachineInstr &MI = *new (allocateInstr(NumInputs + 1)) MachineInstr;
+  MI.Opc = Opc;
+  MI.Flags = Flags;
+  MI.NumOperands = NumInputs + 1;
+  MI.NumDefs = 1;
+  auto *Slot = reinterpret_cast<MachineOperand *>(&MI + 1);
+  new (Slot) MachineOperand(MachineOperand::def(Result));
+  VRegInfo *Regs = VRegs.data();
+  Regs[indexOf(Result)].Def = &MI;
+  for (const MachineOperand &Each : Inputs) {
+    if (Each.isVirtualReg())
+      ++Regs[Each.Id].NumUses;
+    new (++Slot) MachineOperand(Each);
+  }
+  place(MI, Block, Before);
+  return MI;
 }
 
 [[gnu::always_inline]] inline void MachineFunction::erase(MachineInstr &MI) {

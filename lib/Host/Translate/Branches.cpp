@@ -85,9 +85,10 @@ void Translator::branchOn(const Value *Condition, BlockId IfTrue, BlockId IfFals
 
   const auto *Compare = IsLocal ? dyn_cast<CmpInst>(Condition) : nullptr;
   const auto Test = [&](bool IsInverted) {
+    // The legalizer would widen the result, which is two rules for each branch.
     if (Compare && Compare->isIntPredicate())
-      return buildCompare(*Compare,
-                          IsInverted ? Compare->getInversePredicate() : Compare->getPredicate());
+      return buildCompare(
+          *Compare, IsInverted ? Compare->getInversePredicate() : Compare->getPredicate(), Word);
     // Processors compare floats for order, and a branch negates for nothing.
     const bool IsRebuilt = Compare && Compare->hasOneUse();
     const bool IsNegated = IsRebuilt && CmpInst::isUnordered(Compare->getPredicate());

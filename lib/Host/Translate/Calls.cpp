@@ -23,19 +23,38 @@ using legalize::CallValue;
 using Access = MachineMemOperand;
 
 const legalize::Convention *Translator::getConvention(CallingConv::ID Number) {
+  if (LastConvention.second && LastConvention.first == Number)
+    return LastConvention.second;
   const legalize::Convention *Rules = Can.getFacts().findConvention(Number);
   if (!Rules)
     refuse("calling convention " + Twine(Number));
   else if (Names.findMask(Rules->Preserved) != Names.TRI.getCallPreservedMask(*Theirs, Number))
     refuse("an ABI that the table does not describe as LLVM does");
-  return Refusal ? nullptr : Rules;
+  LastConvention = {Number, Refusal ? nullptr : Rules};
+  return LastConvention.second;
 }
 
 void Translator::checkAttributes(AttributeSet Attributes) {
+  if (!Attributes.hasAttributes() || HarmlessAttributes.contains(Attributes))
+    return;
   for (const auto Kind : {Attribute::Nest, Attribute::InAlloca, Attribute::Preallocated,
                           Attribute::SwiftSelf, Attribute::SwiftAsync, Attribute::SwiftError})
     if (Attributes.hasAttribute(Kind))
       refuse("the attribute '" + Attribute::getNameFromAttrKind(Kind) + "'");
+  if (!Refusal)
+    HarmlessAttributes.insert(Attributes);
+}
+
+/// Whether a call of it is to be reported.
+bool Translator::isUnwanted(const Value *Callee) {
+  const auto *Called = dyn_cast<Function>(Callee->stripPointerCasts());
+  const AttributeSet Attributes = Called ? Called->getAttributes().getFnAttrs() : AttributeSet();
+  if (!Attributes.hasAttributes() || HarmlessAttributes.contains(Attributes))
+    return false;
+  if (Attributes.hasAttribute("dontcall-error") || Attributes.hasAttribute("dontcall-warn"))
+    return true;
+  HarmlessAttributes.insert(Attributes);
+  return false;
 }
 
 void Translator::addValues(SmallVectorImpl<CallValue> &List, Type *Type, ArrayRef<VReg> Regs,
@@ -156,8 +175,7 @@ void Translator::call(CallRequest &Request, const CallBase *Call) {
     Request.Tail = CallRequest::Never;
   }
   const MachineInstr &Made = Calls.call(B, Request);
-  if (Call && (Call->hasOperandBundles() || Call->hasFnAttr("dontcall-error") ||
-               Call->hasFnAttr("dontcall-warn") || TM.Options.EmitCallSiteInfo ||
+  if (Call && (Call->hasOperandBundles() || isUnwanted(Call->getCalledOperand()) || TM.Options.EmitCallSiteInfo ||
                TM.Options.EmitCallGraphSection))
     From.MarkedCalls[&Made] = Call;
 }
@@ -248,8 +266,10 @@ void Translator::callFunction(const CallBase &Call) {
 }
 
 void Translator::translateCall(const CallBase &Call) {
-  if (Call.isInlineAsm())
+  if (Call.isInlineAsm()) {
+    MF.HasOnlyIntegers = false;
     return translateAssembly(Call);
+  }
   if (const Intrinsic::ID ID = Call.getIntrinsicID())
     return translateIntrinsic(Call, ID);
   if (isa<CallBrInst>(Call))

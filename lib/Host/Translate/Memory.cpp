@@ -113,22 +113,32 @@ Access Translator::describe(const Instruction &I, const Value *Address, LLT Type
   AAMDNodes Aliasing;
   const MDNode *Range = nullptr;
   auto TheirFlags = llvm::MachineMemOperand::MONone;
-  if (I.hasMetadataOtherThanDebugLoc()) {
-    Aliasing = I.getAAMetadata();
-    // The type of a block is not that of its pieces.
-    if (isa<CallBase>(I))
-      Aliasing.TBAA = Aliasing.TBAAStruct = nullptr;
-    if (I.hasMetadata(LLVMContext::MD_nontemporal)) {
+  bool IsDefined = false;
+  for (const auto &[Kind, Node] : Attached) {
+    // clang-format off
+    switch (Kind) {
+    case LLVMContext::MD_tbaa: Aliasing.TBAA = Node; break;
+    case LLVMContext::MD_tbaa_struct: Aliasing.TBAAStruct = Node; break;
+    case LLVMContext::MD_alias_scope: Aliasing.Scope = Node; break;
+    case LLVMContext::MD_noalias: Aliasing.NoAlias = Node; break;
+    case LLVMContext::MD_invariant_load: Made.Flags |= Access::Invariant; break;
+    case LLVMContext::MD_noundef: IsDefined = true; break;
+    case LLVMContext::MD_range: Range = Node; break;
+    // clang-format on
+    case LLVMContext::MD_nontemporal:
       Made.Flags |= Access::NonTemporal;
       TheirFlags = Theirs->getSubtarget().getTargetLowering()->getTargetMMOFlags(I);
+      break;
+    default:
+      break;
     }
-    if (I.hasMetadata(LLVMContext::MD_invariant_load))
-      Made.Flags |= Access::Invariant;
-    // Without `noundef`, a value out of range is only poison, which `freeze` may let through.
-    if (isa<LoadInst>(I) && I.hasMetadata(LLVMContext::MD_noundef) && Type == Made.MemoryType &&
-        I.getType()->isIntegerTy())
-      Range = I.getMetadata(LLVMContext::MD_range);
   }
+  // The type of a block is not that of its pieces.
+  if (isa<CallBase>(I))
+    Aliasing.TBAA = Aliasing.TBAAStruct = nullptr;
+  // Without `noundef`, a value out of range is only poison, which `freeze` may let through.
+  if (!IsDefined || !isa<LoadInst>(I) || !I.getType()->isIntegerTy())
+    Range = nullptr;
   if (Range)
     Made.Ranges = importRanges(*Range, Ranges);
   if (Known.Optimizes && isa<LoadInst>(I) && !Made.is(Access::Volatile)) {

@@ -139,7 +139,7 @@ VReg Translator::buildOperation(const User &Operation, unsigned Code) {
   return B.value(G_IMPLICIT_DEF, Word);
 }
 
-VReg Translator::buildCompare(const CmpInst &Compare, CmpInst::Predicate Pred) {
+VReg Translator::buildCompare(const CmpInst &Compare, CmpInst::Predicate Pred, LLT Result) {
   if (Pred == CmpInst::FCMP_FALSE || Pred == CmpInst::FCMP_TRUE)
     return B.constant(getType(Compare.getType()), Pred == CmpInst::FCMP_TRUE);
   const Value *Left = Compare.getOperand(0);
@@ -153,7 +153,10 @@ VReg Translator::buildCompare(const CmpInst &Compare, CmpInst::Predicate Pred) {
       Number && !Number->isNaN() && (Pred == CmpInst::FCMP_ORD || Pred == CmpInst::FCMP_UNO))
     Right = Left;
   const VReg First = readFloat(Left);
-  return B.compare(static_cast<CmpPredicate>(Pred), First, readFloat(Right));
+  const VReg Second = readFloat(Right);
+  const auto Own = static_cast<CmpPredicate>(Pred);
+  return Result.isValid() ? B.value(G_ICMP, Result, MO::predicate(Own), First, Second)
+                          : B.compare(Own, First, Second);
 }
 
 void Translator::translateSelect(const SelectInst &Select) {

@@ -33,6 +33,8 @@ struct Sources {
   std::vector<DebugValue> DebugValues;
   /// The calls that the IR itself makes, if there is more to say of them than their operands.
   llvm::DenseMap<const MachineInstr *, const llvm::CallBase *> MarkedCalls;
+  /// Some instruction has `pcsections` or `mmra`.
+  bool HasMarkedInstrs = false;
 };
 
 } // namespace tessel::host

@@ -1,6 +1,5 @@
 #include "Translator.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/IR/CFG.h"
@@ -129,6 +128,16 @@ void Translator::translate(const Instruction &I) {
   }
 }
 
+/// Each question about one kind would cost a search of its own.
+[[gnu::always_inline]] inline void Translator::readMetadata(const Instruction &I) {
+  Attached.clear();
+  if (!I.hasMetadataOtherThanDebugLoc())
+    return;
+  I.getAllMetadataOtherThanDebugLoc(Attached);
+  for (const unsigned Kind : make_first_range(Attached))
+    From.HasMarkedInstrs |= Kind == LLVMContext::MD_pcsections || Kind == LLVMContext::MD_mmra;
+}
+
 void Translator::translateBlock(const BasicBlock &BB) {
   enter(getBlock(&BB));
   HasLeft = false;
@@ -137,6 +146,7 @@ void Translator::translateBlock(const BasicBlock &BB) {
     Current = &I;
     B.SourceOffset = From.Instrs.size();
     From.Instrs.push_back(&I);
+    readMetadata(I);
     if (HasDebugInfo)
       translateDebugRecords(I);
     translate(I);
@@ -172,6 +182,24 @@ void Translator::finishPhis(const BasicBlock &BB) {
   }
 }
 
+/// By the blocks' numbers, which is several times as quick as LLVM's set of visited blocks.
+static SmallVector<const BasicBlock *, 32> listInPostOrder(const Function &F) {
+  SmallVector<const BasicBlock *, 32> Order;
+  SmallVector<bool, 256> Seen(F.getMaxBlockNumber());
+  SmallVector<std::pair<const Instruction *, unsigned>, 32> Path = {{&F.front().back(), 0}};
+  while (!Path.empty()) {
+    auto &[Terminator, Next] = Path.back();
+    if (Next == Terminator->getNumSuccessors()) {
+      Order.push_back(Path.pop_back_val().first->getParent());
+      continue;
+    }
+    const BasicBlock *Successor = Terminator->getSuccessor(Next++);
+    if (!std::exchange(Seen[Successor->getNumber()], true))
+      Path.emplace_back(&Successor->back(), 0);
+  }
+  return Order;
+}
+
 std::optional<Obstacle> Translator::run(llvm::MachineFunction &Destination, const Analyses &Given) {
   Theirs = &Destination;
   F = &Destination.getFunction();
@@ -197,19 +225,20 @@ std::optional<Obstacle> Translator::run(llvm::MachineFunction &Destination, cons
   From.FrameIndices.clear();
   From.DebugValues.clear();
   From.MarkedCalls.clear();
+  From.HasMarkedInstrs = false;
   MF.Name = F->getName();
-  MF.HasTrueFlags = true;
+  MF.HasTrueFlags = MF.HasOnlyIntegers = true;
+  MF.HasNoDebugUses = !F->getSubprogram();
+  LastConvention = {};
 
   checkFunction();
   createBlocks();
+  constexpr size_t UsualValuesPerBlock = 4;
+  Values.reserve(UsualValuesPerBlock * From.Blocks.size());
   B = legalize::Builder(MF, 0);
   ++Epoch;
   receiveArguments();
-  SmallVector<const BasicBlock *, 32> PostOrder;
-  if (From.Blocks.size() == 1)
-    PostOrder.push_back(&F->front());
-  else
-    append_range(PostOrder, post_order(F));
+  const SmallVector<const BasicBlock *, 32> PostOrder = listInPostOrder(*F);
   for (const BasicBlock *BB : reverse(PostOrder))
     if (!Refusal)
       translateBlock(*BB);

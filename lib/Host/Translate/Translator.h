@@ -62,6 +62,7 @@ private:
   // Translator.cpp.
   void checkFunction();
   void createBlocks();
+  void readMetadata(const llvm::Instruction &I);
   void translateBlock(const llvm::BasicBlock &BB);
   void translate(const llvm::Instruction &I);
   void finishPhis(const llvm::BasicBlock &BB);
@@ -96,7 +97,8 @@ private:
   VReg buildOperation(const llvm::User &Operation, unsigned Code);
   VReg buildCast(const llvm::User &Cast, unsigned Code);
   VReg buildFloatOperation(Opcode Opc, const llvm::User &Operation, unsigned NumOperands);
-  VReg buildCompare(const llvm::CmpInst &Compare, llvm::CmpInst::Predicate Pred);
+  /// A comparison of integers may be given a wider result.
+  VReg buildCompare(const llvm::CmpInst &Compare, llvm::CmpInst::Predicate Pred, LLT Result = {});
   VReg buildVectorOperation(const llvm::Instruction &I);
   VReg readFloat(const llvm::Value *Value);
   VReg roundToBFloat(VReg Value);
@@ -136,6 +138,7 @@ private:
   // Calls.cpp.
   const legalize::Convention *getConvention(llvm::CallingConv::ID Number);
   void checkAttributes(llvm::AttributeSet Attributes);
+  bool isUnwanted(const llvm::Value *Callee);
   void addValues(llvm::SmallVectorImpl<legalize::CallValue> &List, llvm::Type *Type,
                  llvm::ArrayRef<VReg> Regs, llvm::AttributeSet Own,
                  llvm::AttributeSet Callees = {});
@@ -194,6 +197,8 @@ private:
   LLT Word, Pointer;
   legalize::Builder B;
   const llvm::Instruction *Current = nullptr;
+  /// The metadata of Current.
+  llvm::SmallVector<std::pair<unsigned, llvm::MDNode *>, 8> Attached;
   std::optional<Obstacle> Refusal;
   /// The block at hand has ended in a tail call.
   bool HasLeft = false;
@@ -211,6 +216,10 @@ private:
   uint32_t Epoch = 0;
   llvm::DenseMap<const llvm::GlobalValue *, MachineOperand> Symbols;
   llvm::BumpPtrAllocator Ranges;
+
+  std::pair<llvm::CallingConv::ID, const legalize::Convention *> LastConvention;
+  /// Those of parameters and functions that have been looked through and ask for nothing.
+  llvm::DenseSet<llvm::AttributeSet> HarmlessAttributes;
 
   std::vector<BlockId> BlocksByNumber;
   /// By the number of a block: what the phi at hand takes from it.

@@ -37,8 +37,10 @@ LLT Translator::getType(Type *Type) {
   case Type::FloatTyID:
   case Type::DoubleTyID:
   case Type::FP128TyID:
+    MF.HasOnlyIntegers = false;
     return LLT::scalar(Type->getPrimitiveSizeInBits());
   case Type::FixedVectorTyID: {
+    MF.HasOnlyIntegers = false;
     const unsigned Count = cast<FixedVectorType>(Type)->getNumElements();
     const LLT Element = getType(Type->getScalarType());
     // To take a vector apart would be a waste of the processor.
@@ -91,6 +93,11 @@ void Translator::setRegs(const Value &Value, ArrayRef<VReg> Regs) {
 
 Translator::Registers Translator::createRegs(const Value &Value) {
   Registers Regs;
+  if (Value.getType()->isIntOrPtrTy()) {
+    Regs.push_back(B.create(getType(Value.getType())));
+    setReg(Value, Regs.front());
+    return Regs;
+  }
   for (const Member &Each : getMembers(Value.getType()))
     Regs.push_back(B.create(getType(Each.Type)));
   setRegs(Value, Regs);
@@ -177,7 +184,7 @@ VReg Translator::buildConstant(const Constant &Value) {
 }
 
 MO Translator::wrap(OperandKind Kind, const llvm::MachineOperand &Theirs) {
-  const TextId Id = MF.addText(Theirs.isGlobal() ? Theirs.getGlobal()->getName() : "<operand>");
+  const TextId Id = MF.addText("<symbol>");
   From.Operands.try_emplace(Id, Theirs);
   return MO::make(Kind, Id);
 }

@@ -50,6 +50,11 @@ def Comparison : OperandMatcher<3, [
   MatchCase<(setcc (X (SignAlike $a)), -1, SETLE), (ops $a, X0, Less)>,
   MatchCase<(setcc X:$a, 1, SETLT), (ops X0, $a, NotLess)>,
   MatchCase<(setcc X:$a, 1, SETGE), (ops X0, $a, Less)>,
+  // A compressed instruction loads 31, but not 32.
+  MatchCase<(setcc X:$a, 32, SETLT), (ops (ADDI X0, 31), $a, NotLess)>,
+  MatchCase<(setcc X:$a, 32, SETGE), (ops (ADDI X0, 31), $a, Less)>,
+  MatchCase<(setcc X:$a, 32, SETULT), (ops (ADDI X0, 31), $a, NotBelow)>,
+  MatchCase<(setcc X:$a, 32, SETUGE), (ops (ADDI X0, 31), $a, Below)>,
   Compared<SETEQ, (ops $a, $b, Equal)>,
   Compared<SETNE, (ops $a, $b, NotEqual)>,
   Compared<SETLT, (ops $a, $b, Less)>,

@@ -78,19 +78,24 @@ def select_without_branches : GICombineGroup<[
 
 def simplify_bits : GICombineGroup<[
   Rewrite<(match (G_AND $field, $x, imm:$mask), (G_ICMP $d, $p, $field, imm:$k),
-                 "isEquality($p) && hasOneUse($field) && isPlainInteger($x) && !isSmall($mask)",
+                 "isEquality($p) && hasOneUse($field) && isPlainInteger($x)",
+                 "!isSmall($mask) || !isSmall($k)",
                  "isMask_64(~$mask) && $k != 0 && !($k & ~$mask)"),
           (apply (G_LSHR $moved, $x, (WordType "countr_zero($mask)")),
                  (G_ICMP $d, $p, $moved, "unsignedIn($k, $x) >> countr_zero($mask)"))>,
   Rewrite<(match (G_ICMP $c, SETGT, $a, -1), (G_SEXT $d, $c),
-                 "hasOneUse($c) && isWord($d) && isWord($a) && addressSpace($a) < 0"),
-          (apply (G_LSHR $negative, $a, SignPlace), (G_ADD $d, $negative, -1))>,
+                 "hasOneUse($c) && sizeInBits($c) == 1"),
+          (apply (G_ICMP GITypeOf<"$c">:$negative, SETLT, $a, 0),
+                 (G_ZEXT RootType:$one, $negative), (G_ADD $d, $one, -1))>,
   Rewrite<(match (G_SHL $bit, 1, $n), (G_AND $masked, $x, $bit), (G_ICMP $d, $p, $masked, 0),
                  "isEquality($p) && hasOneUse($bit) && hasOneUse($masked)"),
           (apply (G_LSHR $moved, $x, $n), (G_AND $lowest, $moved, 1), (G_ICMP $d, $p, $lowest, 0))>,
   Rewrite<(match (G_SHL $bit, 1, $n), (G_AND $masked, $bit, $x), (G_ICMP $d, $p, $masked, 0),
                  "isEquality($p) && hasOneUse($bit) && hasOneUse($masked)"),
           (apply (G_LSHR $moved, $x, $n), (G_AND $lowest, $moved, 1), (G_ICMP $d, $p, $lowest, 0))>,
+  // An index that counts backwards is subtracted.
+  Rewrite<(match (G_SUB $back, 0, $x), (G_SHL $d, $back, imm:$k), "hasOneUse($back)"),
+          (apply (G_SHL RootType:$scaled, $x, $k), (G_SUB $d, 0, $scaled))>,
   Rewrite<(match (G_SHL $inner, $x, imm:$j), (G_SHL $d, $inner, imm:$k),
                  "isUInt<8>($j) && isUInt<8>($k) && $j + $k < sizeInBits($d)"),
           (apply (G_SHL $d, $x, (WordType "$j + $k")))>]>;
