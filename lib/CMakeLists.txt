@@ -15,7 +15,7 @@ tessel_add_library(TesselLegalize FOLDERS Legalize Legalize/Calls LINK TesselSel
 # Its files make one loop, which is a tenth quicker when they are compiled as one.
 set_target_properties(TesselLegalize PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 tessel_add_library(TesselBanks FOLDERS Banks LINK TesselLegalize)
-tessel_add_library(TesselEmbed FOLDERS Embed LINK TesselSelect)
+tessel_add_library(TesselEmbed FOLDERS Embed LINK TesselBanks)
 tessel_add_library(TesselDAG COLD FOLDERS DAG LINK TesselSelect)
 # These two are apart because the pattern compiler needs them, and nothing else of their folders.
 tessel_add_library(TesselRulePrinter COLD SOURCES Explain/RulePrinter.cpp LINK TesselMIR)

@@ -45,6 +45,8 @@ void Function::reset(StringRef Name) {
   S.Block = S.MF.createBlock();
   S.Origin = 0;
   S.LastArgument = nullptr;
+  S.NeedsLowering = false;
+  S.OwnResult.reset();
   S.checkSymbol(NewName);
   const ProcessorOptions &Options = S.CPU.getOptions();
   if (!Options.RelocationModel.empty())
@@ -124,7 +126,10 @@ Error Function::verify() {
     Found = finishEdges(S.MF);
   if (Found)
     S.fail(toString(std::move(Found)));
-  return S.Now == Stage::Failed ? S.getError() : record(S, verifyFunction(S.MF), Stage::Verified);
+  if (S.Now == Stage::Failed)
+    return S.getError();
+  Error Fault = verifyFunction(S.MF);
+  return record(S, Fault ? std::move(Fault) : S.runLowering(), Stage::Verified);
 }
 
 Error Function::select() {

@@ -1,6 +1,8 @@
 // What an embedded Function holds, and the checks that its members share.
 #pragma once
 
+#include "Lowering.h"
+
 #include "tessel/Embed/Function.h"
 #include "tessel/Select/InstructionSelect.h"
 
@@ -16,6 +18,7 @@ struct Surroundings {
     uint32_t Id; ///< Fixed objects are counted apart.
     std::optional<int64_t> FixedOffset;
     bool IsVariableSized = false;
+    MachineOperand Index = {};
   };
   struct PooledConstant {
     llvm::StringRef Bytes;
@@ -69,10 +72,20 @@ struct FunctionState {
   std::optional<BlockId> unwrapBlock(const Operand &Wrapped);
 
   llvm::Error getError() const;
+  /// Null, after a fault, if the target has no GILegalizer.
+  Lowering *getLowering();
+  /// Gives names to the stack objects that lowering has made, and lists the registers that it reads.
+  void adoptFrame();
+  llvm::Error runLowering();
 
   Processor CPU;
   MachineFunction MF;
   InstructionSelect Selector;
+  std::unique_ptr<Lowering> Stages;
+  /// Something has been built that is not ready to be selected.
+  bool NeedsLowering = false;
+  /// Once `receive` has been called.
+  std::optional<Passed> OwnResult;
   Surroundings Around;
   llvm::BumpPtrAllocator Ranges;
   /// Marks the operands that were made since the last reset.
@@ -86,6 +99,9 @@ struct FunctionState {
 
 /// Completes each block's successors, turns their weights into probabilities, and checks the phis.
 llvm::Error finishEdges(MachineFunction &MF);
+
+/// Gives the first stack object that has none its name in the text, and its operand.
+MachineOperand nameFrameObject(FunctionState &S, Surroundings::FrameObject Object);
 
 /// As in `@name` or `@"odd name"`.
 std::string spellSymbol(char Sigil, llvm::StringRef Name);

@@ -101,8 +101,13 @@ Operand Function::createReg(RegType Type) {
   FunctionState &S = *State;
   const TargetDescription &Target = S.MF.getTarget();
   const RegClassId Class = Target.find(NameKind::Class, Type.BankOrClass).value_or(0);
-  const BankId Bank = Class ? Target.getBankOfClass(Class, Type.Type.getSizeInBits())
-                            : S.find(NameKind::Bank, Type.BankOrClass).value_or(0);
+  BankId Bank = 0;
+  if (Class)
+    Bank = Target.getBankOfClass(Class, Type.Type.getSizeInBits());
+  else if (!Type.BankOrClass.empty())
+    Bank = S.find(NameKind::Bank, Type.BankOrClass).value_or(0);
+  else if (!S.NeedsLowering)
+    S.getLowering();
   if (!S.isOpen() || ((!Class || Type.Type.isValid()) && !S.checkType(Type.Type)))
     return {};
   if (Class && Target.Classes[Class].Allocatable != Class)
@@ -212,21 +217,24 @@ Operand Function::withTargetFlags(Operand Symbol, StringRef Flags) {
   return S.wrap(*Plain, Symbol.getNumber());
 }
 
+MO nameFrameObject(FunctionState &S, Surroundings::FrameObject Object) {
+  const uint32_t Number = S.Around.Frame.size();
+  Object.Id = Object.FixedOffset ? S.Around.NumFixedObjects++ : Number - S.Around.NumFixedObjects;
+  Object.Index = makeSymbol(S, OperandKind::FrameIndex,
+                            (Object.FixedOffset ? "%fixed-stack." : "%stack.") + Twine(Object.Id),
+                            {.Number = Number});
+  Object.Index.Value = Number;
+  return S.Around.Frame.emplace_back(Object).Index;
+}
+
 static Operand addFrameObject(FunctionState &S, uint64_t Size, uint64_t Alignment,
                               Surroundings::FrameObject Object) {
   if (!S.isOpen() || !S.checkAlignment(Alignment))
     return {};
   if (!Object.IsVariableSized && (Size == 0 || !isUInt<48>(Size)))
     return S.fail("a stack object needs a size from 1 up to 2^48, not " + Twine(Size));
-  const uint32_t Number = S.MF.StackObjects.size();
-  Object.Id = Object.FixedOffset ? S.Around.NumFixedObjects++ : Number - S.Around.NumFixedObjects;
   S.MF.StackObjects.push_back({static_cast<int64_t>(Size), Alignment});
-  S.Around.Frame.push_back(Object);
-  MO Index = makeSymbol(S, OperandKind::FrameIndex,
-                        (Object.FixedOffset ? "%fixed-stack." : "%stack.") + Twine(Object.Id),
-                        {.Number = Number});
-  Index.Value = Number;
-  return S.wrap(Index, Number);
+  return S.wrap(nameFrameObject(S, Object), S.MF.StackObjects.size() - 1);
 }
 
 Operand Function::createStackObject(uint64_t Size, uint64_t Alignment) {

@@ -61,7 +61,11 @@ bool hasValidTypes(const MatchedInstr &Instr, const Subtarget &STI) {
     return Bits(0) == Bits(1);
   case G_PTR_ADD:
   case G_PTRMASK:
-    return SameCounts && Bits(0) == Bits(2);
+    return SameCounts && Bits(0) == Bits(2) &&
+           (STI.PointerSizes.empty() ||
+            is_contained(STI.PointerSizes, Type(0).getScalarSizeInBits()));
+  case G_BSWAP:
+    return Type(0).getScalarSizeInBits() % 16 == 0;
   case G_SELECT:
     return SameCounts || Type(1).isScalar();
   case G_MERGE_VALUES:
@@ -90,8 +94,8 @@ namespace {
 
 class TypeCompleter {
 public:
-  TypeCompleter(ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path)
-      : Instrs(Instrs), On(On), Path(Path) {}
+  TypeCompleter(ArrayRef<MatchedInstr *> Instrs, table::Stage Of, Machine &On, Choices &Path)
+      : Instrs(Instrs), Of(Of), On(On), Path(Path) {}
 
   void run();
 
@@ -104,8 +108,10 @@ private:
   void chooseMemorySize(MatchedInstr &Instr);
 
   ArrayRef<MatchedInstr *> Instrs;
+  table::Stage Of;
   Machine &On;
   Choices &Path;
+  LLT First;
 };
 
 } // namespace
@@ -189,7 +195,8 @@ void TypeCompleter::chooseSpace(MatchedInstr &Instr) {
     Pointer.Shape = LLT::scalar(On.STI.getPointerSize(*Instr.MemorySpace));
 }
 
-/// The candidates are the types that any rule names, and the scalars that fill a register.
+/// The candidates are the types that any rule names, and the scalars that fill a register. Where
+/// rules may come ahead of legalization, they are a sample of all widths, the small ones first.
 void TypeCompleter::chooseType(MatchedType &Type) {
   if (Type.AddressSpace) {
     Type.Shape = LLT::scalar(On.STI.getPointerSize(*Type.AddressSpace));
@@ -197,20 +204,35 @@ void TypeCompleter::chooseType(MatchedType &Type) {
   }
   SmallVector<LLT, 64> Tried;
   SmallVector<LLT, 64> Fitting;
+  const bool MayBeIllegal =
+      Of != table::Stage::Select && On.Target.Rules.back().Of == table::Stage::Legalize;
   const auto Consider = [&](LLT Shape) {
     if (Shape.getSizeInBits() == 0 || Shape.isScalable() || is_contained(Tried, Shape))
       return;
     Tried.push_back(Type.Shape = Shape);
-    if (isPossible() && On.findHolders(~0U, Shape.getSizeInBits()) != 0)
+    if (isPossible() && (MayBeIllegal || On.findHolders(~0U, Shape.getSizeInBits()) != 0))
       Fitting.push_back(Shape);
   };
-  for_each(On.Target.Shapes, Consider);
-  for (const table::DefaultClass &Each : On.Target.DefaultClasses)
-    Consider(LLT::scalar(std::min(Each.MaxBits, LLT::MaxScalarBits)));
+  if (MayBeIllegal) {
+    // The first open type has the whole sample, and the others a part of it and the same type.
+    for (const unsigned Bits : {1, 7, 8, 16, 32, 48, 64, 96, 128})
+      if (!First.isValid() || is_contained({1U, 8U, 32U, 64U, 128U}, Bits))
+        Consider(LLT::scalar(Bits));
+    // The legalizer takes vectors apart before it asks a rule.
+    if (Of == table::Stage::Combine)
+      for (const unsigned Bits : {8, 1})
+        Consider(LLT::vector(2, LLT::scalar(Bits)));
+    Consider(First);
+  } else {
+    for_each(On.Target.Shapes, Consider);
+    for (const table::DefaultClass &Each : On.Target.DefaultClasses)
+      Consider(LLT::scalar(std::min(Each.MaxBits, LLT::MaxScalarBits)));
+  }
   for (const uint64_t Size : Type.Sizes)
     Consider(LLT::scalar(std::min<uint64_t>(Size, LLT::MaxScalarBits)));
   Type.IsGuessed = Fitting.size() > 1;
   Type.Shape = Path.chooseFrom(Fitting);
+  First = First.isValid() ? First : Type.Shape;
 }
 
 /// Only a load or a store is taken to be narrower than its value without the rule saying so.
@@ -250,8 +272,8 @@ void TypeCompleter::run() {
     throw Impossible();
 }
 
-void completeTypes(ArrayRef<MatchedInstr *> Instrs, Machine &On, Choices &Path) {
-  TypeCompleter(Instrs, On, Path).run();
+void completeTypes(ArrayRef<MatchedInstr *> Instrs, table::Stage Of, Machine &On, Choices &Path) {
+  TypeCompleter(Instrs, Of, On, Path).run();
 }
 
 } // namespace tessel::prove

@@ -377,7 +377,7 @@ void Match::finishScope() {
         chooseCase(*Call);
     }
   }
-  completeTypes(Current->Instrs, On, *Path);
+  completeTypes(Current->Instrs, Current->Top->Form.stage(), On, *Path);
   for (MatcherCall *Call : Open)
     mergeCases(*Call);
 }

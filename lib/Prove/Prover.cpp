@@ -3,6 +3,8 @@
 #include "Encoder.h"
 #include "Refinement.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace tessel::prove {
@@ -35,6 +37,8 @@ private:
   }
   void noteTimeout() {
     note(Verdict::TimedOut, Limits.isSpent() ? "the time limit ran out" : "the solver gave up");
+    if (Rule.rewrites() && !Types.empty())
+      Worst.Reason += " at the types " + Types;
   }
   bool isSettled() const { return Worst.Outcome >= Verdict::TimedOut; }
 
@@ -43,6 +47,8 @@ private:
   AnswerCache &Answers;
   Budget Limits;
   Finding Worst;
+  /// Of the match at hand.
+  std::string Types;
   /// Why the input has no meaning at some type that the rule does not ask for.
   std::string MeaninglessGuess;
 };
@@ -86,8 +92,17 @@ void RuleProof::proveOn(const NamedSubtarget &Processor, Dependencies &Asked) {
   } while (!isSettled() && Path.advance());
 }
 
+static std::string listTypes(const MatchedInstr &Root) {
+  SmallVector<std::string> Names;
+  for (MatchedOperand *Each : Root.Operands)
+    if (Each->Form == MatchedOperand::Register)
+      Names.push_back(Each->shape().str());
+  return join(Names, ", ");
+}
+
 void RuleProof::proveMatch(Machine &On, Choices &Path, StringRef Flags) {
   Match Input(Rule, On, Path);
+  Types = listTypes(*Input.getScope().Top->Instr);
   Encoder Encoded(Input, On);
   Encoded.encodeInput();
   Encoded.encodeOutput();

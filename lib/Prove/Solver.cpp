@@ -123,7 +123,7 @@ Answer Solver::solveInStages(ArrayRef<Term> Conditions, Z3Session &Session, Term
     return Answer::Satisfiable;
   const Abstraction Rough(Terms, Conditions, [&](Term T) { return isCostly(Terms, T); });
   for (const ArrayRef<Term> Stage : {ArrayRef<Term>(Rough.Conditions), Conditions}) {
-    const Answer Found = solveByCases(Stage, Session, Values);
+    const Answer Found = solveAfresh(Stage, Session, Values);
     if (Found == Answer::Unsatisfiable || (Found == Answer::Satisfiable && IsConfirmed()))
       return Found;
     if (Rough.Applications.empty())
@@ -134,30 +134,90 @@ Answer Solver::solveInStages(ArrayRef<Term> Conditions, Z3Session &Session, Term
 
 /// What is not quick in a used session gets a new one, so that no other rule decides whether it
 /// succeeds.
-Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values) {
+Answer Solver::solveAfresh(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values) {
   if (const Answer Found = Session.solve(Terms, Conditions, Limits.quick(), Values);
       Found != Answer::Unknown)
     return Found;
   Z3Session Fresh;
-  for (const Term Immediate : listParts(Terms, Conditions)) {
-    if (Terms[Immediate].Op != Variable || Terms.getName(Immediate) != ImmediateName)
+  return isRefutedAsIntegers(Conditions, Fresh) ? Answer::Unsatisfiable
+                                                : solveByCases(Conditions, Fresh, Values, 2);
+}
+
+bool Solver::isRefutedAsIntegers(ArrayRef<Term> Conditions, Z3Session &Session) {
+  const auto AddsMany = [&](Term Each) {
+    return (Terms[Each].Op >= Mul && Terms[Each].Op <= SRem) || Terms[Each].Op == CountOnes;
+  };
+  return any_of(listParts(Terms, Conditions), AddsMany) &&
+         Session.refuteAsIntegers(Terms, Conditions, Limits);
+}
+
+Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values,
+                            unsigned Depth) {
+  if (Depth == 0)
+    return Session.solve(Terms, Conditions, Limits, Values);
+  const auto [Unknown, Cases] = chooseCases(Conditions, Session);
+  bool AreArithmetic = false;
+  for (const Term Value : Cases) {
+    const TermMap Fixed = {{Unknown, Value}};
+    const auto Simpler = to_vector(
+        map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
+    // What has settled one case is likely to settle the next.
+    if (AreArithmetic && isRefutedAsIntegers(Simpler, Session))
       continue;
-    const SmallVector<Term> Cases = listValues(Immediate, Conditions, Fresh);
-    for (const Term Value : Cases) {
-      const TermMap Fixed = {{Immediate, Value}};
-      const auto Simpler = to_vector(
-          map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
-      Values[Immediate] = Value;
-      Answer Found = Fresh.solve(Terms, Simpler, Limits.quick(), Values);
-      if (Found == Answer::Unknown)
-        Found = Fresh.solve(Terms, Simpler, Limits, Values);
-      if (Found != Answer::Unsatisfiable)
-        return Found;
+    Answer Found = Session.solve(Terms, Simpler, Limits.quick(), Values);
+    if (Found == Answer::Unknown) {
+      AreArithmetic = isRefutedAsIntegers(Simpler, Session);
+      Found = AreArithmetic ? Answer::Unsatisfiable
+                            : solveByCases(Simpler, Session, Values, Depth - 1);
     }
-    if (!Cases.empty())
-      return Answer::Unsatisfiable;
+    if (Found == Answer::Satisfiable)
+      Values[Unknown] = Terms.constant(Evaluation(Terms, Value, Values)[Value]);
+    if (Found != Answer::Unsatisfiable)
+      return Found;
   }
-  return Fresh.solve(Terms, Conditions, Limits, Values);
+  return Cases.empty() ? Session.solve(Terms, Conditions, Limits, Values) : Answer::Unsatisfiable;
+}
+
+/// A term, and others for it that leave out no value that the conditions allow. It is an immediate
+/// that has few values, or else what a shift depends on: a remainder, or a variable's low bits.
+std::pair<Term, SmallVector<Term>> Solver::chooseCases(ArrayRef<Term> Conditions,
+                                                       Z3Session &Session) {
+  const std::vector<Term> Parts = listParts(Terms, Conditions);
+  for (const Term Each : Parts)
+    if (Terms[Each].Op == Variable && Terms.getName(Each) == ImmediateName)
+      if (const SmallVector<Term> Cases = listValues(Each, Conditions, Session); !Cases.empty())
+        return {Each, Cases};
+  for (const Term Shift : Parts) {
+    if (!is_contained({Shl, LShr, AShr}, Terms[Shift].Op))
+      continue;
+    std::vector<Term> Sources = listParts(Terms, Terms[Shift].Operands[1]);
+    const auto Remainder = find_if(Sources, [&](Term Each) {
+      const APInt *Divisor = Terms[Each].Op == URem ? Terms.getConstant(Terms[Each].Operands[1])
+                                                    : nullptr;
+      return Divisor && !Divisor->isZero() && Divisor->ule(Terms.getWidth(Shift));
+    });
+    SmallVector<Term> Cases;
+    if (Remainder != Sources.end()) {
+      const APInt Divisor = *Terms.getConstant(Terms[*Remainder].Operands[1]);
+      for (APInt Value = Divisor; !(Value--).isZero();)
+        Cases.push_back(Terms.constant(Value));
+      return {*Remainder, Cases};
+    }
+    erase_if(Sources, [&](Term Each) { return Terms[Each].Op != Variable; });
+    if (Sources.size() != 1)
+      continue;
+    const unsigned Width = Terms.getWidth(Sources.front());
+    const unsigned Low = std::min(Width, Log2_32_Ceil(Terms.getWidth(Shift)));
+    if (Low == 0 || any_of(Parts, [&](Term Each) { return isCostly(Terms, Each); }))
+      break;
+    const Term High = Low == Width ? Term::None : Terms.variable(Width - Low, "high");
+    for (int64_t Value = 0; Value != int64_t{1} << Low; ++Value) {
+      const Term Bits = Terms.constant(APInt(Low, Value));
+      Cases.push_back(Low == Width ? Bits : Terms.concat(Bits, High));
+    }
+    return {Sources.front(), Cases};
+  }
+  return {};
 }
 
 /// All that the conditions on it alone allow, or none if those are many. A power of two and a mask

@@ -35,7 +35,12 @@ public:
 private:
   Answer findModel(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Model);
   Answer solveInStages(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values);
-  Answer solveByCases(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values);
+  Answer solveAfresh(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values);
+  bool isRefutedAsIntegers(llvm::ArrayRef<Term> Conditions, Z3Session &Session);
+  Answer solveByCases(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values,
+                      unsigned Depth);
+  std::pair<Term, llvm::SmallVector<Term>> chooseCases(llvm::ArrayRef<Term> Conditions,
+                                                       Z3Session &Session);
   llvm::SmallVector<Term> listValues(Term Unknown, llvm::ArrayRef<Term> Conditions,
                                      Z3Session &Session);
 

@@ -1,6 +1,7 @@
 #include "Z3Session.h"
 
 #include "FloatBits.h"
+#include "IntegerForm.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -77,8 +78,10 @@ z3::expr Translator::countOnes(const z3::expr &Value) {
   if (Width == 1)
     return Value;
   const unsigned Narrow = Log2_32(Width) + 1;
-  const z3::expr Low = resize(countOnes(Value.extract(Width / 2 - 1, 0)), Narrow);
-  return Low + resize(countOnes(Value.extract(Width - 1, Width / 2)), Narrow);
+  // A value and its extension then have the same tree.
+  const unsigned Half = bit_floor(Width - 1);
+  const z3::expr Low = resize(countOnes(Value.extract(Half - 1, 0)), Narrow);
+  return Low + resize(countOnes(Value.extract(Width - 1, Half)), Narrow);
 }
 
 z3::expr Translator::translate(Term T) {
@@ -185,6 +188,30 @@ static z3::tactic getTactic(z3::context &Context, bool HasFloats) {
 
 Z3Session::Z3Session() = default;
 Z3Session::~Z3Session() = default;
+
+bool Z3Session::refuteAsIntegers(const TermPool &Terms, ArrayRef<Term> Conditions, Budget Limits) {
+  try {
+    if (!Made)
+      Made = std::make_unique<z3::context>();
+    const std::optional<z3::expr_vector> Facts = stateAsIntegers(*Made, Terms, Conditions);
+    if (!Facts || Limits.isSpent())
+      return false;
+    const auto Step = [&](const char *Name) { return z3::tactic(*Made, Name); };
+    z3::solver Search =
+        (Step("simplify") & Step("propagate-values") & Step("solve-eqs") & Step("smt")).mk_solver();
+    z3::params Settings(*Made);
+    Settings.set("rlimit", Limits.quick().Effort);
+    // Z3 does not count the work of arithmetic on large numbers.
+    constexpr unsigned Milliseconds = 5000;
+    Settings.set("timeout", Milliseconds);
+    Settings.set("ctrl_c", false);
+    Search.set(Settings);
+    Search.add(*Facts);
+    return Search.check() == z3::unsat;
+  } catch (const z3::exception &) {
+    return false;
+  }
+}
 
 Answer Z3Session::solve(TermPool &Terms, ArrayRef<Term> Conditions, Budget Limits,
                         TermMap &Values) {

@@ -1,4 +1,4 @@
-// Puts questions about terms to Z3. No other file knows it.
+// Puts questions about terms to Z3. Only this and IntegerForm know it.
 #pragma once
 
 #include "TermRewriting.h"
@@ -38,6 +38,8 @@ public:
   /// The conditions have been through Lowering, and have no functions or undefined bits. Values
   /// gets a constant for each Variable.
   Answer solve(TermPool &Terms, llvm::ArrayRef<Term> Conditions, Budget Limits, TermMap &Values);
+  /// Whether arithmetic on whole numbers shows, with little effort, that they cannot hold.
+  bool refuteAsIntegers(const TermPool &Terms, llvm::ArrayRef<Term> Conditions, Budget Limits);
 
 private:
   std::unique_ptr<z3::context> Made;

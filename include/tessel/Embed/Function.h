@@ -6,8 +6,8 @@
 
 namespace tessel::embed {
 
-/// Takes what `llc -stop-before=instruction-select` would give: SSA with legal types, with banks
-/// chosen, and with the calling convention lowered. Names are those of MIR, without `$` or `@`.
+/// Takes generic MIR in SSA form. Unless the target has a GILegalizer, its types must be legal and
+/// its banks chosen. Names are those of MIR, without `$` or `@`.
 class Function {
 public:
   /// It starts with an entry block, to which instructions are added.
@@ -87,9 +87,18 @@ public:
   /// Marks the instructions that follow, and so what they select to; for a line number, say.
   void setOrigin(uint32_t Origin);
 
+  // C's calling convention, for a target that has a GILegalizer. The values have no banks.
+
+  /// Comes ahead of all other instructions, and gives the function's parameters.
+  llvm::SmallVector<Operand, 4> receive(const Prototype &Own);
+  /// Callee is a symbol or a pointer. Gives the result, if there is one.
+  Operand call(Operand Callee, const Prototype &Type, llvm::ArrayRef<Operand> Arguments);
+  /// Returns from a function that has called `receive`.
+  void giveBack(std::optional<Operand> Result = std::nullopt);
+
   // Selection.
 
-  /// Ends building, and checks operands, types, dominance and phis.
+  /// Ends building, checks operands, types, dominance and phis, and legalizes if that is needed.
   llvm::Error verify();
   /// Verifies, if that has not been done, and selects. After an error the function is empty.
   llvm::Error select();

@@ -4,6 +4,8 @@
 #include "tessel/MIR/MachineMemOperand.h"
 #include "tessel/MIR/MachineOperand.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 namespace tessel::embed {
 
 /// A register, a block, a constant or a symbol of one Function, which makes them.
@@ -47,7 +49,25 @@ private:
 /// The type of a virtual register, and its bank or class as MIR names it.
 struct RegType {
   LLT Type; ///< May be left invalid with a class.
-  llvm::StringRef BankOrClass;
+  /// Without one, the type may be any, and `select` legalizes and chooses banks.
+  llvm::StringRef BankOrClass = {};
+};
+
+/// What a calling convention needs to know of a parameter or a result.
+struct Passed {
+  /// A narrow `Signed` or `Unsigned` integer is extended by the side that gives it.
+  enum Kind : uint8_t { Plain, Signed, Unsigned, Float };
+
+  LLT Type = {}; ///< Invalid for a result that there is not.
+  Kind As = Plain;
+};
+
+/// The type of a function in C's calling convention.
+struct Prototype {
+  Passed Result = {};
+  llvm::SmallVector<Passed, 4> Parameters = {};
+  /// For a call of a variadic function: the parameters from this one on are not declared.
+  std::optional<unsigned> FirstVariadic = {};
 };
 
 /// A TargetOpcode, or the name of any instruction that the target describes.

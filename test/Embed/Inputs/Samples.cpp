@@ -57,6 +57,35 @@ static void buildScale(Function &F) {
   F.add("PseudoRET", F.physical("f10_d").implicit());
 }
 
+/// Has no banks, odd widths, a call of the runtime, and more arguments than registers. It gives
+/// `weigh(-N / 3, Power * Power, X, 1, ..., 7) + 1`, where N has 100 bits and Power has 9.
+static void buildLowered(Function &F) {
+  constexpr Passed Huge = {LLT::scalar(100), Passed::Signed};
+  constexpr Passed Small = {LLT::scalar(9), Passed::Unsigned};
+  constexpr Passed Word = {LLT::scalar(64)};
+  constexpr Passed Double = {LLT::scalar(64), Passed::Float};
+  const SmallVector<Operand, 4> Own = F.receive({Word, {Huge, Small, Double}});
+  const Operand Third = F.value(G_SDIV, {Huge.Type}, {Own[0], F.constant({Huge.Type}, -3)});
+  SmallVector<Operand> Arguments = {Third, F.value(G_MUL, {Small.Type}, {Own[1], Own[1]}), Own[2]};
+  Prototype Weigh = {Word, {Huge, Small, Double}};
+  for (int64_t Number = 1; Number != 8; ++Number) {
+    Arguments.push_back(F.constant({Word.Type}, Number));
+    Weigh.Parameters.push_back(Word);
+  }
+  const Operand Weight = F.call(F.global("weigh", {.IsFunction = true}), Weigh, Arguments);
+  F.giveBack(F.value(G_ADD, {Word.Type}, {Weight, F.constant({Word.Type}, 1)}));
+}
+
+/// The ninth parameter is on the stack, and one of four words is passed by its address.
+static void buildWidest(Function &F) {
+  constexpr Passed Word = {LLT::scalar(64)};
+  constexpr Passed Widest = {LLT::scalar(256)};
+  Prototype Own = {Widest, SmallVector<Passed, 4>(8, Word)};
+  Own.Parameters.push_back(Widest);
+  const SmallVector<Operand, 4> Given = F.receive(Own);
+  F.giveBack(F.value(G_SHL, {Widest.Type}, {Given[8], F.value(G_ZEXT, {Widest.Type}, Given[7])}));
+}
+
 /// Adds the first lane's index to the counter that the kernel's argument points to.
 static void buildKernel(Function &F, const Processor &CPU) {
   constexpr RegType Vector = {LLT::scalar(32), "vgpr"};
@@ -94,6 +123,8 @@ int main(int Argc, char **Argv) {
     buildFrame(Functions.emplace_back(CPU, "frame"));
     buildSwitch(Functions.emplace_back(CPU, "pick \"one\""));
     buildScale(Functions.emplace_back(CPU, "scale"));
+    buildLowered(Functions.emplace_back(CPU, "lowered"));
+    buildWidest(Functions.emplace_back(CPU, "widest"));
   }
   for (Function &F : Functions)
     Check(IsAsked("generic") ? F.verify() : F.select());

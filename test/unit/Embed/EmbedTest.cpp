@@ -49,6 +49,38 @@ void buildProduct(Function &F, int64_t Factor) {
   F.copyTo("x10", F.value(G_MUL, X, {F.argument(X, "x10"), F.constant(X, Factor)}));
 }
 
+TEST(Embed, LegalizesRegistersWithoutBanks) {
+  Function F(getRV64(), "f");
+  constexpr Passed Word = {LLT::scalar(32), Passed::Signed};
+  const auto Given = F.receive({Word, {Word, Word}});
+  F.giveBack(F.value(G_ADD, {Word.Type}, Given));
+  ASSERT_EQ(select(F), "");
+  EXPECT_THAT(getOpcodes(F), ElementsAre("COPY", "COPY", "ADDW", "COPY", "PseudoRET"));
+}
+
+TEST(Embed, ReportsMisusedCalls) {
+  constexpr Passed Word = {LLT::scalar(64)};
+  Function F(getRV64(), "f");
+  F.giveBack();
+  EXPECT_THAT(select(F), HasSubstr("`giveBack` needs `receive`"));
+  F.reset("f");
+  F.giveBack(F.receive({{}, {Word}})[0]);
+  EXPECT_THAT(select(F), HasSubstr("does not fit the prototype"));
+  F.reset("f");
+  F.call(F.externalSymbol("g"), {{}, {Word}}, F.constant({LLT::scalar(8)}, 1));
+  EXPECT_THAT(select(F), HasSubstr("must be a register of the type s64"));
+  F.reset("f");
+  F.call(F.externalSymbol("g"), {{}, {Word}}, {});
+  EXPECT_THAT(select(F), HasSubstr("0 arguments for 1 parameters"));
+  F.reset("f");
+  F.call(F.imm(1), {}, {});
+  EXPECT_THAT(select(F), HasSubstr("only a symbol or a pointer"));
+
+  Function OnGPU(getGFX900(), "f");
+  OnGPU.constant({Word.Type}, 1);
+  EXPECT_THAT(select(OnGPU), HasSubstr("AMDGPU has no GILegalizer"));
+}
+
 TEST(Embed, ShowsTheSelectedOperands) {
   Function F(getRV64(), "f");
   const Operand Base = F.argument(P, "x10");

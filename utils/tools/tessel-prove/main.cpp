@@ -35,6 +35,11 @@ struct Options {
   cl::list<std::string> Kinds{"kind", cl::CommaSeparated, inGroup(OptionGroup::Filters),
                               cl::desc("Only integer, compare, conversion, addressing, float or "
                                        "other rules")};
+  cl::list<table::Stage> Stages{
+      "stage", cl::CommaSeparated, inGroup(OptionGroup::Filters), cl::desc("Only rules that"),
+      cl::values(clEnumValN(table::Stage::Select, "select", "select instructions"),
+                 clEnumValN(table::Stage::Combine, "combine", "simplify generic code"),
+                 clEnumValN(table::Stage::Legalize, "legalize", "make generic code legal"))};
   cl::opt<Listing> List{"list", cl::desc("Which rules to list"), cl::init(Listing::Refuted),
                         inGroup(OptionGroup::Reports),
                         cl::values(clEnumValN(Listing::Refuted, "refuted", "The default"),
@@ -80,7 +85,8 @@ static bool isWanted(form::Rule Rule, const Options &Flags) {
     return prove::RuleKindNames[to_underlying(prove::classify(Each))] == Kind;
   };
   return !prove::isRefusal(Rule) && Passes(Flags.Places, isAt) && Passes(Flags.Opcodes, mentions) &&
-         Passes(Flags.Kinds, HasKind);
+         Passes(Flags.Kinds, HasKind) &&
+         (Flags.Stages.empty() || is_contained(Flags.Stages, Rule.stage()));
 }
 
 static bool isListed(prove::Verdict Outcome, Listing List) {

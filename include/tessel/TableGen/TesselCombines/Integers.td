@@ -37,7 +37,7 @@ def add_offsets_last : GICombineGroup<[
           (apply (G_PTR_ADD $sum, $p, $x), (G_PTR_ADD $d, $sum, $k))>,
   Rewrite<(match (PlusConstant $index, $x, $k), (G_SHL $scaled, $index, imm:$n),
                  (G_PTR_ADD $d, $p, $scaled), "isAtHand($index) && isAtHand($scaled)",
-                 "isUInt<4>($n) && isSmall($k) && isSmall($k << $n)"),
+                 "isWord($n)", "isUInt<4>($n)", "isSmall($k) && isSmall($k << $n)"),
           (apply (G_SHL $moved, $x, $n), (G_PTR_ADD $sum, $p, $moved),
                  (G_PTR_ADD $d, $sum, (GITypeOf<"$k"> "$k << $n")))>,
   Rewrite<(match (G_PTRTOINT $start, $p), (G_SUB $length, $end, $start),
@@ -80,7 +80,7 @@ def simplify_bits : GICombineGroup<[
   Rewrite<(match (G_AND $field, $x, imm:$mask), (G_ICMP $d, $p, $field, imm:$k),
                  "isEquality($p) && hasOneUse($field) && isPlainInteger($x)",
                  "!isSmall($mask) || !isSmall($k)",
-                 "isMask_64(~$mask) && $k != 0 && !($k & ~$mask)"),
+                 "isMask_64(~$mask)", "$k != 0 && !($k & ~$mask)"),
           (apply (G_LSHR $moved, $x, (WordType "countr_zero($mask)")),
                  (G_ICMP $d, $p, $moved, "unsignedIn($k, $x) >> countr_zero($mask)"))>,
   Rewrite<(match (G_ICMP $c, SETGT, $a, -1), (G_SEXT $d, $c),
@@ -97,7 +97,8 @@ def simplify_bits : GICombineGroup<[
   Rewrite<(match (G_SUB $back, 0, $x), (G_SHL $d, $back, imm:$k), "hasOneUse($back)"),
           (apply (G_SHL RootType:$scaled, $x, $k), (G_SUB $d, 0, $scaled))>,
   Rewrite<(match (G_SHL $inner, $x, imm:$j), (G_SHL $d, $inner, imm:$k),
-                 "isUInt<8>($j) && isUInt<8>($k) && $j + $k < sizeInBits($d)"),
+                 "isWord($d) && isWord($j) && isWord($k)", "isUInt<4>($j)", "isUInt<4>($k)",
+                 "$j + $k < sizeInBits($d)"),
           (apply (G_SHL $d, $x, (WordType "$j + $k")))>]>;
 
 def simplify_integers : GICombineGroup<[multiply_by_constants, add_offsets_last,

@@ -16,7 +16,8 @@ class RotateByFunnel<Instruction op, Instruction funnel>
 // The other operand moves in two steps, since the amount may be zero.
 class ExpandFunnel<dag input, Instruction toward, Instruction away> : GICombineGroup<[
   Rewrite<!con(input, (match "sizeInBits($d) == 1")), (apply (GIReplaceReg $d, $main))>,
-  Rewrite<!con(input, (match (G_CONSTANT $n, $k), "$k > 0 && $k < sizeInBits($d)")),
+  Rewrite<!con(input, (match (G_CONSTANT $n, $k), "hasSameSize($d, $n)",
+                              "$k > 0 && $k < sizeInBits($d)")),
           (apply (toward $kept, $main, (WordType $k)),
                  (away $crossed, $other, (WordType "sizeInBits($d) - $k")),
                  (G_OR $d, $kept, $crossed))>,
@@ -24,7 +25,7 @@ class ExpandFunnel<dag input, Instruction toward, Instruction away> : GICombineG
           (apply (G_AND $m, $n, "sizeInBits($d) - 1"), (G_XOR $rest, $m, "sizeInBits($d) - 1"),
                  (toward $kept, $main, $m), (away $step, $other, (WordType 1)),
                  (away $crossed, $step, $rest), (G_OR $d, $kept, $crossed))>,
-  Rewrite<!con(input, (match "hasSameSize($d, $n)")),
+  Rewrite<!con(input, (match "sizeInBits($d) > 1 && hasSameSize($d, $n)")),
           (apply (G_UREM $m, $n, "sizeInBits($d)"), (G_SUB $rest, "sizeInBits($d) - 1", $m),
                  (toward $kept, $main, $m), (away $step, $other, (WordType 1)),
                  (away $crossed, $step, $rest), (G_OR $d, $kept, $crossed))>]>;
@@ -75,22 +76,34 @@ class Smear<string to, string from, string distance> {
                  Step<G_OR, [to, from, to # "Moved"]>.D);
 }
 
+// Adds to each field of $from the one that is `distance` places above it.
+class Gather<string to, string from, string distance> {
+  dag D = (apply Step<G_LSHR, [to # "Moved", from], distance>.D,
+                 Step<G_ADD, [to, from, to # "Moved"]>.D);
+}
+
+// Each pair of bits gets its own count, then each nibble, then each of the $bytes.
+class CountOnes<code guard, dag last>
+  : Rewrite<(match (G_CTPOP $d, $a), "isWord($d) && isWord($a)", guard),
+    !con((apply (G_LSHR $down, $a, (WordType 1)), (G_AND $odd, $down, 0x5555555555555555),
+                (G_SUB $pairs, $a, $odd), (G_AND $lowPairs, $pairs, 0x3333333333333333),
+                (G_LSHR $moved, $pairs, (WordType 2)), (G_AND $highPairs, $moved, 0x3333333333333333),
+                (G_ADD $nibbles, $lowPairs, $highPairs), (G_AND $bytes, $sums, 0x0f0f0f0f0f0f0f0f)),
+         Gather<"sums", "nibbles", "4">.D, last)>;
+defvar CountOfFourBytes = !con(Gather<"two", "bytes", "8">.D, Gather<"four", "two", "16">.D);
+
 def expand_bits : GICombineGroup<[
   ExpandRotation<G_ROTL, G_SHL, G_LSHR>, ExpandRotation<G_ROTR, G_LSHR, G_SHL>,
   RotateByFunnel<G_ROTL, G_FSHL>, RotateByFunnel<G_ROTR, G_FSHR>,
   ExpandFunnel<(match (G_FSHL $d, $main, $other, $n)), G_SHL, G_LSHR>,
   ExpandFunnel<(match (G_FSHR $d, $other, $main, $n)), G_LSHR, G_SHL>,
 
-  // Each pair of bits gets its own count, then each nibble, then each byte. The product adds up
-  // the bytes in its top one.
-  OnWord<G_CTPOP,
-    (apply (G_LSHR $down, $a, (WordType 1)), (G_AND $odd, $down, 0x5555555555555555),
-           (G_SUB $pairs, $a, $odd),
-           (G_AND $lowPairs, $pairs, 0x3333333333333333), (G_LSHR $moved, $pairs, (WordType 2)),
-           (G_AND $highPairs, $moved, 0x3333333333333333), (G_ADD $nibbles, $lowPairs, $highPairs),
-           (G_LSHR $highNibbles, $nibbles, (WordType 4)), (G_ADD $sums, $nibbles, $highNibbles),
-           (G_AND $bytes, $sums, 0x0f0f0f0f0f0f0f0f), (G_MUL $total, $bytes, 0x0101010101010101),
-           (G_LSHR $d, $total, (WordType "wordBits() - 8")))>,
+  // The product adds up the bytes in its top one.
+  CountOnes<"hasMultiplier()", (apply (G_MUL $total, $bytes, 0x0101010101010101),
+                                      (G_LSHR $d, $total, (WordType "wordBits() - 8")))>,
+  CountOnes<"wordBits() == 32", !con(CountOfFourBytes, (apply (G_AND $d, $four, 63)))>,
+  CountOnes<"wordBits() == 64", !con(CountOfFourBytes, Gather<"all", "four", "32">.D,
+                                     (apply (G_AND $d, $all, 127)))>,
   OnWord<G_CTTZ, (apply (G_ADD $less, $a, -1), (G_XOR $inverse, $a, -1),
                         (G_AND $zeros, $inverse, $less), (G_CTPOP $d, $zeros))>,
   OnWord<G_CTLZ, !con(Smear<"s1", "a", "1">.D, Smear<"s2", "s1", "2">.D, Smear<"s4", "s2", "4">.D,

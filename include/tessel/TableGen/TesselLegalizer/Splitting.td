@@ -29,7 +29,7 @@ class SplitShift<Instruction op, dag output>
 class SplitRightShift<Instruction op, dag fill> : GICombineGroup<[
   SplitShiftBy<op, "$k >= halfBits($d)",
     !con((apply (op $d0, $a1, (WordType "$k - halfBits($d)")), (COPY $d1, HalfType:$fill)), fill)>,
-  SplitShiftBy<op, "$k > 0",
+  SplitShiftBy<op, "$k > 0 && $k < halfBits($d)",
     (apply (G_LSHR $kept, $a0, $k), (G_SHL $crossed, $a1, (WordType "halfBits($d) - $k")),
            (G_OR $d0, $kept, $crossed), (op $d1, $a1, $k))>,
   SplitShift<op,
@@ -59,7 +59,7 @@ def split_integers : GICombineGroup<[
 
   SplitShiftBy<G_SHL, "$k >= halfBits($d)",
     (apply (G_CONSTANT $d0, 0), (G_SHL $d1, $a0, (WordType "$k - halfBits($d)")))>,
-  SplitShiftBy<G_SHL, "$k > 0",
+  SplitShiftBy<G_SHL, "$k > 0 && $k < halfBits($d)",
     (apply (G_SHL $d0, $a0, $k), (G_SHL $kept, $a1, $k),
            (G_LSHR $crossed, $a0, (WordType "halfBits($d) - $k")), (G_OR $d1, $kept, $crossed))>,
   SplitShift<G_SHL,
