@@ -43,6 +43,7 @@ private:
     BankSet Allowed;
   };
 
+  bool putAllAmongIntegers();
   void survey(MachineInstr &MI);
   void surveyCopy(MachineInstr &Copy);
   void define(VReg Reg, BankSet Allowed);
@@ -216,16 +217,24 @@ void RegBankSelect::Driver::repair(const Need &Each) {
   MF->setOperand(User, Each.Index, MO::use(Moved));
 }
 
+/// Spares the survey, unless an integer is too wide for its own bank.
+bool RegBankSelect::Driver::putAllAmongIntegers() {
+  const MutableArrayRef All(InstrWriter::getInfos(*MF), MF->getNumVRegs());
+  for (const VRegInfo &Each : All)
+    if (Each.Def && !Each.Class && !(Can.getHolders(Each.Shape) >> Integers & 1))
+      return false;
+  for (VRegInfo &Each : All)
+    Each.Bank = Integers;
+  return true;
+}
+
 void RegBankSelect::Driver::run(MachineFunction &Function) {
   MF = &Function;
   Can.startFunction(Function);
   Integers = Can.getIntegerBank();
   Function.WasGivenBanks = true;
-  if (Function.HasOnlyIntegers) {
-    for (VRegInfo &Each : MutableArrayRef(InstrWriter::getInfos(Function), Function.getNumVRegs()))
-      Each.Bank = Integers;
+  if (Function.HasOnlyIntegers && putAllAmongIntegers())
     return;
-  }
   IsAllIntegers = true;
   Needs.clear();
   Open.clear();

@@ -10,6 +10,7 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -177,6 +178,21 @@ void Emitter::markCall(const MachineInstr &MI, llvm::MachineInstr &New) {
   Theirs->addCallSiteInfo(&New, std::move(Site));
 }
 
+/// Under strict floats, later passes may not merge or move arithmetic across what could change the
+/// rounding mode or test the exceptions.
+void Emitter::keepInOrder(llvm::MachineInstr &New) const {
+  const auto AddImplicit = [&](MCRegister Reg, bool IsDef) {
+    New.addOperand(*Theirs, llvm::MachineOperand::CreateReg(Reg, IsDef, /*isImp=*/true));
+  };
+  New.clearFlag(llvm::MachineInstr::NoFPExcept);
+  if (New.getDesc().mayRaiseFPException() && Rounding)
+    AddImplicit(Rounding, false);
+  if (New.getDesc().isCall() || New.isInlineAsm())
+    for (const MCPhysReg Reg :
+         Theirs->getSubtarget().getTargetLowering()->getRoundingControlRegisters())
+      AddImplicit(Reg, true);
+}
+
 void Emitter::emitDebug(const MachineInstr &MI, llvm::MachineBasicBlock &MBB) {
   const Sources::DebugValue &Record = From.DebugValues[MI.getOperand(0).Value];
   const DebugLoc Where(Record.Where);
@@ -236,10 +252,10 @@ void Emitter::emitDebug(const MachineInstr &MI, llvm::MachineBasicBlock &MBB) {
     for (const MachineMemOperand &Access : MF.getMemOperands(MI))
       New.addMemOperand(*Theirs, exportMemory(Access));
   }
-  if (Desc->mayRaiseFPException() && !IsStrict)
+  if (IsStrict) [[unlikely]]
+    keepInOrder(New);
+  else if (Desc->mayRaiseFPException())
     New.setFlag(llvm::MachineInstr::NoFPExcept);
-  else if (Desc->mayRaiseFPException() && Rounding)
-    New.addOperand(*Theirs, llvm::MachineOperand::CreateReg(Rounding, false, /*isImp=*/true));
   if (From.HasMarkedInstrs && Source) [[unlikely]] {
     New.setPCSections(*Theirs, Source->getMetadata(LLVMContext::MD_pcsections));
     New.setMMRAMetadata(*Theirs, Source->getMetadata(LLVMContext::MD_mmra));

@@ -22,6 +22,7 @@ private:
   void emitRegisters();
   void emitFunctionInfo();
   void emit(const MachineInstr &MI, llvm::MachineBasicBlock &MBB);
+  void keepInOrder(llvm::MachineInstr &New) const;
   void emitDebug(const MachineInstr &MI, llvm::MachineBasicBlock &MBB);
   void markCall(const MachineInstr &MI, llvm::MachineInstr &New);
   llvm::MachineOperand exportOperand(const MachineOperand &Operand);

@@ -72,8 +72,11 @@ bool Driver::shareConstant(const MachineInstr &MI) {
 }
 
 bool Driver::visitOperation(MachineInstr &MI) {
-  if (Can.isSelectable(MI))
+  if (const Capabilities::Banks *Allowed = Can.findBanks(MI)) {
+    // A rule may go through floats to compute an integer.
+    MF->HasOnlyIntegers &= (Allowed->front() >> Can.getIntegerBank() & 1) != 0;
     return fold(MI);
+  }
   return applyRule(MI) || callLibrary(MI) || fail(MI);
 }
 

@@ -47,6 +47,7 @@ void TargetFacts::readConventions() {
     Convention &Made = Conventions.emplace_back(Convention{
         static_cast<unsigned>(Each[0].Value), getText(Each[1]),
         std::max(bit_floor<unsigned>(Each[2].Value), 1U), Each[3].Value != 0, Each[4].Value != 0});
+    Made.PackedFloatBits = Made.KeepsFloatsApart ? getValue("packedFloatBits", "n") : 0;
     for (const Row Listed : Registers) {
       const unsigned Bits = Listed[1].Value;
       if (Listed[0].Value != Each[0].Value)

@@ -29,6 +29,8 @@ struct Convention {
   bool AlignsPairs;
   /// A float stays out of the integer registers, and takes only its own size on the stack.
   bool KeepsFloatsApart;
+  /// A float of this size also takes no more there, though it comes from the integer registers.
+  unsigned PackedFloatBits = 0;
   llvm::SmallVector<PhysReg, 8> Integers = {};
   /// From narrow to wide.
   llvm::SmallVector<FloatRegisters, 3> Floats = {};

@@ -38,6 +38,7 @@ multiclass Convention<int number, bit isFast> {
 }
 defm : Convention<CConvention, false>;
 defm : Convention<FastConvention, true>;
+def : TargetFact<"packedFloatBits", (ops 32), HasZfinx>;
 
 // With landing pads, a jump through X7 would go unchecked.
 def HasLandingPads : Predicate<"FeatureLandingPads">;

@@ -30,15 +30,18 @@ def FeatureUnalignedScalarMem : Feature<"unaligned-scalar-mem">;
 def FeatureLandingPads : Feature<"experimental-zicfilp">;
 def FeatureTaggedGlobals : Feature<"tagged-globals">;
 
-// These are described only so that they can be refused.
 def FeatureZfinx : Feature<"zfinx">;
+def FeatureZdinx : Feature<"zdinx", [FeatureZfinx]>;
+
+// These are described only so that they can be refused.
+def FeatureZhinxmin : Feature<"zhinxmin", [FeatureZfinx]>;
 def FeatureZve32x : Feature<"zve32x">;
 
 multiclass Implying<list<string> names, list<SubtargetFeature> implies> {
   foreach name = names in
     def _#!subst("-", "_", name) : Feature<name, implies>;
 }
-defm Feature : Implying<["zdinx", "zhinx", "zhinxmin"], [FeatureZfinx]>;
+defm Feature : Implying<["zhinx"], [FeatureZhinxmin]>;
 defm Feature : Implying<["zk", "zkn", "zks"], [FeatureZbkb]>;
 defm Feature : Implying<["zcf", "zfbfmin"], [FeatureF]>;
 defm Feature : Implying<["zve64x"], [FeatureZve32x]>;
@@ -61,10 +64,12 @@ defm Feature : Implying<["experimental-rvm23u32"], [FeatureM, FeatureB, FeatureZ
 def IsRV64 : Predicate<"Feature64Bit">;
 def IsRV32 : Predicate<"!Feature64Bit">;
 foreach name = ["Zmmul", "M", "Zaamo", "Zalrsc", "Zabha", "Zacas", "Zalasr", "F", "D", "Zfa",
-                "Zfhmin", "Zfh", "Zba", "Zbb", "Zbs", "Zbkb", "Zicond", "Zicbop"] in
+                "Zfhmin", "Zfh", "Zfinx", "Zba", "Zbb", "Zbs", "Zbkb", "Zicond", "Zicbop"] in
   def Has#name : Predicate<"Feature" # name>;
 foreach name = ["Zaamo", "Zacas", "Zfhmin", "Zba"] in
   def Lacks#name : Predicate<"!Feature" # name>;
+// On RV32 a double would take a pair of registers.
+def HasZdinx : Predicate<"FeatureZdinx && IsRV64">;
 // Rotations, byte swaps and logic with an inverted operand are in two extensions.
 def HasZbbOrZbkb : Predicate<"FeatureZbb || FeatureZbkb">;
 

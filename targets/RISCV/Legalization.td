@@ -50,7 +50,8 @@ def use_bit_manipulation : GICombineGroup<[
         (apply (G_ANYEXT $x, $a), (G_BSWAP $all, $x), (G_LSHR $r, $all, (WordType "spareBits($d)")))>]>;
 
 def hasFloatsOf : GuardFunction<["x"],
-  "sizeInBits($x) == 64 ? HasD : sizeInBits($x) == 32 ? HasF : sizeInBits($x) == 16 && HasZfh">;
+  [{sizeInBits($x) == 64 ? HasD || HasZdinx
+    : sizeInBits($x) == 32 ? HasF || HasZfinx : sizeInBits($x) == 16 && HasZfh}]>;
 
 class ConvertToWord<Instruction op, Instruction narrow>
   : Widen<(match (op $d, $a), "isWordOnRV64($d) && hasFloatsOf($a)"),

@@ -32,6 +32,7 @@ include "Rules/Halves.td"
 include "Rules/Addresses.td"
 include "Rules/Memory.td"
 include "Rules/Atomics.td"
+include "Rules/FloatsInIntegers.td"
 include "Rules/Refusals.td"
 
 include "Legalization.td"

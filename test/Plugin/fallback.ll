@@ -3,8 +3,8 @@
 ; DEFINE: %{flags} = -mtriple=riscv64 -mattr=+m,+d,+v -global-isel-abort=2 %s
 ; RUN: env TESSEL_STATS=1 %llc %{flags} -o %t.s 2>&1 | FileCheck %s --implicit-check-not=tessel:
 ; RUN: llc -mtriple=riscv64 -mattr=+m,+d,+v %s -o - | diff - %t.s
-; CHECK: remark: {{.*}}tessel: 'vectors' is left to LLVM: cannot select: {{.*}}vectors are not supported
-; CHECK: remark: {{.*}}tessel: 'not_legalized' is left to LLVM: a pass of LLVM's GlobalISel gave it up
+; CHECK: remark: {{.*}}tessel: 'vectors' is left to LLVM: the type '<vscale x 2 x i32>' is not supported
+; CHECK: remark: {{.*}}tessel: 'unknown' is left to LLVM: 'llvm.get.rounding' is not supported
 ; CHECK: tessel: 2 selected, 2 left to LLVM
 
 ; With the one flag it is quiet, unless it is asked.
@@ -12,7 +12,7 @@
 ; RUN: %{clang} 2>&1 | count 0
 ; RUN: %{clang} -Rpass-missed=tessel 2>&1 | FileCheck %s --check-prefix=CLANG
 ; RUN: %{clang} -fglobal-isel -Wno-global-isel 2>&1 | FileCheck %s --check-prefix=CLANG
-; CLANG: remark: {{.*}}tessel: 'vectors' is left to LLVM: cannot select
+; CLANG: remark: {{.*}}tessel: 'vectors' is left to LLVM: the type
 
 ; RUN: not %llc -mtriple=riscv64 -mattr=+d,+v -global-isel-abort=1 %s -o %t.s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=ABORT --implicit-check-not="Stack dump"
@@ -23,15 +23,13 @@
 ; RUN: env TESSEL_STRICT=1 not %clang --target=riscv64 -march=rv64gcv -c %s -o %t.o 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=STRICT
 ; RUN: not ls %t.o
-; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'vectors' to LLVM: cannot select
-; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'not_legalized' to LLVM
+; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'vectors' to LLVM: the type
+; STRICT: error: {{.*}}tessel: TESSEL_STRICT forbids leaving 'unknown' to LLVM
 
 ; RUN: env TESSEL_STRICT=0 %llc %{flags} -o %t.s
 ; RUN: env TESSEL_STRICT=yes not %llc %{flags} -o %t.s 2>&1 | FileCheck %s --check-prefix=SWITCH
 ; SWITCH: error: tessel: TESSEL_STRICT must be 0 or 1, not 'yes'
 
-; RUN: %llc %{flags} -code-model=large -o %t.s 2>&1 | FileCheck %s --check-prefix=MODEL
-; MODEL: 'before' is left to LLVM: {{.*}}only the small and medium code models are supported
 ; RUN: %llc %{flags} -mattr=+unheard-of -o %t.s 2>&1 | FileCheck %s --check-prefix=FEATURE
 ; FEATURE: 'before' is left to LLVM: the feature '+unheard-of' is not supported
 
@@ -40,7 +38,6 @@ define i64 @before(i64 %a, i64 %b) {
   ret i64 %product
 }
 
-; Tessel has selected the store by the time it meets a vector.
 define void @vectors(ptr %p, ptr %q, <vscale x 2 x i32> %x) {
   store <vscale x 2 x i32> %x, ptr %p
   %next = getelementptr i8, ptr %q, i64 8
@@ -48,8 +45,9 @@ define void @vectors(ptr %p, ptr %q, <vscale x 2 x i32> %x) {
   ret void
 }
 
-define void @not_legalized(ptr %p) {
-  call void @llvm.prefetch(ptr %p, i32 0, i32 3, i32 1)
+define void @unknown(ptr %p) {
+  %mode = call i32 @llvm.get.rounding()
+  store i32 %mode, ptr %p
   ret void
 }
 

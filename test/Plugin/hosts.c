@@ -31,7 +31,9 @@
 
 // RUN: %llc -time-passes %t.ll -o %t.s 2>&1 | FileCheck %s --check-prefix=TIME
 // RUN: %clang %{riscv} -ftime-report -c -o %t.o 2>&1 | FileCheck %s --check-prefix=TIME
-// TIME: %) Tessel InstructionSelect
+// TIME-NOT: {{IRTranslator|Legalizer|RegBankSelect}}
+// TIME: %) Tessel lowering
+// TIME-NOT: {{IRTranslator|Legalizer|RegBankSelect}}
 
 // RUN: %{strict} %clang %{riscv} -g -gsplit-dwarf -mno-relax -c -o %t.o 2>&1 | FileCheck %s
 // RUN: llvm-dwarfdump %t.dwo | FileCheck %s --check-prefix=DWARF

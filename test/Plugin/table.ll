@@ -1,7 +1,8 @@
 ; An author's own table takes the place of the built-in one.
 
 ; RUN: tessel-tblgen -I %root/targets/RISCV %S/Inputs/NewRules.td -o %t.tsl
-; DEFINE: %{riscv} = %llc -global-isel -mtriple=riscv64 -mattr=+m %s -o %t.s
+; The combiner would turn these products into shifts.
+; DEFINE: %{riscv} = env TESSEL_COMBINE=0 %llc -global-isel -mtriple=riscv64 -mattr=+m %s -o %t.s
 ; RUN: env TESSEL_TABLE=%t.tsl TESSEL_STATS=1 %{riscv} 2>&1 | FileCheck %s --check-prefix=WHY
 ; RUN: FileCheck %s --input-file=%t.s
 ; RUN: %{riscv} && FileCheck %s --input-file=%t.s --check-prefix=BUILT-IN
@@ -43,8 +44,8 @@ define ptr @address() {
   ret ptr @five
 }
 
-; RUN: env TESSEL_TABLE=%t.absent not %{riscv} 2>&1 | FileCheck %s --check-prefix=BAD
-; RUN: env TESSEL_TABLE=%s not %{riscv} 2>&1 | FileCheck %s --check-prefix=BAD
+; RUN: env TESSEL_TABLE=%t.absent not %llc -mtriple=riscv64 %s -o %t.s 2>&1 | FileCheck %s --check-prefix=BAD
+; RUN: env TESSEL_TABLE=%s not %llc -mtriple=riscv64 %s -o %t.s 2>&1 | FileCheck %s --check-prefix=BAD
 ; BAD: error: tessel: TESSEL_TABLE: {{.*}}table.ll
 
 ; RUN: env TESSEL_TABLE=%t.tsl not %llc -mtriple=amdgcn -mcpu=gfx900 %s -o %t.s 2>&1 \

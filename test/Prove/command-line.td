@@ -28,7 +28,7 @@ def : Pat<(i32 (mulhu $a, (add $b, $c))), (ADD (MULHU $a, $b), (MULHU $a, $c))>,
 // RUN: not tessel-prove -mtriple=vax 2>&1 | FileCheck %s -DTEXT="no built-in target supports the triple 'vax'"
 // RUN: not tessel-prove -mtriple=amdgcn,riscv64 2>&1 | FileCheck %s -DTEXT="AMDGPU does not support the triple 'riscv64'"
 // RUN: not tessel-prove -mtriple=amdgcn -mcpu=z80 2>&1 | FileCheck %s -DTEXT="processor 'z80' is not supported"
-// RUN: not tessel-prove -mtriple=riscv64 -mattr=+zfinx 2>&1 | FileCheck %s -DTEXT="RISCV refuses to select with these features"
+// RUN: not tessel-prove -mtriple=riscv64 -mattr=+zhinx 2>&1 | FileCheck %s -DTEXT="RISCV refuses to select with these features"
 // RUN: not tessel-prove %t.tsl -at=line.td 2>&1 | FileCheck %s -DTEXT="Small has no such rule"
 // RUN: not tessel-prove %t.tsl -kind=vector 2>&1 | FileCheck %s -DTEXT="-kind takes integer,"
 // RUN: not tessel-prove %t.tsl -timeout=-1 2>&1 | FileCheck %s -DTEXT="-timeout takes"

@@ -4,10 +4,11 @@
 ; RUN: tessel-llc %{flags} -global-isel-abort=2 %t.mir -o %t.selected.mir 2>&1 | FileCheck %s
 ; RUN: llc %{flags} -global-isel-abort=2 -start-after=instruction-select %t.selected.mir -o - \
 ; RUN:   | FileCheck %s --check-prefix=ASM
-; RUN: not tessel-llc %{flags} -code-model=large %t.mir 2>&1 | FileCheck %s --check-prefix=LARGE
-; RUN: not tessel-llc -mtriple=riscv64 -mattr=+zdinx %t.mir 2>&1 | FileCheck %s --check-prefix=ZFINX
-; LARGE: error: {{.*}} only the small and medium code models are supported
-; ZFINX: error: {{.*}} floats in integer registers (Zfinx and its relatives) are not supported
+; RUN: tessel-llc %{flags} -code-model=large -global-isel-abort=2 %t.mir 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=LARGE
+; RUN: not tessel-llc -mtriple=riscv64 -mattr=+zhinx %t.mir 2>&1 | FileCheck %s --check-prefix=ZHINX
+; LARGE: (in function: address): in the large code model, such an address must come from memory
+; ZHINX: error: {{.*}} Zhinx, Zhinxmin, and Zdinx on RV32 are not supported
 
 ; CHECK: (in function: vector): vectors are not supported
 ; ASM: vadd.vv
@@ -19,4 +20,9 @@ define <vscale x 4 x i32> @vector(<vscale x 4 x i32> %a, <vscale x 4 x i32> %b) 
 ; CHECK-NOT: scalar
 define i64 @scalar(i64 %a) {
   ret i64 %a
+}
+
+; CHECK-NOT: address
+define ptr @address() {
+  ret ptr @scalar
 }

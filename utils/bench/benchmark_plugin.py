@@ -1,4 +1,8 @@
-"""Times selection inside llc-22 on real code: the plugin's pass beside LLVM's own."""
+"""Compiles real code with llc-22 in three ways: by SelectionDAG, by GlobalISel and by the plugin.
+
+Each figure is a sum over the files, of the least CPU time of several runs. `Whole` is the process,
+from bitcode to an object file. `Lowering` is the passes from LLVM IR to selected instructions.
+"""
 
 from __future__ import annotations
 
@@ -6,31 +10,49 @@ import argparse
 import os
 import re
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 from benchmark import PROCESSORS, list_files
-from kernels import PLUGIN, Failure, Kernel, run_script
+from kernels import PLUGIN, RISCV_EXTENSIONS, Failure, Kernel, run, run_script
+
+WAYS = {"SelectionDAG": ["-global-isel=0"], "GlobalISel": ["-global-isel", "-global-isel-abort=2"],
+        "Tessel": [f"-load-pass-plugin={PLUGIN}"]}
+LOWERING = re.compile(r"IRTranslator|(?<!Inst)Combiner|(?<!Memory )Legaliz|Reg(ister )?Bank|Localizer|"
+                      r"LoadStoreOpt|Instruction ?Select|CSE Info|KnownBits|ResetMachineFunction|Tessel")
 
 
-def time_pass(kernel: Kernel, module: Path, with_plugin: bool) -> float:
-    """Wall seconds by llc's own timer. The passes ahead run too, as in any compilation."""
-    command = ["llc-22", *kernel.target_flags, "-global-isel", "-global-isel-abort=1",
-               "-stop-after=instruction-select", "-time-passes", str(module), "-o", os.devnull]
-    done = subprocess.run(command + [f"-load-pass-plugin={PLUGIN}"] * with_plugin,
-                          env={**os.environ, "TESSEL_STRICT": "1"}, capture_output=True, text=True)
-    name = "Tessel InstructionSelect" if with_plugin else "InstructionSelect"
-    row = re.search(rf"([\d.]+) \( *[\d.]+%\)(?: +\d+)* +{name}$", done.stderr, re.MULTILINE)
-    if done.returncode != 0 or not row:
-        raise Failure(f"llc-22 did not select {module}:\n{done.stderr[:1000]}")
-    return float(row[1])
+def compile_once(kernel: Kernel, module: Path, flags: list[str]) -> dict[str, float]:
+    made = kernel.file("o")
+    command = ["llc-22", *kernel.target_flags, *flags, "-filetype=obj", str(module), "-o", str(made)]
+    # The timers themselves take time, so they get a run of their own.
+    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    timed = subprocess.run([*command, "-time-passes"], capture_output=True, text=True, check=False,
+                           env={**os.environ, "TESSEL_STRICT": "1"})
+    if status != 0 or timed.returncode != 0:
+        raise Failure(f"llc-22 did not compile {module}:\n{timed.stderr[:1000]}")
+    report = timed.stderr.partition("Pass execution timing")[2].partition(" Total\n")[0]
+    rows = re.findall(r"([\d.]+) \( *[\d.]+%\) +[\d.]+ \( *[\d.]+%\)(?: +\d+)* +([A-Za-z].*)", report)
+    sizes = re.findall(r"^\.text\S* +(\d+)", run("llvm-size-22", "-A", made), re.MULTILINE)
+    return {"whole": usage.ru_utime + usage.ru_stime, "memory": usage.ru_maxrss,
+            "lowering": sum(float(time) for time, name in rows if LOWERING.search(name)),
+            "bytes": sum(map(int, sizes))}
 
 
-def measure(kernel: Kernel, runs: int) -> tuple[float, float]:
-    """The best times of LLVM and of the plugin, which take turns."""
-    module = kernel.compile()
-    rounds = [(time_pass(kernel, module, False), time_pass(kernel, module, True))
-              for _ in range(runs)]
-    return min(each[0] for each in rounds), min(each[1] for each in rounds)
+def measure(cpu: str, level: str, runs: int) -> dict[str, Counter[str]]:
+    totals: dict[str, Counter[str]] = {way: Counter() for way in WAYS}
+    for kernel in list_files(cpu):
+        module = kernel.file(f"{level}.bc")
+        if cpu in RISCV_EXTENSIONS:
+            run(*kernel.clang_command(), f"-{level}", "-c", "-emit-llvm", "-o", module)
+        else:
+            run("llvm-as-22", kernel.compile(), "-o", module)
+        # The ways take turns, so that a change in the machine's load falls on all.
+        rounds = [{way: compile_once(kernel, module, [f"-{level}", *flags])
+                   for way, flags in WAYS.items()} for _ in range(runs)]
+        for way, total in totals.items():
+            total.update({name: min(each[way][name] for each in rounds) for name in rounds[0][way]})
+    return totals
 
 
 def main() -> None:
@@ -38,13 +60,16 @@ def main() -> None:
     parser.add_argument("--cpu", action="append", choices=PROCESSORS, help="default: all")
     parser.add_argument("--runs", type=int, choices=range(1, 21), default=5, metavar="1..20")
     options = parser.parse_args()
-    print("| Processor | LLVM, ms | Plugin, ms | Ratio | Ratio by file |\n|---|--:|--:|--:|--:|")
+    print("Each cell compares Tessel with SelectionDAG / with GlobalISel.\n\n"
+          "| | Whole, speed | Lowering, speed | Code bytes | Peak memory |\n|---|--:|--:|--:|--:|")
     for cpu in options.cpu or PROCESSORS:
-        times = [measure(kernel, options.runs) for kernel in list_files(cpu)]
-        theirs, ours = (sum(column) for column in zip(*times))
-        ratios = [plugin / llvm for llvm, plugin in times]
-        print(f"| {cpu} | {theirs * 1e3:.1f} | {ours * 1e3:.1f} | {ours / theirs:.2f} "
-              f"| {min(ratios):.2f} to {max(ratios):.2f} |", flush=True)
+        for level in ["O0", "O2"] if cpu in RISCV_EXTENSIONS else ["O2"]:
+            *theirs, ours = measure(cpu, level, options.runs).values()
+            cells = [" / ".join(f"{each[name] / ours[name]:.2f}x" for each in theirs)
+                     for name in ("whole", "lowering")]
+            cells += [" / ".join(f"{ours[name] / each[name]:.2f}" for each in theirs)
+                      for name in ("bytes", "memory")]
+            print(f"| {cpu} -{level} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -167,9 +167,9 @@ void Translator::call(CallRequest &Request, const CallBase *Call) {
       return refuse("a call of the runtime in the large code model");
     Request.Callee = MO::use(loadFromPool(*Callee));
   }
-  HasLeft = Calls.canTailCall(Request);
-  if (HasLeft) {
+  if (Calls.canTailCall(Request)) {
     checkStackGuard();
+    HasLeft = true;
     Theirs->getFrameInfo().setHasTailCall();
   } else if (Request.Tail == CallRequest::IfPossible) {
     Request.Tail = CallRequest::Never;

@@ -67,7 +67,7 @@ void AssemblyTranslator::addFlag(InlineAsm::Flag Flag) {
 AssemblyTranslator::Place AssemblyTranslator::findPlace(const Constraint &Each) {
   const auto [Physical, Class] =
       Lowering.getRegForInlineAsmConstraint(&T.Names.TRI, Each.ConstraintCode, Each.ConstraintVT);
-  const bool Suits = Class && T.Names.importClass(*Class) && Each.ConstraintVT != MVT::Other &&
+  const bool Suits = Class && (Physical || T.Names.importClass(*Class)) && Each.ConstraintVT != MVT::Other &&
                      !Each.ConstraintVT.isVector() &&
                      Each.ConstraintVT.getSizeInBits() <= T.Names.TRI.getRegSizeInBits(*Class);
   if (!Suits)

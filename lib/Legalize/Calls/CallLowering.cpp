@@ -15,6 +15,7 @@ void CallLowering::startFunction(MachineFunction &Function) {
   OwnRules = nullptr;
   OwnStackSize = 0;
   ResultAddress.reset();
+  FarArguments.reset();
   CalleeTag.reset();
   ReusesArgumentSlots = false;
   Refusal.clear();
@@ -106,10 +107,19 @@ void CallLowering::takeApart(Builder &B, const CallValue &Value, const Placement
 }
 
 VReg CallLowering::readStack(Builder &B, const Location &From, Output Result) {
-  const uint32_t Object = createFixedObject(From.Bits / 8, From.Offset, !ReusesArgumentSlots);
+  // LLVM takes quadratic time to make fixed objects, so the arguments beyond these share one.
+  constexpr int64_t OwnObjectsUpTo = 1024;
+  const uint32_t Object =
+      FarArguments ? *FarArguments
+                   : createFixedObject(From.Bits / 8, From.Offset, !ReusesArgumentSlots);
+  if (From.Offset >= OwnObjectsUpTo)
+    FarArguments = Object;
+  StackObject &Holder = MF->StackObjects[Object];
+  const int64_t Offset = From.Offset - Holder.FixedOffset.value_or(0);
+  Holder.Size = Offset + From.Bits / 8;
   const VReg Reg = B.create(Result);
-  return B.load(Reg, getAddressOf(B, Object),
-                describeObject(Object, MF->getType(Reg), 0, Access::Load));
+  return B.load(Reg, B.offset(getAddressOf(B, Object), Offset),
+                describeObject(Object, MF->getType(Reg), Offset, Access::Load));
 }
 
 SmallVector<VReg, 2> CallLowering::read(Builder &B, const CallValue &Value,

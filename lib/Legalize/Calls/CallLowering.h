@@ -81,6 +81,7 @@ private:
   uint64_t OwnStackSize = 0;
   /// Where the caller wants the results, if they do not fit registers.
   std::optional<VReg> ResultAddress;
+  std::optional<uint32_t> FarArguments;
   uint32_t FirstVariadic = 0;
   std::optional<uint8_t> CalleeTag;
 };

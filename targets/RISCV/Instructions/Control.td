@@ -60,7 +60,9 @@ let hasSideEffects = true in {
 }
 
 // A later pass turns each of these into a branch.
+class SelectInst<RegisterClass data> : Inst<(outs data:$rd),
+    (ins GPR:$rs1, GPR:$rs2, Immediate:$condition, data:$ifTrue, data:$ifFalse)>,
+    Means<"require($condition <= 5); passes($condition) ? $ifTrue : $ifFalse">;
 foreach data = [GPR, FPR16, FPR32, FPR64] in
-  def Select_#data#_Using_CC_GPR : Inst<(outs data:$rd),
-      (ins GPR:$rs1, GPR:$rs2, Immediate:$condition, data:$ifTrue, data:$ifFalse)>,
-      Means<"require($condition <= 5); passes($condition) ? $ifTrue : $ifFalse">;
+  def Select_#data#_Using_CC_GPR : SelectInst<data>;
+def Select_FPR32INX_Using_CC_GPR : SelectInst<GPRF32>;

@@ -1,7 +1,10 @@
 // Floating-point instructions.
 
-class Precision<string suffix, ValueType type, RegisterClass class_, Predicate predicate> {
+// An instruction's name has the letter of its precision, and ends in the tail.
+class Precision<string suffix, ValueType type, RegisterClass class_, Predicate predicate,
+                string tail = ""> {
   string Suffix = suffix;
+  string Tail = tail;
   ValueType Type = type;
   RegisterClass Class = class_;
   Predicate Available = predicate;
@@ -9,6 +12,8 @@ class Precision<string suffix, ValueType type, RegisterClass class_, Predicate p
 def Half : Precision<"H", f16, FPR16, HasZfh>;
 def Single : Precision<"S", f32, FPR32, HasF>;
 def Double : Precision<"D", f64, FPR64, HasD>;
+def SingleInX : Precision<"S", f32, GPRF32, HasZfinx, "_INX">;
+def DoubleInX : Precision<"D", f64, GPR, HasZdinx, "_INX">;
 
 def : SemanticFunctions<[{
   // The dynamic mode is taken to be the default one.
@@ -30,53 +35,56 @@ def : SemanticFunctions<[{
 class FloatInst<RegisterClass result, dag ins, code meaning>
     : Inst<(outs result:$rd), ins>, Means<meaning>;
 
-foreach p = [Half, Single, Double] in {
+foreach p = [Half, Single, Double, SingleInX, DoubleInX] in {
   defvar FPR = p.Class;
+  defvar ending = p.Suffix # p.Tail;
   defvar one = (ins FPR:$rs1, Rounded:$frm);
   defvar two = (ins FPR:$rs1, FPR:$rs2);
   defvar three = (ins FPR:$rs1, FPR:$rs2, FPR:$rs3, Rounded:$frm);
-  def FSGNJ_#p.Suffix : FloatInst<FPR, two, "copysign($rs1, $rs2)">;
-  def FSGNJN_#p.Suffix : FloatInst<FPR, two, "copysign($rs1, ~$rs2)">;
-  def FSGNJX_#p.Suffix : FloatInst<FPR, two, "copysign($rs1, $rs1 ^ $rs2)">;
-  def FCLASS_#p.Suffix : FloatInst<GPR, (ins FPR:$rs1), "zext(rotr(fclass($rs1), 2))">;
+  def FSGNJ_#ending : FloatInst<FPR, two, "copysign($rs1, $rs2)">;
+  def FSGNJN_#ending : FloatInst<FPR, two, "copysign($rs1, ~$rs2)">;
+  def FSGNJX_#ending : FloatInst<FPR, two, "copysign($rs1, $rs1 ^ $rs2)">;
+  def FCLASS_#ending : FloatInst<GPR, (ins FPR:$rs1), "zext(rotr(fclass($rs1), 2))">;
 
   let mayRaiseFPException = true in {
     foreach name = ["FADD", "FSUB", "FMUL", "FDIV"] in
-      def name#_#p.Suffix : FloatInst<FPR, !con(two, (ins Rounded:$frm)),
+      def name#_#ending : FloatInst<FPR, !con(two, (ins Rounded:$frm)),
                                       !tolower(name) # "($rs1, $rs2, rounding)">;
-    def FMADD_#p.Suffix : FloatInst<FPR, three, "fma($rs1, $rs2, $rs3, rounding)">;
-    def FMSUB_#p.Suffix : FloatInst<FPR, three, "fma($rs1, $rs2, fneg($rs3), rounding)">;
-    def FNMADD_#p.Suffix : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, fneg($rs3), rounding)">;
-    def FNMSUB_#p.Suffix : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, $rs3, rounding)">;
-    def FSQRT_#p.Suffix : FloatInst<FPR, one, "fsqrt($rs1, rounding)">;
+    def FMADD_#ending : FloatInst<FPR, three, "fma($rs1, $rs2, $rs3, rounding)">;
+    def FMSUB_#ending : FloatInst<FPR, three, "fma($rs1, $rs2, fneg($rs3), rounding)">;
+    def FNMADD_#ending : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, fneg($rs3), rounding)">;
+    def FNMSUB_#ending : FloatInst<FPR, three, "fma(fneg($rs1), $rs2, $rs3, rounding)">;
+    def FSQRT_#ending : FloatInst<FPR, one, "fsqrt($rs1, rounding)">;
     foreach name = ["FMIN", "FMAX"] in {
       defvar extreme = !tolower(name) # "($rs1, $rs2)";
-      def name#_#p.Suffix : FloatInst<FPR, two, extreme>;
-      def name#M_#p.Suffix
+      def name#_#ending : FloatInst<FPR, two, extreme>;
+      if !empty(p.Tail) then
+        def name#M_#ending
           : FloatInst<FPR, two, "is_nan($rs1) || is_nan($rs2) ? fadd($rs1, $rs2) : " # extreme>;
     }
-    foreach name = ["FROUND", "FROUNDNX"] in
-      def name#_#p.Suffix : FloatInst<FPR, one, "fround($rs1, rounding)">;
-    def FEQ_#p.Suffix : FloatInst<GPR, two, "zext(feq($rs1, $rs2))">;
-    def FLT_#p.Suffix : FloatInst<GPR, two, "zext(flt($rs1, $rs2))">;
-    def FLE_#p.Suffix : FloatInst<GPR, two, "zext(flt($rs1, $rs2) || feq($rs1, $rs2))">;
+    foreach name = !if(!empty(p.Tail), ["FROUND", "FROUNDNX"], []<string>) in
+      def name#_#ending : FloatInst<FPR, one, "fround($rs1, rounding)">;
+    def FEQ_#ending : FloatInst<GPR, two, "zext(feq($rs1, $rs2))">;
+    def FLT_#ending : FloatInst<GPR, two, "zext(flt($rs1, $rs2))">;
+    def FLE_#ending : FloatInst<GPR, two, "zext(flt($rs1, $rs2) || feq($rs1, $rs2))">;
     foreach integer = ["W", "WU", "L", "LU"] in
-      def FCVT_#integer#_#p.Suffix : FloatInst<GPR, one, "to_" # integer>;
-    foreach integer = !if(!eq(p, Double), ["L", "LU"], ["W", "WU", "L", "LU"]) in
-      def FCVT_#p.Suffix#_#integer : FloatInst<FPR, (ins GPR:$rs1, Rounded:$frm), "from_" # integer>;
+      def FCVT_#integer#_#ending : FloatInst<GPR, one, "to_" # integer>;
+    foreach integer = !if(!eq(p.Suffix, "D"), ["L", "LU"], ["W", "WU", "L", "LU"]) in
+      def FCVT_#p.Suffix#_#integer#p.Tail : FloatInst<FPR, (ins GPR:$rs1, Rounded:$frm), "from_" # integer>;
   }
 }
 
+foreach p = [Double, DoubleInX] in
 foreach integer = ["W", "WU"] in
-  def FCVT_D_#integer : FloatInst<FPR64, (ins GPR:$rs1, Exact:$frm), "from_" # integer>;
+  def FCVT_D_#integer#p.Tail : FloatInst<p.Class, (ins GPR:$rs1, Exact:$frm), "from_" # integer>;
 let mayRaiseFPException = true in
-foreach pair = [[Half, Single], [Half, Double], [Single, Double]] in {
+foreach pair = [[Half, Single], [Half, Double], [Single, Double], [SingleInX, DoubleInX]] in {
   defvar narrow = pair[0];
   defvar wide = pair[1];
   defvar meaning = "fconvert($rs1, width($0), rounding)";
-  def FCVT_#narrow.Suffix#_#wide.Suffix
+  def FCVT_#narrow.Suffix#_#wide.Suffix#wide.Tail
       : FloatInst<narrow.Class, (ins wide.Class:$rs1, Rounded:$frm), meaning>;
-  def FCVT_#wide.Suffix#_#narrow.Suffix
+  def FCVT_#wide.Suffix#_#narrow.Suffix#wide.Tail
       : FloatInst<wide.Class, (ins narrow.Class:$rs1, Exact:$frm), meaning>;
 }
 

@@ -72,6 +72,8 @@ def LWU : Load<GPR, 32, "unsigned_word">;
 def FLH : Load<FPR16, 16>;
 def FLW : Load<FPR32, 32>;
 def FLD : Load<FPR64, 64>;
+def LW_INX : Load<GPRF32, 32>;
+def SW_INX : Store<GPRF32, 32>;
 def FSH : Store<FPR16, 16>;
 def FSW : Store<FPR32, 32>;
 def FSD : Store<FPR64, 64>;

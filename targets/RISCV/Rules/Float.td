@@ -1,6 +1,7 @@
 // Floating-point arithmetic, comparisons and conversions.
 
-class Op<string name, Precision p> : Named<name # "_" # p.Suffix>;
+class Op<string name, Precision p> : Named<name # "_" # p.Suffix # p.Tail>;
+class FromInteger<Precision p, string integer> : Named<"FCVT_" # p.Suffix # "_" # integer # p.Tail>;
 
 multiclass FloatArithmetic<Precision p, ValueOn F> {
   foreach op = [fadd, fsub, fmul, fdiv] in {
@@ -58,15 +59,15 @@ multiclass WholeConversions<Precision p, ValueOn F, ValueType type, string integ
             (AND (Op<"FCVT_" # integer # "U", p>.I $a, TowardZero), unlessNaN)>;
   def : Pat<(type (G_INTRINSIC_LRINT F:$a)), (toSigned $a)>;
   def : Pat<(type (G_LROUND F:$a)), (toSigned $a, ToNearestAway)>;
-  def : Pat<(F (sint_to_fp type:$a)), (Named<"FCVT_" # p.Suffix # "_" # integer>.I $a)>;
-  def : Pat<(F (uint_to_fp type:$a)), (Named<"FCVT_" # p.Suffix # "_" # integer # "U">.I $a)>;
+  def : Pat<(F (sint_to_fp type:$a)), (FromInteger<p, integer>.I $a)>;
+  def : Pat<(F (uint_to_fp type:$a)), (FromInteger<p, integer # "U">.I $a)>;
 }
 
 multiclass WordConversions<Precision p, ValueOn F> {
   def : Pat<(i64 (G_FCVT_W_RV64 F:$a, timm:$mode)), (Op<"FCVT_W", p>.I $a, $mode)>;
   def : Pat<(i64 (G_FCVT_WU_RV64 F:$a, timm:$mode)), (Op<"FCVT_WU", p>.I $a, $mode)>;
-  def : Pat<(F (sint_to_fp (i64 (SignedWord $a)))), (Named<"FCVT_" # p.Suffix # "_W">.I $a)>;
-  def : Pat<(F (uint_to_fp (i64 (UnsignedWord $a)))), (Named<"FCVT_" # p.Suffix # "_WU">.I $a)>;
+  def : Pat<(F (sint_to_fp (i64 (SignedWord $a)))), (FromInteger<p, "W">.I $a)>;
+  def : Pat<(F (uint_to_fp (i64 (UnsignedWord $a)))), (FromInteger<p, "WU">.I $a)>;
 }
 
 // What Zfa adds. Of the roundings, only `rint` may report that it is inexact.
@@ -98,20 +99,24 @@ defm : RoundThroughInteger<F32, PseudoFROUND_S, (FMV_W_X (LUI 0x4b000))>;
 let Predicates = [HasD, IsRV64, RoundsInline] in
 defm : RoundThroughInteger<F64, PseudoFROUND_D, (FMV_D_X (SLLI (ADDI X0, 0x433), 52))>;
 
-foreach p = [Half, Single, Double] in {
-  defvar F = !cast<ValueOn>("F" # p.Type.Size);
-  let Predicates = [p.Available, HasZfa] in
-  defm : AdditionalFloat<p, F>;
+multiclass FloatOperations<Precision p, ValueOn F, bit isOnRV32 = true> {
   let Predicates = [p.Available] in {
     defm : FloatArithmetic<p, F>;
     defm : FloatCompares<F, Op<"FEQ", p>.I, Op<"FLT", p>.I, Op<"FLE", p>.I>;
   }
-  let Predicates = [p.Available, IsRV32] in
-  defm : WholeConversions<p, F, i32, "W">;
+  if isOnRV32 then
+    let Predicates = [p.Available, IsRV32] in
+    defm : WholeConversions<p, F, i32, "W">;
   let Predicates = [p.Available, IsRV64] in {
     defm : WholeConversions<p, F, i64, "L">;
     defm : WordConversions<p, F>;
   }
+}
+foreach p = [Half, Single, Double] in {
+  defvar F = !cast<ValueOn>("F" # p.Type.Size);
+  let Predicates = [p.Available, HasZfa] in
+  defm : AdditionalFloat<p, F>;
+  defm : FloatOperations<p, F>;
 }
 
 let Predicates = [HasD] in {

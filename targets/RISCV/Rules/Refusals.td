@@ -1,7 +1,8 @@
 // What the target does not support, where a missing rule would not say so or would not stop it.
 
-def : RefuseWhen<Predicate<"FeatureZfinx">,
-                 "floats in integer registers (Zfinx and its relatives) are not supported">;
+def : RefuseWhen<Predicate<"FeatureZhinxmin || FeatureZdinx && IsRV32">,
+                 "Zhinx, Zhinxmin, and Zdinx on RV32 are not supported">;
+def : RefuseWhen<Predicate<"FeatureZfinx && FeatureF">, "F and Zfinx exclude each other">;
 def : RefuseWhen<Predicate<"!SmallCodeModel && !MediumCodeModel && !LargeCodeModel">,
                  "only the small, medium and large code models are supported">;
 

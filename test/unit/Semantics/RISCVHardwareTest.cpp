@@ -122,7 +122,8 @@ std::string RISCVHardware::writeFunction(const Subject &Tried) {
   if (Branches)
     After = "  bb.1:\n    SW $x0, %trial, 8\n    PseudoRET\n"
             "  bb.2:\n    %one:gpr = ADDI $x0, 1\n    SW %one, %trial, 8\n";
-  return formatv("---\nname: f{0}\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    liveins: $x10\n"
+  return formatv("---\nname: f{0}\ntracksRegLiveness: true\nnoPhis: false\n"
+                 "body: |\n  bb.0:\n    liveins: $x10\n"
                  "    %trial:gpr = COPY $x10\n{1}    {2}{3}{4} {5}\n{6}    PseudoRET\n...\n",
                  Subjects.size(), Before, join(Results, ", "), Results.empty() ? "" : " = ",
                  Target.str(Desc.Name), join(Inputs, ", "), After);
@@ -243,8 +244,9 @@ std::vector<Trial> RISCVHardware::runUnderQEMU(ArrayRef<Trial> Trials) const {
 
 TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
   // No QEMU up to 10.0 has Zalasr. Version 7 also lacks Zicond, Zfa, Zacas and Zabha.
+  // No processor has both F and Zfinx, whose instructions share their meanings with F's.
   const bool IsRecent = std::getenv("TESSEL_HAS_QEMU_10") != nullptr;
-  const Regex Lacking(IsRecent ? "^[LS]._" : "^([LS]._|CZERO|FROUND|FM..M_|AMOCAS|AMO.*_[BH])");
+  const Regex Lacking(IsRecent ? "INX|^[LS]._" : "INX|^([LS]._|CZERO|FROUND|FM..M_|AMOCAS|AMO.*_[BH])");
   for (size_t Opc = TargetOpcode::FirstTargetOpcode; Opc != Target.Instrs.size(); ++Opc)
     if (!Target.Instrs[Opc].is(table::IsGeneric) &&
         !Lacking.match(Target.str(Target.Instrs[Opc].Name)))

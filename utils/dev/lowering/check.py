@@ -75,6 +75,8 @@ class Variant:
         extensions = pick([(), (), (), ("zba", "zbb", "zbs"), ("zba",), ("zbb",), ("zbkb",),
                            ("zba", "zbb", "zbs", "zicond"), ("unaligned-scalar-mem",)])
         extensions += pick([(), (), ("zfh",), ("zfhmin",)]) if "f" in letters else ()
+        if letters == "mac" and suffix == "":
+            extensions += pick([(), ("zfinx",), ("zfinx", "zdinx")[:bits // 32]])
         return Variant(bits, letters, extensions, ("ilp32" if bits == 32 else "lp64") + suffix,
                        pick(["0", "s", "2", "2", "2"]), pick(["static", "pic"]),
                        pick(["small", "medium"]), pick([False, False, True]))
@@ -95,6 +97,20 @@ class Variant:
                 f"-relocation-model={self.relocation}", f"-code-model={self.code_model}"]
 
     @property
+    def support_letters(self) -> str:
+        """The runtime does with instructions what the program asks it for."""
+        if "zfinx" in self.extensions:
+            return "mac_zdinx_zhinx"
+        return "mac" if self.abi.endswith("e") else "mafdc_zfh"
+
+    @property
+    def processor(self) -> str:
+        floats = "Zfh=true"
+        if "zfinx" in self.extensions:
+            floats = "f=false,d=false,zfinx=true,zdinx=true,zhinx=true"
+        return f"rv{self.bits},zba=true,zbb=true,zbs=true,zbkb=true,{floats}"
+
+    @property
     def is_hosted(self) -> bool:
         """Debian has a C library for it. The other runtime emulates Zicond."""
         return self.abi == "lp64d" and "zicond" not in self.extensions
@@ -110,10 +126,10 @@ class Checker:
 
     def support(self, variant: Variant, source: Path) -> Path:
         """Compiled once for each ABI."""
-        made = self.work / f"{source.stem}.{variant.abi}.o"
+        made = self.work / f"{source.stem}.{variant.abi}.{variant.support_letters}.o"
         with self.lock:
             if not made.exists():
-                run(self.work, *variant.clang("mac" if variant.abi.endswith("e") else "mafdc_zfh"),
+                run(self.work, *variant.clang(variant.support_letters),
                     "-O2", "-c", source, "-o", made)
         return made
 
@@ -133,8 +149,7 @@ class Checker:
             link = ["ld.lld-22", "--threads=1", "--defsym=printf=0"]
             support.append(RUNTIME)
         run(folder, *link, *objects, *(self.support(variant, each) for each in support), "-o", "run")
-        return run(folder, f"qemu-riscv{variant.bits}", "-cpu",
-                   f"rv{variant.bits},zba=true,zbb=true,zbs=true,zbkb=true,Zfh=true", "run",
+        return run(folder, f"qemu-riscv{variant.bits}", "-cpu", variant.processor, "run",
                    seconds=seconds)
 
     def generate(self, folder: Path, seed: int, variant: Variant) -> list[str]:

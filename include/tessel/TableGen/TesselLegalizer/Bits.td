@@ -16,7 +16,7 @@ class RotateByFunnel<Instruction op, Instruction funnel>
 // The other operand moves in two steps, since the amount may be zero.
 class ExpandFunnel<dag input, Instruction toward, Instruction away> : GICombineGroup<[
   Rewrite<!con(input, (match "sizeInBits($d) == 1")), (apply (GIReplaceReg $d, $main))>,
-  Rewrite<!con(input, (match (G_CONSTANT $n, $k), "hasSameSize($d, $n)",
+  Rewrite<!con(input, (match (G_CONSTANT $n, $k), "isWord($n) || hasSameSize($d, $n)",
                               "$k > 0 && $k < sizeInBits($d)")),
           (apply (toward $kept, $main, (WordType $k)),
                  (away $crossed, $other, (WordType "sizeInBits($d) - $k")),
