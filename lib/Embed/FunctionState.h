@@ -74,7 +74,8 @@ struct FunctionState {
   llvm::Error getError() const;
   /// Null, after a fault, if the target has no GILegalizer.
   Lowering *getLowering();
-  /// Gives names to the stack objects that lowering has made, and lists the registers that it reads.
+  /// Gives names to the stack objects that lowering has made, and lists the registers that it
+  /// reads.
   void adoptFrame();
   llvm::Error runLowering();
 

@@ -47,9 +47,9 @@ static SmallVector<CallValue, 1> create(FunctionState &S, Passed Value) {
 
 static std::optional<CallValue> take(FunctionState &S, const Operand &Given, Passed Wanted) {
   const std::optional<MO> Plain = S.unwrap(Given);
-  if (!Plain || !S.require(Plain->isVirtualReg() && S.MF.getType(Plain->getReg()) == Wanted.Type,
-                           "a value that is passed must be a register of the type " +
-                               Wanted.Type.str()))
+  if (!Plain ||
+      !S.require(Plain->isVirtualReg() && S.MF.getType(Plain->getReg()) == Wanted.Type,
+                 "a value that is passed must be a register of the type " + Wanted.Type.str()))
     return std::nullopt;
   return describe(Plain->getReg(), Wanted.As);
 }

@@ -128,7 +128,9 @@ Emitter::exportOperand(const MachineOperand &Operand) {
   if (Operand.Tag) {
     const StringRef Spelling = MF.getTargetFlags(Operand.Tag);
     unsigned &Flags = TargetFlags[Spelling.data()];
-    if (!Flags && !(Flags = Names.parseTargetFlags(Spelling)))
+    if (!Flags)
+      Flags = Names.parseTargetFlags(Spelling);
+    if (!Flags)
       lacks("target flags " + Spelling);
     Made.setTargetFlags(Flags);
   }

@@ -218,7 +218,7 @@ void ExtensionTrimmer::apply(Edit Each, Extension Wanted) {
   MachineInstr &MI = *Each.MI;
   const LLT Word = LLT::scalar(WordBits);
   const bool IsSigned = Wanted.Kind == G_SEXT;
-  const uint64_t Mask = maskTrailingOnes<uint64_t>(Wanted.From);
+  const auto Mask = maskTrailingOnes<uint64_t>(Wanted.From);
   if (Each.Operand == 0 && MI.Memory.Count != 0)
     return MF->setOpcode(MI, IsSigned ? G_SEXTLOAD : G_ZEXTLOAD);
   if (Each.Operand == 0) {
@@ -302,7 +302,7 @@ void ExtensionTrimmer::startFunction(MachineFunction &Function, const TargetFact
   Facts = &Known;
   WordBits = Function.getSubtarget().getPointerSize(0);
   Values.resize(Function.getNumVRegs());
-  for (uint32_t Index = 0; Value & Each : Values)
+  for (uint32_t Index = 0; Value &Each : Values)
     Each = {.Replacement = VReg(Index++)};
   Places.resize(PostOrder.size());
   for (const auto [Place, Block] : enumerate(PostOrder))

@@ -115,7 +115,7 @@ bool Driver::foldCompare(MachineInstr &MI) {
 static std::optional<int64_t> compute(Opcode Opc, int64_t Left, int64_t Right, unsigned Bits) {
   using enum bytecode::ExprOp;
   const auto Apply = [&](bytecode::ExprOp Op) { return applyOperator(Op, Left, Right); };
-  const uint64_t Mask = maskTrailingOnes<uint64_t>(Bits);
+  const auto Mask = maskTrailingOnes<uint64_t>(Bits);
   // clang-format off
   switch (Opc) {
   case G_ADD: return Apply(Add);

@@ -35,9 +35,9 @@ Recipe::Recipe(const TargetDescription &Target, unsigned Rule) {
       }
       break;
     case bytecode::Op::ReplaceReg:
-      Steps.push_back({.Kind = Step::Replace,
-                       .Operands = {{Operand::Use, GetLocal(Each, 0)},
-                                    {Operand::Use, GetLocal(Each, 1)}}});
+      Steps.push_back(
+          {.Kind = Step::Replace,
+           .Operands = {{Operand::Use, GetLocal(Each, 0)}, {Operand::Use, GetLocal(Each, 1)}}});
       break;
     default:
       Fault = "its rule does what only a combine rule may";

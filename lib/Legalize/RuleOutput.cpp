@@ -111,9 +111,11 @@ bool Driver::applyRule(MachineInstr &MI) {
   std::fill_n(LocalTypes.begin(), Known->NumLocals, LLT());
   FirstNew = MF->getNumVRegs();
 
-  for (const Recipe::NewValue &Each : Known->NewValues)
-    if (!(LocalTypes[Each.Local] = findType(Each)).isValid())
+  for (const Recipe::NewValue &Each : Known->NewValues) {
+    LocalTypes[Each.Local] = findType(Each);
+    if (!LocalTypes[Each.Local].isValid())
       return fail(MI, "its rule needs a type that there cannot be");
+  }
   for (const Recipe::Step &Each : Known->Steps) {
     if (Each.Kind == Recipe::Step::Replace)
       replaceLocal(MI, Each);

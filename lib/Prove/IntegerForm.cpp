@@ -209,9 +209,8 @@ Number IntegerForm::translateLogic(const TermNode &Node) {
   if (Node.Op == And && Mask && Mask->isMask())
     return getLowBits(Loose.at(Node.Operands[0]), Mask->countr_one());
   if (Node.Op == And && Mask && SpellsOutBits)
-    return addBits(Node.Operands[0], [&](unsigned Bit) {
-      return (*Mask)[Bit] ? getPowerOfTwo(Bit) : Integer(0);
-    });
+    return addBits(Node.Operands[0],
+                   [&](unsigned Bit) { return (*Mask)[Bit] ? getPowerOfTwo(Bit) : Integer(0); });
   if (Node.Op == Xor && Mask && Mask->isAllOnes())
     return Ones - getUnsigned(Node.Operands[0]);
   const Number Made = create(Node.Width);

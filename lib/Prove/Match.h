@@ -148,7 +148,8 @@ private:
 
 /// Picks what the rule leaves open about types and accesses, so that the instructions are well
 /// formed.
-void completeTypes(llvm::ArrayRef<MatchedInstr *> Instrs, table::Stage Of, Machine &On, Choices &Path);
+void completeTypes(llvm::ArrayRef<MatchedInstr *> Instrs, table::Stage Of, Machine &On,
+                   Choices &Path);
 
 /// What LLVM's verifier demands of the types of a standard instruction, which are all known.
 bool hasValidTypes(const MatchedInstr &Instr, const Subtarget &STI);

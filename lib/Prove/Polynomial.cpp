@@ -15,7 +15,8 @@ Polynomial::Polynomial(const Integer &Constant, Monomial Factors) {
 
 void Polynomial::add(const Monomial &Factors, const Integer &Coefficient) {
   const auto Place = Parts.try_emplace(Factors, 0).first;
-  if ((Place->second += Coefficient) == 0)
+  Place->second += Coefficient;
+  if (Place->second == 0)
     Parts.erase(Place);
 }
 

@@ -159,16 +159,16 @@ Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermM
   bool AreArithmetic = false;
   for (const Term Value : Cases) {
     const TermMap Fixed = {{Unknown, Value}};
-    const auto Simpler = to_vector(
-        map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
+    const auto Simpler =
+        to_vector(map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
     // What has settled one case is likely to settle the next.
     if (AreArithmetic && isRefutedAsIntegers(Simpler, Session))
       continue;
     Answer Found = Session.solve(Terms, Simpler, Limits.quick(), Values);
     if (Found == Answer::Unknown) {
       AreArithmetic = isRefutedAsIntegers(Simpler, Session);
-      Found = AreArithmetic ? Answer::Unsatisfiable
-                            : solveByCases(Simpler, Session, Values, Depth - 1);
+      Found =
+          AreArithmetic ? Answer::Unsatisfiable : solveByCases(Simpler, Session, Values, Depth - 1);
     }
     if (Found == Answer::Satisfiable)
       Values[Unknown] = Terms.constant(Evaluation(Terms, Value, Values)[Value]);
@@ -192,8 +192,8 @@ std::pair<Term, SmallVector<Term>> Solver::chooseCases(ArrayRef<Term> Conditions
       continue;
     std::vector<Term> Sources = listParts(Terms, Terms[Shift].Operands[1]);
     const auto Remainder = find_if(Sources, [&](Term Each) {
-      const APInt *Divisor = Terms[Each].Op == URem ? Terms.getConstant(Terms[Each].Operands[1])
-                                                    : nullptr;
+      const APInt *Divisor =
+          Terms[Each].Op == URem ? Terms.getConstant(Terms[Each].Operands[1]) : nullptr;
       return Divisor && !Divisor->isZero() && Divisor->ule(Terms.getWidth(Shift));
     });
     SmallVector<Term> Cases;

@@ -51,10 +51,12 @@ PROGRAMS = {
         ["run lua test/fib.lua 24 | cut -f 1-3,5", "run lua test/xd.lua < src/lvm.c"],
         leaves_out=("src/luac.c",)),
     "bzip2": Program(
-        "bzip2", ["blocksort.c", "huffman.c", "crctable.c", "randtable.c", "*compress.c", "bzlib.c"],
+        "bzip2", ["blocksort.c", "huffman.c", "crctable.c", "randtable.c", "*compress.c",
+                  "bzlib.c"],
         {"bzip2": ["bzip2.c"]},
-        [line for n in (1, 2, 3) for line in (f"run bzip2 -{n} < sample{n}.ref | cmp - sample{n}.bz2",
-                                              f"run bzip2 -d < sample{n}.bz2 | cmp - sample{n}.ref")]),
+        [line for n in (1, 2, 3)
+         for line in (f"run bzip2 -{n} < sample{n}.ref | cmp - sample{n}.bz2",
+                      f"run bzip2 -d < sample{n}.bz2 | cmp - sample{n}.ref")]),
     "lz4": Program(
         "lz4", ["lib/lz4.c", "lib/lz4hc.c", "lib/lz4frame.c", "lib/xxhash.c"],
         {"roundTripTest": ["tests/roundTripTest.c"]},
@@ -133,7 +135,8 @@ class Build:
         with ThreadPoolExecutor(2) as pool:
             objects = dict(zip(paths, pool.map(self.compile, paths)))
         for name, own in self.program.mains.items():
-            run(*CLANG, "-static", "-fuse-ld=lld", *(objects[path] for path in own + sorted(library)),
+            run(*CLANG, "-static", "-fuse-ld=lld",
+                *(objects[path] for path in own + sorted(library)),
                 "-lm", "-o", self.folder / name)
         sizes = run("llvm-size-22", "-A", *objects.values())
         return sum(map(int, re.findall(r"^\.text\S* +(\d+)", sizes, re.M)))

@@ -18,13 +18,15 @@ from kernels import PLUGIN, RISCV_EXTENSIONS, Failure, Kernel, run, run_script
 
 WAYS = {"SelectionDAG": ["-global-isel=0"], "GlobalISel": ["-global-isel", "-global-isel-abort=2"],
         "Tessel": [f"-load-pass-plugin={PLUGIN}"]}
-LOWERING = re.compile(r"IRTranslator|(?<!Inst)Combiner|(?<!Memory )Legaliz|Reg(ister )?Bank|Localizer|"
-                      r"LoadStoreOpt|Instruction ?Select|CSE Info|KnownBits|ResetMachineFunction|Tessel")
+LOWERING = re.compile("IRTranslator|(?<!Inst)Combiner|(?<!Memory )Legaliz|Reg(ister )?Bank|"
+                      "Localizer|LoadStoreOpt|Instruction ?Select|CSE Info|KnownBits|"
+                      "ResetMachineFunction|Tessel")
 
 
 def compile_once(kernel: Kernel, module: Path, flags: list[str]) -> dict[str, float]:
     made = kernel.file("o")
-    command = ["llc-22", *kernel.target_flags, *flags, "-filetype=obj", str(module), "-o", str(made)]
+    command = ["llc-22", *kernel.target_flags, *flags, "-filetype=obj", str(module), "-o",
+               str(made)]
     # The timers themselves take time, so they get a run of their own.
     _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
     timed = subprocess.run([*command, "-time-passes"], capture_output=True, text=True, check=False,
@@ -32,7 +34,8 @@ def compile_once(kernel: Kernel, module: Path, flags: list[str]) -> dict[str, fl
     if status != 0 or timed.returncode != 0:
         raise Failure(f"llc-22 did not compile {module}:\n{timed.stderr[:1000]}")
     report = timed.stderr.partition("Pass execution timing")[2].partition(" Total\n")[0]
-    rows = re.findall(r"([\d.]+) \( *[\d.]+%\) +[\d.]+ \( *[\d.]+%\)(?: +\d+)* +([A-Za-z].*)", report)
+    rows = re.findall(r"([\d.]+) \( *[\d.]+%\) +[\d.]+ \( *[\d.]+%\)(?: +\d+)* +([A-Za-z].*)",
+                      report)
     sizes = re.findall(r"^\.text\S* +(\d+)", run("llvm-size-22", "-A", made), re.MULTILINE)
     return {"whole": usage.ru_utime + usage.ru_stime, "memory": usage.ru_maxrss,
             "lowering": sum(float(time) for time, name in rows if LOWERING.search(name)),

@@ -1,5 +1,6 @@
-// A plugin for QEMU that counts the instructions which a program executes. For each block of code it
-// appends its function, its address, its length and how often it ran to the file that `out=` names.
+// A plugin for QEMU that counts the instructions which a program executes. For each block of code
+// it appends its function, its address, its length and how often it ran to the file that `out=`
+// names.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -47,8 +47,10 @@ def instructions(count: int) -> Iterator[str]:
     for index in range(count):
         operation = ["add", "mul", "xor", "sdiv", "lshr"][index % 5]
         yield (f"  %q{index} = getelementptr i32, ptr %p, i64 {index}\n"
-               f"  %l{index} = load i32, ptr %q{index}\n  %t{index} = {operation} i32 %v{index}, 7\n"
-               f"  %v{index + 1} = add i32 %t{index}, %l{index}\n  store i32 %v{index + 1}, ptr %q{index}")
+               f"  %l{index} = load i32, ptr %q{index}\n"
+               f"  %t{index} = {operation} i32 %v{index}, 7\n"
+               f"  %v{index + 1} = add i32 %t{index}, %l{index}\n"
+               f"  store i32 %v{index + 1}, ptr %q{index}")
     yield f"  ret i32 %v{count}\n}}"
 
 

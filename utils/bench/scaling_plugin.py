@@ -45,8 +45,9 @@ def main() -> int:
             for path, size in zip(paths, (options.size // 10, options.size)):
                 path.write_text("\n".join(SHAPES[shape](size)))
             for level in ("O0", "O2"):
-                rounds = [[time_lowering(path, level) for path in paths] for _ in range(options.runs)]
-                small, large = map(min, zip(*rounds))
+                rounds = [[time_lowering(path, level) for path in paths]
+                          for _ in range(options.runs)]
+                small, large = (min(each[index] for each in rounds) for index in (0, 1))
                 passes = large <= MAX_GROWTH * small
                 is_linear &= passes
                 print(f"{shape:14}-{level}{small:8.3f} s to{large:7.3f} s {large / small:5.1f}x"

@@ -169,11 +169,13 @@ class Library(Kernel):
     def source(self) -> Path:
         return self.packages() / HEADERS / LIBRARIES[self.name][0]
 
+    def clang_command(self) -> list[str | Path]:
+        return ["clang-22", "-x", "c", "-O2", "-w", "-fPIC", "--target=riscv64-linux-gnu",
+                "-march=" + "_".join(["rv64gc", *RISCV_EXTENSIONS[self.cpu]]), "-nostdlibinc",
+                "-idirafter", self.packages() / RISCV_HEADERS,
+                *[f"-D{macro}" for macro in LIBRARIES[self.name][1:]], self.source()]
+
     def compile(self) -> Path:
         output = self.file("ll")
-        run("clang-22", "-x", "c", "-O2", "-w", "-fPIC", "--target=riscv64-linux-gnu",
-            "-march=" + "_".join(["rv64gc", *RISCV_EXTENSIONS[self.cpu]]), "-nostdlibinc",
-            "-idirafter", self.packages() / RISCV_HEADERS,
-            *[f"-D{macro}" for macro in LIBRARIES[self.name][1:]], "-S", "-emit-llvm",
-            self.source(), "-o", output)
+        run(*self.clang_command(), "-S", "-emit-llvm", "-o", output)
         return output

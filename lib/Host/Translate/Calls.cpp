@@ -175,8 +175,8 @@ void Translator::call(CallRequest &Request, const CallBase *Call) {
     Request.Tail = CallRequest::Never;
   }
   const MachineInstr &Made = Calls.call(B, Request);
-  if (Call && (Call->hasOperandBundles() || isUnwanted(Call->getCalledOperand()) || TM.Options.EmitCallSiteInfo ||
-               TM.Options.EmitCallGraphSection))
+  if (Call && (Call->hasOperandBundles() || isUnwanted(Call->getCalledOperand()) ||
+               TM.Options.EmitCallSiteInfo || TM.Options.EmitCallGraphSection))
     From.MarkedCalls[&Made] = Call;
 }
 

@@ -100,7 +100,7 @@ void Translator::declareTrackedVariables() {
 
 void Translator::translateDebugRecords(const Instruction &Before) {
   const auto Locate = [&](const DILocalVariable *Variable, const DIExpression *Expression,
-                          const DebugLoc &Where, auto Places) {
+                          const DebugLoc &Where, const auto &Places) {
     locateVariable({Variable, Expression, Where}, SmallVector<const Value *, 2>(Places));
   };
   if (Known.Assignments)

@@ -67,8 +67,8 @@ void AssemblyTranslator::addFlag(InlineAsm::Flag Flag) {
 AssemblyTranslator::Place AssemblyTranslator::findPlace(const Constraint &Each) {
   const auto [Physical, Class] =
       Lowering.getRegForInlineAsmConstraint(&T.Names.TRI, Each.ConstraintCode, Each.ConstraintVT);
-  const bool Suits = Class && (Physical || T.Names.importClass(*Class)) && Each.ConstraintVT != MVT::Other &&
-                     !Each.ConstraintVT.isVector() &&
+  const bool Suits = Class && (Physical || T.Names.importClass(*Class)) &&
+                     Each.ConstraintVT != MVT::Other && !Each.ConstraintVT.isVector() &&
                      Each.ConstraintVT.getSizeInBits() <= T.Names.TRI.getRegSizeInBits(*Class);
   if (!Suits)
     T.refuse("the constraint '" + Each.ConstraintCode + "' on such a value");
@@ -237,16 +237,15 @@ void AssemblyTranslator::run() {
     if (IsMemory)
       Traits |= (Each.Type != InlineAsm::isOutput ? InlineAsm::Extra_MayLoad : 0) |
                 (Each.Type != InlineAsm::isInput ? InlineAsm::Extra_MayStore : 0);
+    const bool IsTied = Each.Type == InlineAsm::isInput && Each.isMatchingInputConstraint();
     if (Each.Type == InlineAsm::isClobber)
       addClobber(Each);
-    else if (Each.Type == InlineAsm::isInput && Each.isMatchingInputConstraint())
-      addInput(Each);
-    else if (IsMemory)
+    else if (IsMemory && !IsTied)
       addMemory(Each);
     else if (Each.Type == InlineAsm::isOutput)
       addOutput(Each, In);
-    else if (Each.Type == InlineAsm::isLabel || Kind == TargetLowering::C_Immediate ||
-             Kind == TargetLowering::C_Other)
+    else if (!IsTied && (Each.Type == InlineAsm::isLabel || Kind == TargetLowering::C_Immediate ||
+                         Kind == TargetLowering::C_Other))
       addImmediate(Each);
     else
       addInput(Each);

@@ -109,9 +109,9 @@ void CallLowering::takeApart(Builder &B, const CallValue &Value, const Placement
 VReg CallLowering::readStack(Builder &B, const Location &From, Output Result) {
   // LLVM takes quadratic time to make fixed objects, so the arguments beyond these share one.
   constexpr int64_t OwnObjectsUpTo = 1024;
-  const uint32_t Object =
-      FarArguments ? *FarArguments
-                   : createFixedObject(From.Bits / 8, From.Offset, !ReusesArgumentSlots);
+  const uint32_t Object = FarArguments
+                              ? *FarArguments
+                              : createFixedObject(From.Bits / 8, From.Offset, !ReusesArgumentSlots);
   if (From.Offset >= OwnObjectsUpTo)
     FarArguments = Object;
   StackObject &Holder = MF->StackObjects[Object];

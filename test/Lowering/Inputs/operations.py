@@ -14,8 +14,8 @@ FLOAT_ORDERS = "oeq une olt uge ole ugt ogt ule oge ult one ueq ord uno".split()
 
 
 def list_integers(size):
-    for name in """ADD SUB AND OR XOR SHL LSHR ASHR SMIN SMAX UMIN UMAX UADDSAT USUBSAT SADDSAT SSUBSAT
-                   USHLSAT SSHLSAT SCMP UCMP""".split():
+    for name in """ADD SUB AND OR XOR SHL LSHR ASHR SMIN SMAX UMIN UMAX UADDSAT USUBSAT
+                   SADDSAT SSUBSAT USHLSAT SSHLSAT SCMP UCMP""".split():
         yield f"r = {name} a, b"
     for name in "ABS CTPOP CTLZ CTTZ CTLZ_ZERO_UNDEF CTTZ_ZERO_UNDEF BITREVERSE".split():
         yield f"r = {name} a"
@@ -38,7 +38,8 @@ def list_integers(size):
         yield f"r:1 = ICMP intpred({order}), a, b"
     for name in ["SMIN", "SMAX", "UMIN", "UMAX"]:
         yield from [f"r = {name} a, 0", f"r = {name} 0, a"]
-    for true, false in [(1, 0), (0, 1), (-1, 0), (0, -1), (5, 4), (4, 5), (8, 0), (7, 0), ("a", "b")]:
+    for true, false in [(1, 0), (0, 1), (-1, 0), (0, -1), (5, 4), (4, 5), (8, 0), (7, 0),
+                        ("a", "b")]:
         yield f"r = SELECT c:1, {true}, {false}"
         yield f"t:1 = ICMP intpred(sgt), c, -1; r = SELECT t, {true}, {false}"
         yield f"t:1 = ICMP intpred(slt), c, 0; r = SELECT t, {true}, {false}"
@@ -74,7 +75,8 @@ def list_idioms(size):
     for mask in [1024, 2048, 6144, 4095, 8191, -2048, -4096, -8191]:
         yield from [f"u = AND a, {mask}; t:1 = ICMP intpred({order}), u, 0" + choose
                     for order in ["eq", "ne"]]
-    yield from ["r:1 = SELECT a:1, b:1, 0:1", "r:1 = SELECT a:1, 1:1, b:1", "t = SUB 0, b; r = ADD a, t",
+    yield from ["r:1 = SELECT a:1, b:1, 0:1", "r:1 = SELECT a:1, 1:1, b:1",
+                "t = SUB 0, b; r = ADD a, t",
                 "t = SUB 0, b; r = ADD t, a", f"t = SUB {size}, b; r = SHL a, t",
                 "t = LSHR a, 8; u = AND t, 16777215; r = SHL u, 3"]
     if size != WORD:
@@ -102,7 +104,8 @@ def list_roundings(size):
 
 
 def list_floats(size):
-    for name in "FADD FSUB FMUL FDIV FMINNUM FMAXNUM FMINIMUMNUM FMAXIMUMNUM FMINIMUM FMAXIMUM".split():
+    for name in """FADD FSUB FMUL FDIV FMINNUM FMAXNUM FMINIMUMNUM FMAXIMUMNUM FMINIMUM
+                   FMAXIMUM""".split():
         yield f"r = {name} a, b"
     yield from ["r = FSQRT a", "r = FNEG a", "r = FABS a", "r = FCANONICALIZE a", "r = FMA a, b, c",
                 "t = FNEG a; r = FMA t, b, c", "t = FNEG b; r = FMA a, t, c",
@@ -115,7 +118,8 @@ def list_floats(size):
     yield from [f"r:1 = FCMP floatpred({order}), a, b" for order in FLOAT_ORDERS]
     yield from [f"t = FADD a, b; r:1 = FCMP floatpred({order}), t, t" for order in ["ord", "uno"]]
     for bits in sorted({8, 32, WORD}):
-        yield from [f"r:{bits} = {name} a" for name in ["FPTOSI", "FPTOUI", "FPTOSI_SAT", "FPTOUI_SAT"]]
+        yield from [f"r:{bits} = {name} a"
+                    for name in ["FPTOSI", "FPTOUI", "FPTOSI_SAT", "FPTOUI_SAT"]]
         yield from [f"r = {name} a:{bits}" for name in ["SITOFP", "UITOFP"]]
     yield from [f"r:{WORD} = {name} a" for name in ["LROUND", "INTRINSIC_LRINT"]]
     for other in map(int, sys.argv[3:]):
@@ -176,7 +180,8 @@ class Function:
                               + f" = {'G_UNMERGE_VALUES' if count > 1 else 'COPY'} %{name}all")
             words += parts
         self.lines += [f"$x{10 + index} = COPY %{each}" for index, each in enumerate(words)]
-        self.lines.append("PseudoRET " + ", ".join(f"implicit $x{10 + n}" for n in range(len(words))))
+        self.lines.append("PseudoRET " + ", ".join(f"implicit $x{10 + n}"
+                                                   for n in range(len(words))))
         return "".join(f"    {line}\n" for line in self.lines)
 
 

@@ -246,7 +246,8 @@ TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
   // No QEMU up to 10.0 has Zalasr. Version 7 also lacks Zicond, Zfa, Zacas and Zabha.
   // No processor has both F and Zfinx, whose instructions share their meanings with F's.
   const bool IsRecent = std::getenv("TESSEL_HAS_QEMU_10") != nullptr;
-  const Regex Lacking(IsRecent ? "INX|^[LS]._" : "INX|^([LS]._|CZERO|FROUND|FM..M_|AMOCAS|AMO.*_[BH])");
+  const Regex Lacking(IsRecent ? "INX|^[LS]._"
+                               : "INX|^([LS]._|CZERO|FROUND|FM..M_|AMOCAS|AMO.*_[BH])");
   for (size_t Opc = TargetOpcode::FirstTargetOpcode; Opc != Target.Instrs.size(); ++Opc)
     if (!Target.Instrs[Opc].is(table::IsGeneric) &&
         !Lacking.match(Target.str(Target.Instrs[Opc].Name)))

@@ -135,7 +135,8 @@ class Checker:
 
     def compile(self, folder: Path, variant: Variant, name: str, way: str) -> str:
         flags = [f"-load-pass-plugin={self.plugin}", "-verify-machineinstrs"] * (way == "tessel")
-        run(folder, "env", "TESSEL_STRICT=1", "llc-22", *variant.llc_flags(), *flags, "-filetype=obj",
+        run(folder, "env", "TESSEL_STRICT=1", "llc-22", *variant.llc_flags(), *flags,
+            "-filetype=obj",
             f"{name}.ll", "-o", f"{name}.{way}.o")
         return f"{name}.{way}.o"
 
@@ -148,7 +149,8 @@ class Checker:
             # A Csmith program calls printf only if it is asked for more than its checksum.
             link = ["ld.lld-22", "--threads=1", "--defsym=printf=0"]
             support.append(RUNTIME)
-        run(folder, *link, *objects, *(self.support(variant, each) for each in support), "-o", "run")
+        run(folder, *link, *objects, *(self.support(variant, each) for each in support), "-o",
+            "run")
         return run(folder, f"qemu-riscv{variant.bits}", "-cpu", variant.processor, "run",
                    seconds=seconds)
 
@@ -166,14 +168,17 @@ class Checker:
             (folder / "program.ll").write_text(random_ir.generate(
                 seed, variant.bits, floats, variant.is_hosted, "optsize" * (variant.level == "s")))
             if seed % 3 == 0:
-                run(folder, "opt-22", *variant.llc_flags()[:3], "-passes=instcombine<no-verify-fixpoint>,simplifycfg",
+                run(folder, "opt-22", *variant.llc_flags()[:3],
+                    "-passes=instcombine<no-verify-fixpoint>,simplifycfg",
                     "-S", "program.ll", "-o", "program.ll")
             return ["program"]
-        for name, text in zip(("callees", "callers"), random_signatures.generate(seed, variant.bits)):
+        for name, text in zip(("callees", "callers"),
+                              random_signatures.generate(seed, variant.bits)):
             (folder / f"{name}.c").write_text(text)
             ir = run(folder, *to_ir, "-std=c23", f"{name}.c", "-o", "-")
             if seed % 4 == 0 and variant.bits == 64:
-                ir = re.sub(r"\b(define|declare|call)((?: !dbg !\d+)?(?: dso_local)?)(?= [^@\n]*@fixed)", r"\1\2 fastcc", ir)
+                ir = re.sub(r"\b(define|declare|call)((?: !dbg !\d+)?(?: dso_local)?)"
+                            r"(?= [^@\n]*@fixed)", r"\1\2 fastcc", ir)
             (folder / f"{name}.ll").write_text(ir)
         return ["callees", "callers"]
 
@@ -190,7 +195,8 @@ class Checker:
             except Failure as failure:
                 return TESSEL_FAILS, str(failure)
             try:
-                found = self.execute(folder, variant, [*theirs[:index], ours, *theirs[index + 1:]], 60)
+                found = self.execute(folder, variant, [*theirs[:index], ours, *theirs[index + 1:]],
+                                     60)
             except Failure as failure:
                 return DIFFERENT, str(failure)
             if found != expected:
@@ -227,7 +233,8 @@ def main() -> int:
         checker = Checker(options.kind, options.plugin.resolve(), work,
                           (options.keep or work).resolve())
         counts = Counter(pool.map(checker.check, seeds))
-    print(", ".join(f"{each}: {counts[each]}" for each in (SAME, DIFFERENT, TESSEL_FAILS, LLVM_FAILS)))
+    print(", ".join(f"{each}: {counts[each]}"
+                    for each in (SAME, DIFFERENT, TESSEL_FAILS, LLVM_FAILS)))
     return 1 if counts[DIFFERENT] or counts[TESSEL_FAILS] or not counts[SAME] else 0
 
 

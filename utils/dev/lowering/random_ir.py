@@ -144,14 +144,16 @@ class Generator:
         product = self.emit(f"mul nuw nsw {of} {small}, {factor}")
         choice = self.rng.randrange(4)
         if choice == 0:
-            wide = of.resized(self.rng.choice([bits for bits in WIDTHS + [300] if bits > of.bits][:6]))
+            wide = of.resized(self.rng.choice([bits
+                                               for bits in WIDTHS + [300] if bits > of.bits][:6]))
             return self.resize(self.emit(f"zext nneg {of} {product} to {wide}"), wide, of)
         if choice == 1:
             negated = self.emit(f"sub nsw {of} {self.constant(of, 0)}, {product}")
             return self.emit(f"sdiv exact {of} {negated}, {factor}")
         if choice == 2:
             moved = self.emit(f"shl nuw nsw {of} {small}, {self.constant(of, 3)}")
-            return self.emit(f"or disjoint {of} {moved}, {self.constant(of, self.rng.randrange(8))}")
+            low = self.constant(of, self.rng.randrange(8))
+            return self.emit(f"or disjoint {of} {moved}, {low}")
         return self.emit(f"add nsw {of} {small}, {self.constant(of, self.rng.randrange(-60, 60))}")
 
     def intrinsic(self, of: Type) -> str:
@@ -196,7 +198,8 @@ class Generator:
             return self.emit(f"extractelement {vector} {self.variable(vector)}, i8 {index}")
         if self.rng.random() < 0.5:
             element = self.operand(Type(of.bits))
-            return self.emit(f"insertelement {of} {self.variable(of)}, i{of.bits} {element}, i8 {index}")
+            return self.emit(f"insertelement {of} {self.variable(of)}, "
+                             f"i{of.bits} {element}, i8 {index}")
         mask = self.literal(Type(32, of.lanes), lambda: self.rng.randrange(2 * of.lanes))
         return self.emit(f"shufflevector {of} {self.variable(of)}, {of} {self.operand(of)}, "
                          f"<{of.lanes} x i32> {mask}")
@@ -219,7 +222,8 @@ class Generator:
         if choice < 0.34:
             operation = self.rng.choice(["add", "add", "sub", "mul", "and", "and", "or", "xor"])
             operands = [self.variable(of), self.operand(of)]
-            return self.emit(f"{operation} {of} " + ", ".join(operands[::self.rng.choice([1, 1, -1])]))
+            return self.emit(f"{operation} {of} " + ", ".join(operands[::self.rng.choice([1, 1,
+                                                                                          -1])]))
         if choice < 0.48:
             shift = self.rng.choice(["shl", "lshr", "ashr"])
             return self.emit(f"{shift} {of} {self.operand(of)}, {self.amount(of)}")
@@ -306,7 +310,8 @@ class Generator:
 
     def observe(self, kind: Type | str, value: str) -> None:
         if isinstance(kind, Type):
-            bits = self.rng.choice([-(-kind.bits // 8) * 8] * 3 + [max(64, -(-kind.bits // 8) * 8), 8])
+            bits = self.rng.choice([-(-kind.bits // 8) * 8] * 3 + [max(64, -(-kind.bits // 8) * 8),
+                                                                   8])
             value, kind = self.resize(value, kind, kind.resized(bits)), kind.resized(bits)
             size = bits // 8 * max(kind.lanes, 1)
         else:
@@ -321,9 +326,11 @@ class Generator:
         choice = self.rng.randrange(4)
         if choice == 0:
             of = Type(self.rng.choice([8, 16, 32]))
-            for offset in self.rng.sample(range(0, size, of.bits // 8), -(-size * 8 // of.bits))[:8]:
+            for offset in self.rng.sample(range(0, size, of.bits // 8),
+                                          -(-size * 8 // of.bits))[:8]:
                 piece = self.emit(f"getelementptr i8, {address}, i32 {offset}")
-                self.lines.append(f"  store {of} {self.constant(of, self.rng.choice([0, 0, None]))}, "
+                stored = self.constant(of, self.rng.choice([0, 0, None]))
+                self.lines.append(f"  store {of} {stored}, "
                                   f"ptr {piece}, align {min(align, offset & -offset or align)}")
             return
         source = f"ptr align {align} getelementptr (i8, ptr @input, i32 {align * 3})"
@@ -360,9 +367,10 @@ class Generator:
         small = self.emit(f"and {of} {self.variable(of)}, {self.constant(of, spread)}")
         value = self.emit(f"add {of} {small}, {self.constant(of, start)}")
         blocks = [self.name("case") for _ in range(self.rng.randrange(2, 7))]
-        numbers = self.rng.sample(range(spread + 1), self.rng.randrange(len(blocks), min(spread, 30) + 1))
+        numbers = self.rng.sample(range(spread + 1),
+                                  self.rng.randrange(len(blocks), min(spread, 30) + 1))
         cases = " ".join(f"{of} {self.constant(of, start + each)}, label "
-                         f"%{blocks[index if index < len(blocks) else self.rng.randrange(len(blocks))]}"
+                         f"%{blocks[index] if index < len(blocks) else self.rng.choice(blocks)}"
                          for index, each in enumerate(numbers))
         self.lines.append(f"  switch {of} {value}, label %{blocks[0]} [{cases}]")
         self.alternatives(blocks, self.name("join"), depth + 1)
@@ -377,14 +385,16 @@ class Generator:
         phis = [self.name("%v") for _ in kinds]
         self.values += zip(kinds, phis)
         self.statements(self.rng.randrange(2, 8), depth + 1)
-        nexts = [self.integer(kind) if isinstance(kind, Type) else self.floating(kind) for kind in kinds]
+        nexts = [self.integer(kind) if isinstance(kind, Type) else self.floating(kind)
+                 for kind in kinds]
         self.values += zip(kinds, nexts)
         step = self.emit(f"add i32 {counter}, 1")
         again = self.emit(f"icmp slt i32 {step}, {self.rng.randrange(1, 5)}")
         self.lines.append(f"  br i1 {again}, label %{head}, label %{after}")
         self.lines[place:place] = [
             f"  {phi} = phi {kind} [{first}, %{before}], [{later}, %{self.block}]"
-            for phi, kind, first, later in [*zip(phis, kinds, firsts, nexts), (counter, "i32", 0, step)]]
+            for phi, kind, first, later in [*zip(phis, kinds, firsts, nexts),
+                                            (counter, "i32", 0, step)]]
         self.start(after)
 
     def statements(self, count: int, depth: int) -> None:
@@ -392,7 +402,8 @@ class Generator:
             choice = self.rng.random() if depth < 2 else 1
             if choice < 0.06:
                 blocks = [self.name("then"), self.name("else")]
-                self.lines.append(f"  br i1 {self.condition()}, label %{blocks[0]}, label %{blocks[1]}")
+                self.lines.append(f"  br i1 {self.condition()}, "
+                                  f"label %{blocks[0]}, label %{blocks[1]}")
                 self.alternatives(blocks, self.name("join"), depth)
             elif choice < 0.09:
                 self.switch(depth)

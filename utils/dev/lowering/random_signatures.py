@@ -48,7 +48,8 @@ class Generator:
     def any_type(self, scalars: list[str], depth: int = 0) -> CType:
         if self.rng.random() < (0.7 if depth < 2 else 1):
             return CType(self.rng.choice(scalars))
-        members = tuple((self.any_type(self.scalars, depth + 1), self.rng.choice([0, 0, 0, 0, 1, 2]))
+        members = tuple((self.any_type(self.scalars, depth + 1),
+                         self.rng.choice([0, 0, 0, 0, 1, 2]))
                         for _ in range(self.rng.choice([1, 2, 2, 2, 3])))
         name = f"struct s{len(self.definitions)}"
         fields = " ".join(f"{member.name} m{index}{f'[{count}]' if count else ''};"
@@ -70,7 +71,8 @@ def show(of: CType, name: str) -> str:
     def shown(kind: str) -> str:
         if "_BitInt(100)" in kind:
             return "_BitInt(128)"
-        return "long long" if SIZES[kind] <= 8 and kind not in ("float", "double", "_Float16") else kind
+        return "long long" if SIZES[kind] <= 8 and kind not in ("float", "double",
+                                                                "_Float16") else kind
     return " ".join(f"SHOW({shown(kind)}, {path})" for kind, path in of.leaves(name))
 
 
@@ -88,12 +90,14 @@ def generate(seed: int, word: int, num_functions: int = 8) -> tuple[str, str]:
         if extras:
             named[-1] = CType("int")
         name = f"{'variadic' if extras else 'fixed'}{number}"
-        parameters = [f"{of.name} a{index}" for index, of in enumerate(named)] + ["..."] * bool(extras)
+        parameters = [f"{of.name} a{index}"
+                      for index, of in enumerate(named)] + ["..."] * bool(extras)
         declarations.append(f"{result.name} {name}({', '.join(parameters)})")
         body = [show(of, f"a{index}") for index, of in enumerate(named)]
         if extras:
             body.append(f"va_list list; va_start(list, a{len(named) - 1});")
-            body += [f"{{ {of.name} x = va_arg(list, {of.name}); {show(of, 'x')} }}" for of in extras]
+            body += [f"{{ {of.name} x = va_arg(list, {of.name}); {show(of, 'x')} }}"
+                     for of in extras]
         functions.append("\n  ".join([declarations[-1] + " {", *body, made.define(result, "r"),
                                       "return r;\n}"]))
         arguments = [f"a{index}" for index in range(len(named + extras))]
