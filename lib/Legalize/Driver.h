@@ -47,6 +47,7 @@ private:
   void resolveOperands(MachineInstr &MI);
   /// The users of Old will read New. Gives true.
   bool replace(VReg Old, VReg New);
+  void refuseHugeValues();
   void updateDebugUses();
   void eraseDead(llvm::ArrayRef<BlockId> PostOrder);
   /// Gives false.

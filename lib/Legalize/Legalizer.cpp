@@ -77,6 +77,11 @@ bool Driver::visitOperation(MachineInstr &MI) {
     MF->HasOnlyIntegers &= (Allowed->front() >> Can.getIntegerBank() & 1) != 0;
     return fold(MI);
   }
+  // The time to split a product grows faster than its width.
+  constexpr unsigned MaxFactorBits = 1024;
+  if (is_contained<Opcode>({G_MUL, G_UMULH, G_SMULH, G_UMULO, G_SMULO}, MI.getOpcode()) &&
+      getBits(MI.getReg(0)) > MaxFactorBits)
+    return fail(MI, "a factor may have at most " + Twine(MaxFactorBits) + " bits");
   return applyRule(MI) || callLibrary(MI) || fail(MI);
 }
 
@@ -191,6 +196,17 @@ void Driver::eraseDead(ArrayRef<BlockId> PostOrder) {
   }
 }
 
+/// Widening may double a value, which must still have a type.
+void Driver::refuseHugeValues() {
+  constexpr unsigned MaxBits = 1 << 14;
+  if (MF->getWidestType() <= MaxBits)
+    return;
+  for (uint32_t Index = 0; Index != MF->getNumVRegs(); ++Index)
+    if (const MachineInstr *Def = MF->getVRegDef(VReg(Index));
+        Def && getBits(VReg(Index)) > MaxBits)
+      fail(*Def, "a value may have at most " + Twine(MaxBits) + " bits");
+}
+
 Error Driver::run(MachineFunction &Function) {
   MF = &Function;
   Can.startFunction(Function);
@@ -213,6 +229,7 @@ Error Driver::run(MachineFunction &Function) {
   RewritesLeft = Allowance + PerRegister * Function.getNumVRegs();
   if (Listener)
     Listener->startLegalizing(Function);
+  refuseHugeValues();
 
   const std::vector<BlockId> PostOrder = addUnreachable(Function, getPostOrder(Function));
   SharesConstants = Options.Optimizes;

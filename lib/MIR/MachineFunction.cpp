@@ -20,6 +20,7 @@ void MachineFunction::reset(const Subtarget &NewSubtarget) {
     TypeIds.clear();
     RecentTypes = {};
     KnowsVectorType = false;
+    WidestType = 0;
   }
   STI = &NewSubtarget;
   Target = NewSubtarget.Target;
@@ -74,6 +75,7 @@ bool MachineFunction::setType(VReg Reg, LLT Type) {
     Id = Types.size();
     Types.push_back({Type, Target->findShape(Type)});
     KnowsVectorType |= Type.isVector();
+    WidestType = std::max<uint64_t>(WidestType, Type.getSizeInBits());
   }
   RecentTypes[getRecentPlace(Type)] = Id;
   VRegs[indexOf(Reg)].Type = Id;

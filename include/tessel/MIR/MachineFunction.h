@@ -157,6 +157,8 @@ public:
   bool setType(VReg Reg, LLT Type);
   /// False only if no register has a vector type.
   bool mayHaveVectors() const { return KnowsVectorType; }
+  /// No register has more bits.
+  uint64_t getWidestType() const { return WidestType; }
   void setRegClass(VReg Reg, RegClassId Class) { VRegs[indexOf(Reg)].Class = Class; }
   void setRegBank(VReg Reg, BankId Bank) { VRegs[indexOf(Reg)].Bank = Bank; }
   const VRegDetails &getDetails(VReg Reg) const { return Details[getInfo(Reg).Details]; }
@@ -325,6 +327,7 @@ private:
   /// A cache of TypeIds, by getRecentPlace.
   std::array<TypeId, 64> RecentTypes = {};
   bool KnowsVectorType = false;
+  uint64_t WidestType = 0;
   std::vector<llvm::StringRef> Texts;
   llvm::DenseMap<llvm::StringRef, TextId> TextIds;
   std::vector<llvm::StringRef> TargetFlags;

@@ -25,8 +25,9 @@ Placement Assignment::place(const CallValue &Value, unsigned Bits) {
     if (Rules.KeepsFloatsApart)
       return {How, {takeStack(File->Bits, File->Bits / 8)}};
   }
-  if (Value.IsFloat && Bits == Rules.PackedFloatBits && NumIntegers == Rules.Integers.size())
-    return {Placement::Whole, {takeStack(Bits, Bits / 8)}};
+  if (Value.IsFloat && Bits <= Rules.PackedFloatBits && NumIntegers == Rules.Integers.size())
+    return {Bits == Rules.PackedFloatBits ? Placement::Whole : Placement::Boxed,
+            {takeStack(Rules.PackedFloatBits, Rules.PackedFloatBits / 8)}};
 
   const unsigned WordSize = WordBits / 8;
   if (Bits <= WordBits || Bits > 2 * WordBits)

@@ -88,6 +88,15 @@ foreach pair = [[Half, Single], [Half, Double], [Single, Double], [SingleInX, Do
       : FloatInst<wide.Class, (ins narrow.Class:$rs1, Exact:$frm), meaning>;
 }
 
+// Of the constants that it can load, these are the run from 0.25 to 3, four to each power of two.
+foreach p = [Half, Single, Double] in
+  def FLI_#p.Suffix : FloatInst<p.Class, (ins Immediate:$index), [{
+    require($index >= 8 && $index <= 22, "that constant is not modelled");
+    let bias = width($rd) == 16 ? 15 : width($rd) == 32 ? 127 : 1023;
+    let fraction = width($rd) == 16 ? 10 : width($rd) == 32 ? 23 : 52;
+    trunc($index - 16 + 4 * bias << fraction - 2)
+  }]>;
+
 // A later pass expands it: a value below $limit goes to an integer and back.
 let mayRaiseFPException = true in
 foreach p = [Single, Double] in

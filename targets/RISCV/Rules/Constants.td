@@ -25,4 +25,16 @@ let Predicates = [HasD, IsRV32] in {
   def : Pat<(F64 fpimm:$k), (FCVT_D_W X0)>, GuardedBy<"$k == 0">;
 }
 
+// Zfa loads a few constants by their places in a table. $k's top bits count up with those places.
+class ListedFloat<ValueOn F, Precision p, int fraction, int bias,
+                  string place = "($k >> " # !sub(fraction, 2) # ") + " # !sub(16, !mul(4, bias))>
+  : Pat<(F fpimm:$k), (Named<"FLI_" # p.Suffix>.I place)>, Requires<[p.Available, HasZfa]>,
+    GuardedBy<"countr_zero($k) >= " # !sub(fraction, 2) # " && " # place # " >= 8 && " #
+              place # " <= 22">;
+let AddedComplexity = 5 in {
+  def : ListedFloat<F16, Half, 10, 15>;
+  def : ListedFloat<F32, Single, 23, 127>;
+  def : ListedFloat<F64, Double, 52, 1023>;
+}
+
 def : Renders<"renderConstant", "$1">;

@@ -135,8 +135,8 @@ void RISCVHardware::addSubjects(Opcode Opc) {
       !Desc.is(table::IsTerminator) &&
       any_of(Target.getOperands(Desc), [](const table::Operand &Slot) { return !Slot.Class; });
   // Those just outside a field make llc fail, should the semantics let them in.
-  for (const int64_t Immediate :
-       {0, 1, 2, 3, 4, 5, 7, 31, 32, 63, 64, -1, -2048, -2049, 2047, 2048, 0x80000, 0x100000}) {
+  for (const int64_t Immediate : {0,  1,  2,  3,  4,     5,     7,    8,    17,      22,      31,
+                                  32, 63, 64, -1, -2048, -2049, 2047, 2048, 0x80000, 0x100000}) {
     Subject Tried = {formatv("{0} with immediate {1}", Target.str(Desc.Name), Immediate),
                      Immediate,
                      {.Opc = Opc, .NumResults = Desc.NumDefs}};
@@ -247,7 +247,7 @@ TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
   // No processor has both F and Zfinx, whose instructions share their meanings with F's.
   const bool IsRecent = std::getenv("TESSEL_HAS_QEMU_10") != nullptr;
   const Regex Lacking(IsRecent ? "INX|^[LS]._"
-                               : "INX|^([LS]._|CZERO|FROUND|FM..M_|AMOCAS|AMO.*_[BH])");
+                               : "INX|^([LS]._|CZERO|FLI|FROUND|FM..M_|AMOCAS|AMO.*_[BH])");
   for (size_t Opc = TargetOpcode::FirstTargetOpcode; Opc != Target.Instrs.size(); ++Opc)
     if (!Target.Instrs[Opc].is(table::IsGeneric) &&
         !Lacking.match(Target.str(Target.Instrs[Opc].Name)))
