@@ -153,8 +153,6 @@ bool Solver::isRefutedAsIntegers(ArrayRef<Term> Conditions, Z3Session &Session) 
 
 Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values,
                             unsigned Depth) {
-  if (Depth == 0)
-    return Session.solve(Terms, Conditions, Limits, Values);
   const auto [Unknown, Cases] = chooseCases(Conditions, Session);
   bool AreArithmetic = false;
   for (const Term Value : Cases) {
@@ -203,6 +201,9 @@ std::pair<Term, SmallVector<Term>> Solver::chooseCases(ArrayRef<Term> Conditions
         Cases.push_back(Terms.constant(Value));
       return {*Remainder, Cases};
     }
+    // Cases of the low bits say nothing of a field above them, such as an exponent.
+    if (any_of(Sources, [&](Term Each) { return Terms[Each].Op == Extract && Terms[Each].Detail; }))
+      continue;
     erase_if(Sources, [&](Term Each) { return Terms[Each].Op != Variable; });
     if (Sources.size() != 1)
       continue;
@@ -223,7 +224,7 @@ std::pair<Term, SmallVector<Term>> Solver::chooseCases(ArrayRef<Term> Conditions
 /// All that the conditions on it alone allow, or none if those are many. A power of two and a mask
 /// of low bits have few.
 SmallVector<Term> Solver::listValues(Term Unknown, ArrayRef<Term> Conditions, Z3Session &Session) {
-  constexpr size_t MaxValues = 65;
+  constexpr size_t MaxValues = 129;
   SmallVector<Term> Alone;
   copy_if(Conditions, std::back_inserter(Alone), [&](Term Condition) {
     const std::vector<Term> Parts = listParts(Terms, Condition);

@@ -86,18 +86,22 @@ multiclass AdditionalFloat<Precision p, ValueOn F> {
 
 // From $limit on every float is whole. The library's call is shorter, and raises no `inexact`.
 def RoundsInline : Predicate<"!HasZfa && !IsStrictFP && !AsksForSize">;
-multiclass RoundThroughInteger<ValueOn F, Instruction round, dag limit> {
-  def : Pat<(F (G_INTRINSIC_ROUNDEVEN $a)), (round $a, limit, ToNearestEven)>;
-  def : Pat<(F (G_INTRINSIC_TRUNC $a)), (round $a, limit, TowardZero)>;
-  def : Pat<(F (G_FFLOOR $a)), (round $a, limit, Downward)>;
-  def : Pat<(F (G_FCEIL $a)), (round $a, limit, Upward)>;
-  def : Pat<(F (G_INTRINSIC_ROUND $a)), (round $a, limit, ToNearestAway)>;
-  def : Pat<(F (G_FRINT $a)), (round $a, limit)>;
+class RoundPat<ValueOn F, Precision p, Instruction op, dag limit, int mode>
+  : Pattern<(F (op $a)), [(set $whole, (Op<"PseudoFROUND", p>.I $a, limit, mode)),
+                          // That leaves a NaN as it is, and this makes it quiet.
+                          (Op<"FMIN", p>.I $whole, $whole)]>;
+multiclass RoundThroughInteger<ValueOn F, Precision p, dag limit> {
+  def : RoundPat<F, p, G_INTRINSIC_ROUNDEVEN, limit, ToNearestEven>;
+  def : RoundPat<F, p, G_INTRINSIC_TRUNC, limit, TowardZero>;
+  def : RoundPat<F, p, G_FFLOOR, limit, Downward>;
+  def : RoundPat<F, p, G_FCEIL, limit, Upward>;
+  def : RoundPat<F, p, G_INTRINSIC_ROUND, limit, ToNearestAway>;
+  def : RoundPat<F, p, G_FRINT, limit, Dynamic>;
 }
 let Predicates = [HasF, RoundsInline] in
-defm : RoundThroughInteger<F32, PseudoFROUND_S, (FMV_W_X (LUI 0x4b000))>;
+defm : RoundThroughInteger<F32, Single, (FMV_W_X (LUI 0x4b000))>;
 let Predicates = [HasD, IsRV64, RoundsInline] in
-defm : RoundThroughInteger<F64, PseudoFROUND_D, (FMV_D_X (SLLI (ADDI X0, 0x433), 52))>;
+defm : RoundThroughInteger<F64, Double, (FMV_D_X (SLLI (ADDI X0, 0x433), 52))>;
 
 multiclass FloatOperations<Precision p, ValueOn F, bit isOnRV32 = true> {
   let Predicates = [p.Available] in {
