@@ -144,10 +144,12 @@ Answer Solver::solveAfresh(ArrayRef<Term> Conditions, Z3Session &Session, TermMa
 }
 
 bool Solver::isRefutedAsIntegers(ArrayRef<Term> Conditions, Z3Session &Session) {
+  const std::vector<Term> Parts = listParts(Terms, Conditions);
   const auto AddsMany = [&](Term Each) {
     return (Terms[Each].Op >= Mul && Terms[Each].Op <= SRem) || Terms[Each].Op == CountOnes;
   };
-  return any_of(listParts(Terms, Conditions), AddsMany) &&
+  const size_t NumSums = count_if(Parts, [&](Term Each) { return Terms[Each].Op == Add; });
+  return (NumSums > 2 || any_of(Parts, AddsMany)) &&
          Session.refuteAsIntegers(Terms, Conditions, Limits);
 }
 
@@ -165,9 +167,10 @@ Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermM
     Answer Found = Session.solve(Terms, Simpler, Limits.quick(), Values);
     if (Found == Answer::Unknown) {
       AreArithmetic = isRefutedAsIntegers(Simpler, Session);
-      Found =
-          AreArithmetic ? Answer::Unsatisfiable : solveByCases(Simpler, Session, Values, Depth - 1);
+      Found = AreArithmetic ? Answer::Unsatisfiable : Session.solve(Terms, Simpler, Limits, Values);
     }
+    if (Found == Answer::Unknown && Depth > 1)
+      Found = solveByCases(Simpler, Session, Values, Depth - 1);
     if (Found == Answer::Satisfiable)
       Values[Unknown] = Terms.constant(Evaluation(Terms, Value, Values)[Value]);
     if (Found != Answer::Unsatisfiable)

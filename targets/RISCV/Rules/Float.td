@@ -96,7 +96,7 @@ multiclass RoundThroughInteger<ValueOn F, Precision p, dag limit> {
   def : RoundPat<F, p, G_FFLOOR, limit, Downward>;
   def : RoundPat<F, p, G_FCEIL, limit, Upward>;
   def : RoundPat<F, p, G_INTRINSIC_ROUND, limit, ToNearestAway>;
-  def : RoundPat<F, p, G_FRINT, limit, Dynamic>;
+  def : RoundPat<F, p, G_FRINT, limit, DynamicRounding>;
 }
 let Predicates = [HasF, RoundsInline] in
 defm : RoundThroughInteger<F32, Single, (FMV_W_X (LUI 0x4b000))>;

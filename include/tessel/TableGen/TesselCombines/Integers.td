@@ -79,7 +79,7 @@ def select_without_branches : GICombineGroup<[
 def simplify_bits : GICombineGroup<[
   Rewrite<(match (G_AND $field, $x, imm:$mask), (G_ICMP $d, $p, $field, imm:$k),
                  "isEquality($p) && hasOneUse($field) && isPlainInteger($x)",
-                 "!isSmall($mask) || !isSmall($k)",
+                 "sizeInBits($d) == 1 || isWord($d)", "!isSmall($mask) || !isSmall($k)",
                  "isMask_64(~$mask)", "$k != 0 && !($k & ~$mask)"),
           (apply (G_LSHR $moved, $x, (WordType "countr_zero($mask)")),
                  (G_ICMP $d, $p, $moved, "unsignedIn($k, $x) >> countr_zero($mask)"))>,
