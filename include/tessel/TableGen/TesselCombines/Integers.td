@@ -93,6 +93,11 @@ def simplify_bits : GICombineGroup<[
   Rewrite<(match (G_SHL $bit, 1, $n), (G_AND $masked, $bit, $x), (G_ICMP $d, $p, $masked, 0),
                  "isEquality($p) && hasOneUse($bit) && hasOneUse($masked)"),
           (apply (G_LSHR $moved, $x, $n), (G_AND $lowest, $moved, 1), (G_ICMP $d, $p, $lowest, 0))>,
+  // A difference of pointers is divided by the element's size, and then used as an index.
+  Rewrite<(match (G_ASHR $count, $x, imm:$j, (MIFlags IsExact)), (G_SHL $d, $count, imm:$k),
+                 "isWord($d) && isWord($j) && isWord($k)", "isUInt<4>($j)", "isUInt<4>($k)",
+                 "$k >= $j"),
+          (apply (G_SHL $d, $x, (WordType "$k - $j")))>,
   // An index that counts backwards is subtracted.
   Rewrite<(match (G_SUB $back, 0, $x), (G_SHL $d, $back, imm:$k), "hasOneUse($back)"),
           (apply (G_SHL RootType:$scaled, $x, $k), (G_SUB $d, 0, $scaled))>,
