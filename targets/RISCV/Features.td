@@ -59,7 +59,8 @@ defm Feature : Implying<["rva20s64", "rva20u64"], General>;
 defm Feature : Implying<["rva22s64", "rva22u64"], RVA22>;
 defm Feature : Implying<["rva23s64", "rva23u64"], RVA23>;
 defm Feature : Implying<["rvb23s64", "rvb23u64"], RVB23>;
-defm Feature : Implying<["experimental-rvm23u32"], [FeatureM, FeatureB, FeatureZicond, FeatureZicbop]>;
+defm Feature : Implying<["experimental-rvm23u32"],
+                        [FeatureM, FeatureB, FeatureZicond, FeatureZicbop]>;
 
 def IsRV64 : Predicate<"Feature64Bit">;
 def IsRV32 : Predicate<"!Feature64Bit">;

@@ -22,7 +22,8 @@ def use_word_instructions : GICombineGroup<[
   OnWords<G_SHL, G_SLLW, ByRegister>, OnWords<G_LSHR, G_SRLW, ByRegister>,
   OnWords<G_ASHR, G_SRAW, ByRegister>,
   OnWords<G_ROTL, G_ROLW, "HasZbbOrZbkb">, OnWords<G_ROTR, G_RORW, "HasZbbOrZbkb">,
-  OnWords<G_SDIV, G_DIVW, "HasM">, OnWords<G_UDIV, G_DIVUW, "HasM">, OnWords<G_UREM, G_REMUW, "HasM">,
+  OnWords<G_SDIV, G_DIVW, "HasM">, OnWords<G_UDIV, G_DIVUW, "HasM">,
+                                            OnWords<G_UREM, G_REMUW, "HasM">,
   CountInWord<G_CTLZ, G_CLZW>, CountInWord<G_CTLZ_ZERO_UNDEF, G_CLZW>,
   CountInWord<G_CTTZ, G_CTZW>, CountInWord<G_CTTZ_ZERO_UNDEF, G_CTZW>,
   // They leave a word with its sign extended, which keeps its order even if it is unsigned.
@@ -47,7 +48,8 @@ def use_bit_manipulation : GICombineGroup<[
   Under<[HasZbb], (match (G_USUBSAT $d, $a, $b), "sizeInBits($d) <= xlen()"),
         (apply (G_UMAX $larger, $a, $b), (G_SUB $d, $larger, $b))>,
   Widen<(match (G_BSWAP $d, $a), "HasZbbOrZbkb"),
-        (apply (G_ANYEXT $x, $a), (G_BSWAP $all, $x), (G_LSHR $r, $all, (WordType "spareBits($d)")))>]>;
+        (apply (G_ANYEXT $x, $a), (G_BSWAP $all, $x),
+               (G_LSHR $r, $all, (WordType "spareBits($d)")))>]>;
 
 def hasFloatsOf : GuardFunction<["x"],
   [{sizeInBits($x) == 64 ? HasD || HasZdinx
@@ -85,7 +87,8 @@ def count_by_exponent : GICombineGroup<[
                     (G_TRUNC $d, $count)), ExponentOfValue)>,
   Under<[CountsByExponent],
         (match (G_CTLZ_ZERO_UNDEF $d, $a), "isHalfWord($d) && hasSameSize($d, $a)"),
-        !con((apply (G_ZEXT WordType:$value, $a), (G_SUB $count, "1022 + sizeInBits($d)", $exponent),
+        !con((apply (G_ZEXT WordType:$value, $a),
+                    (G_SUB $count, "1022 + sizeInBits($d)", $exponent),
                     (G_TRUNC $d, $count)), ExponentOfValue)>,
   Under<[CountsByExponent], (match (G_CTLZ_ZERO_UNDEF $d, $a), "isWord($d) && isWord($a)"),
         !con((apply (G_LSHR $high, $a, (WordType 32)), (G_ICMP BitType:$large, SETNE, $high, 0),

@@ -29,7 +29,8 @@ let isTerminator = true in {
       let isCall = true, Uses = [X2] in {
         def PseudoTAIL : Inst<(outs), (ins Symbol:$callee)>, Event<"tail call", ", $callee">;
         foreach kind = ["", "NonX7"] in
-          def PseudoTAILIndirect#kind : Inst<(outs), (ins !cast<RegisterClass>("GPRTC" # kind):$callee)>,
+          def PseudoTAILIndirect#kind : Inst<(outs),
+                                             (ins !cast<RegisterClass>("GPRTC" # kind):$callee)>,
                                         Event<"tail call", ", $callee">;
       }
     }
@@ -39,7 +40,8 @@ let isTerminator = true in {
 let isCall = true, Defs = [X1] in {
   def PseudoCALL : Inst<(outs), (ins Symbol:$callee)>, Event<"call", ", $callee">;
   foreach kind = ["", "NonX7"] in
-    def PseudoCALLIndirect#kind : Inst<(outs), (ins !cast<RegisterClass>("GPRJALR" # kind):$callee)>,
+    def PseudoCALLIndirect#kind : Inst<(outs),
+                                       (ins !cast<RegisterClass>("GPRJALR" # kind):$callee)>,
                                   Event<"call", ", $callee">;
 }
 
@@ -52,7 +54,8 @@ let hasSideEffects = true in {
   def UNIMP : Inst<(outs), (ins)>, Event<"trap">;
   def CSRRS : Inst<(outs GPR:$rd), (ins Immediate:$register, GPR:$rs1)>,
               Means<[{
-                require($rs1 == 0 && ($register == 0xc00 || $register == 0xc01), "it is not modelled");
+                require($rs1 == 0 && ($register == 0xc00 || $register == 0xc01),
+                        "it is not modelled");
                 $register == 0xc00 ? effect_value("cycle counter", width($rd))
                                    : effect_value("steady counter", width($rd))
               }]>;

@@ -70,7 +70,8 @@ foreach p = [Half, Single, Double, SingleInX, DoubleInX] in {
     foreach integer = ["W", "WU", "L", "LU"] in
       def FCVT_#integer#_#ending : FloatInst<GPR, one, "to_" # integer>;
     foreach integer = !if(!eq(p.Suffix, "D"), ["L", "LU"], ["W", "WU", "L", "LU"]) in
-      def FCVT_#p.Suffix#_#integer#p.Tail : FloatInst<FPR, (ins GPR:$rs1, Rounded:$frm), "from_" # integer>;
+      def FCVT_#p.Suffix#_#integer#p.Tail : FloatInst<FPR, (ins GPR:$rs1, Rounded:$frm),
+                                                      "from_" # integer>;
   }
 }
 

@@ -118,7 +118,8 @@ def : SemanticFunctions<[{
 }]>;
 multiclass MaskedUpdate<string intrinsic, code new> {
   let mayLoad = true, mayStore = true in
-  def NAME#"32" : AtomicLoop<(ins GPR:$value, GPR:$mask), 32, "under_mask(old, " # new # ", $mask)">;
+  def NAME#"32" : AtomicLoop<(ins GPR:$value, GPR:$mask), 32,
+                             "under_mask(old, " # new # ", $mask)">;
   def : IntrinsicSemantics<["llvm.riscv.masked.atomicrmw." # intrinsic],
       "let old = read($1, 32, $4); let x = $2[31:0]; " #
       "store(0, $1, under_mask(old, " # new # ", $3)); sext(old)">;
@@ -139,7 +140,8 @@ let mayLoad = true, mayStore = true in {
       let Constraints = "$expected = $old" in
       def AMOCAS_#letter#!if(!eq(size, 64), "_RV64", "")#ordering[0]
           : Inst<(outs GPR:$old), (ins GPR:$expected, GPR:$value, GPR:$address)>,
-            Means<Update<size, ordering[1], "old == trunc($expected, " # size # ") ? x : old">.Text>;
+            Means<Update<size, ordering[1],
+                         "old == trunc($expected, " # size # ") ? x : old">.Text>;
     }
 
   foreach size = [32, 64] in {

@@ -16,7 +16,8 @@ defm : WithImmediate<or, OR, ORI>;
 defm : WithImmediate<xor, XOR, XORI>;
 // Only the sum has a compressed form.
 let AddedComplexity = 20 in
-def : Pat<(X (or $a, imm:$k)), (ADDI $a, $k)>, GuardedBy<"isUInt<5>($k) && maskedValueIsZero($a, $k)">;
+def : Pat<(X (or $a, imm:$k)),
+          (ADDI $a, $k)>, GuardedBy<"isUInt<5>($k) && maskedValueIsZero($a, $k)">;
 def : Pat<(X (G_PTRMASK $a, X:$b)), (AND $a, $b)>;
 def : Pat<(X (G_PTRMASK $a, simm12:$k)), (ANDI $a, $k)>;
 

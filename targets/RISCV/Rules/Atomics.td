@@ -87,7 +87,8 @@ defm : UpdateLoop<G_ATOMICRMW_XOR, "LoadXor">;
 
 foreach width = AllAtomicWidths in
   foreach ordering = Orderings in {
-    defvar name = "AMOCAS_" # width.Letter # !if(!eq(width.Bits, 64), "_RV64", "") # ordering.Suffix;
+    defvar name = "AMOCAS_" # width.Letter # !if(!eq(width.Bits, 64), "_RV64",
+                                                 "") # ordering.Suffix;
     def : Pat<(Int (G_ATOMIC_CMPXCHG X:$p, $expected, $new)), (Named<name>.I $expected, $new, $p)>,
           Requires<width.Updatable # [HasZacas]>, GuardedBy<width.Holds # " && " # ordering.Holds>;
   }

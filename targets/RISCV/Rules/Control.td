@@ -11,6 +11,9 @@ defvar NotBelow = 5;
 
 def isLargePowerOf2 : GuardFunction<["k"], "$k >= 2048 && isPowerOf2_64($k)">;
 
+// The constant has no compressed load, and nothing else needs it in a register.
+def isWorthSubtracting : GuardFunction<["k"], "!isInt<6>($k) && isInt<12>(-$k) && hasOneUse($k)">;
+
 class Compared<CondCode condition, dag results>
     : MatchCase<(setcc (X (RegOrZero $a)), (RegOrZero $b), condition), results>;
 
@@ -50,6 +53,11 @@ def Comparison : OperandMatcher<3, [
   MatchCase<(setcc (X (SignAlike $a)), -1, SETLE), (ops $a, X0, Less)>,
   MatchCase<(setcc X:$a, 1, SETLT), (ops X0, $a, NotLess)>,
   MatchCase<(setcc X:$a, 1, SETGE), (ops X0, $a, Less)>,
+  // A branch on zero has a compressed form.
+  MatchCase<(setcc X:$a, imm:$k, SETEQ), (ops (ADDI $a, "-$k"), X0, Equal),
+            "isWorthSubtracting($k)">,
+  MatchCase<(setcc X:$a, imm:$k, SETNE), (ops (ADDI $a, "-$k"), X0, NotEqual),
+            "isWorthSubtracting($k)">,
   // A compressed instruction loads 31, but not 32.
   MatchCase<(setcc X:$a, 32, SETLT), (ops (ADDI X0, 31), $a, NotLess)>,
   MatchCase<(setcc X:$a, 32, SETGE), (ops (ADDI X0, 31), $a, Less)>,

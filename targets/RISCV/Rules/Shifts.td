@@ -6,7 +6,8 @@ class ShiftAmount<string width> : OperandMatcher<1, [
             "(~$mask & (" # width # " - 1)) == 0 || " #
             "(~($mask | knownZeros($n)) & (" # width # " - 1)) == 0">,
   MatchCase<(add $n, imm:$k), (ops $n), "($k & (" # width # " - 1)) == 0">,
-  MatchCase<(OneUse<sub> imm:$k, X:$n), (ops (SUB X0, $n)), "$k != 0 && ($k & (" # width # " - 1)) == 0">,
+  MatchCase<(OneUse<sub> imm:$k, X:$n), (ops (SUB X0, $n)),
+            "$k != 0 && ($k & (" # width # " - 1)) == 0">,
   MatchCase<(zext ValueOn<[i16, i32]>:$n), (ops $n)>,
   MatchCase<(ops node:$n), (ops $n)>], 0>;
 def Amount : ShiftAmount<"xlen()">;
@@ -18,7 +19,8 @@ def WideEnough : ValueOn<[i8, i16, i32, XLenVT], [GPRB]>;
 multiclass Shift<SDNode op, Instruction registers, Instruction immediate, string amount = "$k"> {
   def : Pat<(X (op $a, (WideEnough (Amount $n)))), (registers $a, $n)>;
   foreach type = [i32, i64] in
-    def : Pat<(X (op type:$a, (WideEnough imm:$k))), (immediate $a, amount # " & " # !sub(type.Size, 1))>;
+    def : Pat<(X (op type:$a, (WideEnough imm:$k))),
+              (immediate $a, amount # " & " # !sub(type.Size, 1))>;
 }
 multiclass WordShift<Instruction op, Instruction registers, Instruction immediate,
                      string amount = "$k"> {

@@ -52,7 +52,8 @@ def divide_by_constants : GICombineGroup<[
           (apply (G_ASHR $odd, $x, (RootType "countr_zero($k)")),
                  (G_MUL $d, $odd, "inverse(oddPart($k))"))>,
   ByPowerOfTwo<G_SDIV, (apply (G_LSHR $bias, $x, (RootType "sizeInBits($d) - 1")),
-                              (G_ADD $biased, $x, $bias), (G_ASHR $d, $biased, (RootType 1))), "$k == 2">,
+                              (G_ADD $biased, $x, $bias), (G_ASHR $d, $biased, (RootType 1))),
+               "$k == 2">,
   // A shift rounds down, so a negative dividend first gets one less than the divisor.
   ByPowerOfTwo<G_SDIV, (apply (G_ASHR $sign, $x, (RootType "sizeInBits($d) - 1")),
                               (G_LSHR $bias, $sign, (RootType "sizeInBits($d) - countr_zero($k)")),
@@ -84,12 +85,14 @@ def divide_by_constants : GICombineGroup<[
   DivideUnsigned<"$k & 1",
     (apply (G_UMULH $high, $x,
                     "(fraction((uint64_t(1) << ceilLog($k)) - $k, $k) >> (64 - sizeInBits($d))) + 1"),
-           (G_SUB $rest, $x, $high), (G_LSHR $half, $rest, (RootType 1)), (G_ADD $sum, $half, $high),
+           (G_SUB $rest, $x, $high), (G_LSHR $half, $rest, (RootType 1)),
+     (G_ADD $sum, $half, $high),
            (G_LSHR $d, $sum, (RootType "ceilLog($k) - 1")))>,
 
   // The product rounds down, so a negative quotient gets one more.
   DivideSigned<"isHalfWord($d)",
-    (apply (G_SEXT WordType:$wide, $x), (G_MUL $product, $wide, "reciprocal($k, signedShift($k, $d), $d)"),
+    (apply (G_SEXT WordType:$wide, $x),
+           (G_MUL $product, $wide, "reciprocal($k, signedShift($k, $d), $d)"),
            (G_ASHR $floor, $product, (WordType "sizeInBits($d) + signedShift($k, $d)")),
            (G_LSHR $negative, $wide, (WordType "wordBits() - 1")), (G_ADD $sum, $floor, $negative),
            (G_TRUNC $d, $sum))>,

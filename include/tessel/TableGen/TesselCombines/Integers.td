@@ -49,11 +49,13 @@ class SelectBySign<int bound, CondCode order, dag select>
   : Rewrite<!con((match (G_ICMP $c, order, $a, bound)), select,
                  (match "sizeInBits($a) <= wordBits() && sizeInBits($a) > 1",
                         "sizeInBits($d) == sizeInBits($a) && addressSpace($d) < 0 && addressSpace($a) < 0")),
-            (apply (G_ASHR $mask, $a, SignPlace), (G_FREEZE $frozen, $x), (G_AND $d, $frozen, $mask))>;
+            (apply (G_ASHR $mask, $a, SignPlace), (G_FREEZE $frozen, $x),
+                   (G_AND $d, $frozen, $mask))>;
 
 class SelectConstants<code guard, dag output>
   : Rewrite<(match (G_SELECT $d, $c, imm:$t, imm:$f),
-                   "isPlainInteger($d) && addressSpace($d) < 0 && sizeInBits($c) == 1", guard), output>;
+                   "isPlainInteger($d) && addressSpace($d) < 0 && sizeInBits($c) == 1", guard),
+            output>;
 
 defvar OnConditions = "sizeInBits($d) == 1 && sizeInBits($c) == 1";
 
@@ -70,7 +72,8 @@ def select_without_branches : GICombineGroup<[
   SelectBySign<0, SETLT, (match (G_SELECT $d, $c, $x, 0))>,
   SelectBySign<-1, SETGT, (match (G_SELECT $d, $c, 0, $x))>,
   Rewrite<(match (G_ICMP $c, SETGT, $a, -1), (G_SELECT $d, $c, imm:$t, imm:$f), "hasOneUse($c)"),
-          (apply (G_ICMP GITypeOf<"$c">:$negative, SETLT, $a, 0), (G_SELECT $d, $negative, $f, $t))>,
+          (apply (G_ICMP GITypeOf<"$c">:$negative, SETLT, $a, 0),
+                 (G_SELECT $d, $negative, $f, $t))>,
   SelectConstants<"$t == $f + 1 && isSmall($f)", (apply (G_ZEXT $one, $c), (G_ADD $d, $one, $f))>,
   SelectConstants<"$t == $f - 1 && isSmall($f)", (apply (G_ZEXT $one, $c), (G_SUB $d, $f, $one))>,
   SelectConstants<"$f == 0 && $t > 0 && isPowerOf2_64($t)",

@@ -34,7 +34,8 @@ class ExpandCarry<Instruction op, Instruction step>
 // A sum that wraps has the wrong sign.
 class SaturateSigned<Instruction op, Instruction checked>
   : Rewrite<(match (op $d, $a, $b)),
-            (apply (checked $wrapped, BitType:$overflows, $a, $b), (G_ASHR $sign, $wrapped, SignPlace),
+            (apply (checked $wrapped, BitType:$overflows, $a, $b),
+                   (G_ASHR $sign, $wrapped, SignPlace),
                    (G_SHL $least, 1, SignPlace), (G_XOR $limit, $sign, $least),
                    (G_SELECT $d, $overflows, $limit, $wrapped))>;
 
@@ -70,7 +71,8 @@ def expand_arithmetic : GICombineGroup<[
   CheckInWord<G_SMULO, G_MUL, G_SEXT, "isHalfWord($d)">,
   Checked<G_UMULO, (apply (G_MUL $d, $a, $b), (G_UMULH $high, $a, $b),
                           (G_ICMP $overflows, SETNE, $high, 0))>,
-  Checked<G_SMULO, (apply (G_MUL $d, $a, $b), (G_SMULH $high, $a, $b), (G_ASHR $sign, $d, SignPlace),
+  Checked<G_SMULO,
+          (apply (G_MUL $d, $a, $b), (G_SMULH $high, $a, $b), (G_ASHR $sign, $d, SignPlace),
                           (G_ICMP $overflows, SETNE, $high, $sign))>,
   ExpandCarry<G_UADDE, G_UADDO>, ExpandCarry<G_USUBE, G_USUBO>,
   ExpandCarry<G_SADDE, G_SADDO>, ExpandCarry<G_SSUBE, G_SSUBO>,
@@ -89,7 +91,8 @@ def expand_arithmetic : GICombineGroup<[
   ExpandDivisionWithRemainder<G_UDIVREM, G_UDIV>, ExpandDivisionWithRemainder<G_SDIVREM, G_SDIV>,
   // A negative factor counts as unsigned for 2^n more than it is.
   Rewrite<(match (G_SMULH $d, $a, $b)),
-          (apply (G_UMULH $high, $a, $b), (G_ASHR $signA, $a, SignPlace), (G_ASHR $signB, $b, SignPlace),
+          (apply (G_UMULH $high, $a, $b), (G_ASHR $signA, $a, SignPlace),
+                 (G_ASHR $signB, $b, SignPlace),
                  (G_AND $excessA, $signA, $b), (G_AND $excessB, $signB, $a),
                  (G_SUB $less, $high, $excessA), (G_SUB $d, $less, $excessB))>,
   // Long multiplication with two digits. No step can overflow.

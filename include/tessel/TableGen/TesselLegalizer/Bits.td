@@ -64,7 +64,8 @@ def expand_reversals : GICombineGroup<[
                      Exchange<"pairs", "bytes", "16", "0x0000ffff0000ffff">.D,
                      (apply (G_ROTL $d, $pairs, (RootType 32))))>,
   ReverseBits<"sizeInBits($d) == 8", "a", (apply)>,
-  ReverseBits<"hasPowerOfTwoBits($d) && sizeInBits($d) > 8 && sizeInBits($d) <= wordBits()", "bytes",
+  ReverseBits<"hasPowerOfTwoBits($d) && sizeInBits($d) > 8 && sizeInBits($d) <= wordBits()",
+              "bytes",
               (apply (G_BSWAP $bytes, $a))>]>;
 
 class OnWord<Instruction op, dag output>
@@ -87,7 +88,8 @@ class CountOnes<code guard, dag last>
   : Rewrite<(match (G_CTPOP $d, $a), "isWord($d) && isWord($a)", guard),
     !con((apply (G_LSHR $down, $a, (WordType 1)), (G_AND $odd, $down, 0x5555555555555555),
                 (G_SUB $pairs, $a, $odd), (G_AND $lowPairs, $pairs, 0x3333333333333333),
-                (G_LSHR $moved, $pairs, (WordType 2)), (G_AND $highPairs, $moved, 0x3333333333333333),
+                (G_LSHR $moved, $pairs, (WordType 2)),
+          (G_AND $highPairs, $moved, 0x3333333333333333),
                 (G_ADD $nibbles, $lowPairs, $highPairs), (G_AND $bytes, $sums, 0x0f0f0f0f0f0f0f0f)),
          Gather<"sums", "nibbles", "4">.D, last)>;
 defvar CountOfFourBytes = !con(Gather<"two", "bytes", "8">.D, Gather<"four", "two", "16">.D);

@@ -29,7 +29,8 @@ class CallingConvention<int number, string preserved, int stackAlignment, Predic
 // own size goes in the next wider one, under bits that are all ones. The lists for floats name the
 // same registers in the same order.
 class ArgumentRegisters<int number, int floatBits, list<Register> registers, Predicate when>
-  : TargetFacts<"argumentRegisters", !foreach(each, registers, (ops number, floatBits, each)), when>;
+  : TargetFacts<"argumentRegisters", !foreach(each, registers, (ops number, floatBits, each)),
+                when>;
 
 // These generic instructions of the target's read only the low bits of their operands, and extend
 // the sign of their result from as many.

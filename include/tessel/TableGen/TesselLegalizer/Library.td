@@ -14,7 +14,8 @@ class LibraryType<int size, string mode, string suffix = ""> {
   string Suffix = suffix;
 }
 defvar LibraryIntegers = [LibraryType<32, "si">, LibraryType<64, "di">, LibraryType<128, "ti">];
-defvar LibraryFloats = [LibraryType<32, "sf", "f">, LibraryType<64, "df">, LibraryType<128, "tf", "l">];
+defvar LibraryFloats = [LibraryType<32, "sf", "f">, LibraryType<64, "df">,
+                        LibraryType<128, "tf", "l">];
 
 class LibraryName<Instruction op, string name, string signature = "ff"> {
   Instruction Op = op;
@@ -23,7 +24,8 @@ class LibraryName<Instruction op, string name, string signature = "ff"> {
 }
 
 foreach type = LibraryIntegers in
-  foreach each = [LibraryName<G_MUL, "mul">, LibraryName<G_SDIV, "div">, LibraryName<G_UDIV, "udiv">,
+  foreach each = [LibraryName<G_MUL, "mul">, LibraryName<G_SDIV, "div">,
+                  LibraryName<G_UDIV, "udiv">,
                   LibraryName<G_SREM, "mod">, LibraryName<G_UREM, "umod">] in
     def : LibraryCall<each.Op, type.Bits, type.Bits, "__" # each.Name # type.Mode # "3", "nnn">;
 
@@ -60,7 +62,8 @@ defvar Comparisons = [
 
 foreach type = LibraryFloats in {
   defvar size = type.Bits;
-  foreach each = [LibraryName<G_FADD, "add">, LibraryName<G_FSUB, "sub">, LibraryName<G_FMUL, "mul">,
+  foreach each = [LibraryName<G_FADD, "add">, LibraryName<G_FSUB, "sub">,
+                  LibraryName<G_FMUL, "mul">,
                   LibraryName<G_FDIV, "div">] in
     def : LibraryCall<each.Op, size, size, "__" # each.Name # type.Mode # "3", "fff">;
   def : LibraryCall<G_FPOWI, size, size, "__powi" # type.Mode # "2", "ffi">;
@@ -83,7 +86,8 @@ foreach type = LibraryFloats in {
 
   foreach narrower = [LibraryType<16, "hf">] # LibraryFloats in
     if !lt(narrower.Bits, size) then {
-      def : LibraryCall<G_FPEXT, size, narrower.Bits, "__extend" # narrower.Mode # type.Mode # "2", "ff">;
+      def : LibraryCall<G_FPEXT, size, narrower.Bits, "__extend" # narrower.Mode # type.Mode # "2",
+                        "ff">;
       def : LibraryCall<G_FPTRUNC, narrower.Bits, size, "__trunc" # type.Mode # narrower.Mode # "2", "ff">;
     }
 }

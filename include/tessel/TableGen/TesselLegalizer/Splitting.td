@@ -22,7 +22,8 @@ class SplitShiftBy<Instruction op, code guard, dag output>
 // cross over move in two steps, since $near may be zero.
 class SplitShift<Instruction op, dag output>
   : Split<(match (op $d, $a, $n), "isWord($n)"),
-          !con((apply (G_AND $near, $n, "halfBits($d) - 1"), (G_XOR $rest, $near, "halfBits($d) - 1"),
+          !con((apply (G_AND $near, $n, "halfBits($d) - 1"),
+                      (G_XOR $rest, $near, "halfBits($d) - 1"),
                       (G_AND $halves, $n, "halfBits($d)"),
                       (G_ICMP BitType:$far, SETNE, $halves, 0)), output)>;
 
@@ -33,7 +34,8 @@ class SplitRightShift<Instruction op, dag fill> : GICombineGroup<[
     (apply (G_LSHR $kept, $a0, $k), (G_SHL $crossed, $a1, (WordType "halfBits($d) - $k")),
            (G_OR $d0, $kept, $crossed), (op $d1, $a1, $k))>,
   SplitShift<op,
-    !con((apply (op $high, $a1, $near), (G_LSHR $kept, $a0, $near), (G_SHL $step, $a1, (WordType 1)),
+    !con((apply (op $high, $a1, $near), (G_LSHR $kept, $a0, $near),
+                (G_SHL $step, $a1, (WordType 1)),
                 (G_SHL $crossed, $step, $rest), (G_OR $low, $kept, $crossed),
                 (G_SELECT $d0, $far, $high, $low), (G_SELECT $d1, $far, $fill, $high)), fill)>]>;
 
@@ -41,7 +43,8 @@ class SplitCount<Instruction op, dag output>
   : Split<(match (op $d, $a), "sizeInBits($d) == sizeInBits($a)"),
           !con(output, (apply (G_CONSTANT $d1, 0)))>;
 
-class SplitReversal<Instruction op> : Split<(match (op $d, $a)), (apply (op $d0, $a1), (op $d1, $a0))>;
+class SplitReversal<Instruction op> : Split<(match (op $d, $a)),
+                                            (apply (op $d0, $a1), (op $d1, $a0))>;
 
 def split_integers : GICombineGroup<[
   SplitLogic<G_AND>, SplitLogic<G_OR>, SplitLogic<G_XOR>,
@@ -70,10 +73,12 @@ def split_integers : GICombineGroup<[
   SplitRightShift<G_ASHR, (apply (G_ASHR $fill, $a1, (WordType "halfBits($d) - 1")))>,
 
   SplitCount<G_CTPOP, (apply (G_CTPOP $low, $a0), (G_CTPOP $high, $a1), (G_ADD $d0, $low, $high))>,
-  SplitCount<G_CTLZ, (apply (G_ICMP BitType:$empty, SETEQ, $a1, 0), (G_SELECT $part, $empty, $a0, $a1),
+  SplitCount<G_CTLZ,
+             (apply (G_ICMP BitType:$empty, SETEQ, $a1, 0), (G_SELECT $part, $empty, $a0, $a1),
                             (G_SELECT $skipped, $empty, "halfBits($d)", 0), (G_CTLZ $count, $part),
                             (G_ADD $d0, $count, $skipped))>,
-  SplitCount<G_CTTZ, (apply (G_ICMP BitType:$empty, SETEQ, $a0, 0), (G_SELECT $part, $empty, $a1, $a0),
+  SplitCount<G_CTTZ,
+             (apply (G_ICMP BitType:$empty, SETEQ, $a0, 0), (G_SELECT $part, $empty, $a1, $a0),
                             (G_SELECT $skipped, $empty, "halfBits($d)", 0), (G_CTTZ $count, $part),
                             (G_ADD $d0, $count, $skipped))>,
   SplitReversal<G_BSWAP>, SplitReversal<G_BITREVERSE>]>;

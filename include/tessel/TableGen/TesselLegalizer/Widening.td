@@ -55,7 +55,8 @@ def widen_integers : GICombineGroup<
              (apply (G_ZEXT WholeType:$x, $a), (G_CTLZ_ZERO_UNDEF $all, $x),
                     (G_ADD $r, $all, "-spareBits($d)"))>,
   // A one just above the value stops the count.
-  WidenUnary<G_CTTZ, (apply (G_ANYEXT WholeType:$x, $a), (G_SHL $stop, 1, (WordType "sizeInBits($d)")),
+  WidenUnary<G_CTTZ,
+             (apply (G_ANYEXT WholeType:$x, $a), (G_SHL $stop, 1, (WordType "sizeInBits($d)")),
                             (G_OR $stopped, $x, $stop), (G_CTTZ_ZERO_UNDEF $r, $stopped))>,
   WidenUnary<G_CTTZ_ZERO_UNDEF, (apply (G_ANYEXT WholeType:$x, $a), (G_CTTZ_ZERO_UNDEF $r, $x))>,
   WidenReversal<G_BSWAP>, WidenReversal<G_BITREVERSE>]>;
