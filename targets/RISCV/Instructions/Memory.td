@@ -170,7 +170,9 @@ def : IntrinsicSemantics<["llvm.riscv.masked.cmpxchg"], [{
 // These take a third register for their work. A signed one is told how far its field lies below the
 // top of a register, and gets its operand with the sign extended.
 multiclass MaskedExtreme<string intrinsic, string keeps, bit isSigned> {
-  defvar old = !if(isSigned, "ashr((sext(old) & $3) << $4, $4)", "(sext(old) & $3)");
+  defvar shift = "($4 & width($4) - 1)";
+  defvar field = "(sext(old) & $3)";
+  defvar old = !if(isSigned, "ashr(" # field # " << " # shift # ", " # shift # ")", field);
   defvar ordering = !if(isSigned, "$5", "$4");
   defvar text = "let old = read($1, 32, " # ordering # "); store(0, $1, " # keeps # "(" # old #
                 ", $2) ? old : under_mask(old, $2[31:0], $3)); ";
