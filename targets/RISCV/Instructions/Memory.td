@@ -171,8 +171,8 @@ def : IntrinsicSemantics<["llvm.riscv.masked.cmpxchg"], [{
 // top of a register, and gets its operand with the sign extended.
 multiclass MaskedExtreme<string intrinsic, string keeps, bit isSigned> {
   defvar shift = "($4 & width($4) - 1)";
-  defvar field = "(sext(old) & $3)";
-  defvar old = !if(isSigned, "ashr(" # field # " << " # shift # ", " # shift # ")", field);
+  defvar lane = "(sext(old) & $3)";
+  defvar old = !if(isSigned, "ashr(" # lane # " << " # shift # ", " # shift # ")", lane);
   defvar ordering = !if(isSigned, "$5", "$4");
   defvar text = "let old = read($1, 32, " # ordering # "); store(0, $1, " # keeps # "(" # old #
                 ", $2) ? old : under_mask(old, $2[31:0], $3)); ";
