@@ -7,5 +7,5 @@ tessel_add_library(TesselTableGen INTERNAL
 target_link_libraries(TesselTableGen PRIVATE range-v3::range-v3)
 target_include_directories(TesselTableGen PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${Tessel_SOURCE_DIR}/lib)
 list(GET LLVM_INCLUDE_DIRS 0 llvm_include_dir)
-set_property(SOURCE Model/Records.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE Model/Parse.cpp PROPERTY COMPILE_DEFINITIONS
   TESSEL_LLVM_INCLUDE_DIR="${llvm_include_dir}")

@@ -1,6 +1,8 @@
 #include "Compilation.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Target/CGPassBuilderOption.h"
 
 #include <mutex>
@@ -17,6 +19,12 @@ void Compilation::prepare(const Triple &Triple) {
     return;
   if (Error Failure = Environment::read(Triple, BuiltIn).moveInto(Asked))
     Fault = toString(std::move(Failure));
+  static std::once_flag HasWarned;
+  if (hasTarget() && !Asked.TheTarget.Contents->getMissingHooks().empty())
+    std::call_once(HasWarned, [&] {
+      printLine("warning: tessel: " + Asked.TheTarget.Contents->describeMissingHooks() +
+                "; tessel-llc -table=... -missing-hooks lists them");
+    });
 }
 
 void Compilation::leaveModule(Module &M) {
@@ -59,10 +67,34 @@ void Compilation::leaveFunction(const Function &F, const Obstacle &Found) {
               "remark: " + Remark.getMsg());
 }
 
+void Compilation::countShared(unsigned NumByRules, ArrayRef<StringRef> Left) {
+  ++(Left.empty() ? NumSelected : Shared.NumFunctions);
+  Shared.NumByRules += NumByRules;
+  for (const StringRef Opcode : Left)
+    ++Shared.LeftByOpcode[Opcode];
+}
+
+void Compilation::printSharedCounts() const {
+  constexpr size_t MostNamed = 8;
+  SmallVector<std::pair<StringRef, size_t>> Ranked(Shared.LeftByOpcode.begin(),
+                                                   Shared.LeftByOpcode.end());
+  stable_sort(Ranked, [](const auto &A, const auto &B) { return A.second > B.second; });
+  std::string Line =
+      formatv("tessel: shared with LLVM's selector: {0}; instructions: {1} by rules, {2} by LLVM",
+              Shared.NumFunctions, Shared.NumByRules, sum_of(make_second_range(Ranked)));
+  ListSeparator Comma(", ", ": ");
+  for (const auto &[Opcode, Count] : ArrayRef(Ranked).take_front(MostNamed))
+    Line += formatv("{0}{1} ({2})", StringRef(Comma), Opcode, Count);
+  printLine(Line);
+}
+
 void Compilation::finishModule() {
   if (Asked.PrintsStats)
     printLine("tessel: " + Twine(NumSelected) + " selected, " + Twine(NumLeft) + " left to LLVM");
+  if (Asked.PrintsStats && Asked.IsPartial)
+    printSharedCounts();
   NumSelected = NumLeft = 0;
+  Shared = {};
 }
 
 } // namespace tessel::host

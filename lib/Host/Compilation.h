@@ -7,6 +7,8 @@
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/IR/Module.h"
 
+#include <map>
+
 namespace tessel::host {
 
 /// Why Tessel does not select a function.
@@ -29,6 +31,8 @@ public:
   /// Says that the function goes to SelectionDAG, or that it may not.
   void leaveFunction(const llvm::Function &F, const Obstacle &Found);
   void countSelected() { ++NumSelected; }
+  /// Of a function of which LLVM's selector has taken the instructions in Left.
+  void countShared(unsigned NumByRules, llvm::ArrayRef<llvm::StringRef> Left);
   void finishModule();
 
   /// SelectionDAG needs the IR, which a pipeline that starts from MIR text may lack.
@@ -37,12 +41,19 @@ public:
   llvm::DenseMap<const llvm::Function *, Obstacle> Obstacles;
 
 private:
+  void printSharedCounts() const;
+
   llvm::ArrayRef<TargetDefinition> BuiltIn;
   bool IsPrepared = false;
   Environment Asked;
   std::string Fault;
   size_t NumSelected = 0;
   size_t NumLeft = 0;
+  struct SharedCounts {
+    size_t NumFunctions = 0;
+    size_t NumByRules = 0;
+    std::map<llvm::StringRef, size_t> LeftByOpcode;
+  } Shared;
 };
 
 } // namespace tessel::host

@@ -2,6 +2,7 @@
 
 #include "tessel/Table/CreateSubtarget.h"
 
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -19,6 +20,15 @@ template <typename Switch> static Error readSwitch(StringRef Name, Switch &IsOn)
   return createStringError(Name + " must be 0 or 1, not '" + Value + "'");
 }
 
+/// A description of LLVM's own lists no triples, but has the name of its back end.
+static bool serves(const TargetDescription &Description, const Triple &Triple) {
+  if (Description.Triples.front().Arch.Size != 0)
+    return supportsTriple(Description, Triple.str());
+  std::string Lack;
+  const llvm::Target *BackEnd = TargetRegistry::lookupTarget(Triple, Lack);
+  return BackEnd && Description.getName() == BackEnd->getBackendName();
+}
+
 static Error chooseTarget(const Triple &Triple, ArrayRef<TargetDefinition> BuiltIn,
                           Environment &Read) {
   const auto *Own = find_if(BuiltIn, [&](const TargetDefinition &Each) {
@@ -34,7 +44,7 @@ static Error chooseTarget(const Triple &Triple, ArrayRef<TargetDefinition> Built
   LoadedTarget Loaded;
   if (Error Fault = loadTarget(Path, BuiltIn).moveInto(Loaded))
     return createStringError("TESSEL_TABLE: " + toString(std::move(Fault)));
-  if (!supportsTriple(Loaded.Contents->getDescription(), Triple.str()))
+  if (!serves(Loaded.Contents->getDescription(), Triple))
     Read.Lack = "TESSEL_TABLE: '" + Path + "' does not support the triple '" + Triple.str() + "'";
   else if (!Triple.isLittleEndian())
     Read.Lack = "big-endian targets are not supported";
@@ -52,9 +62,13 @@ Expected<Environment> Environment::read(const Triple &Triple, ArrayRef<TargetDef
   if (Error Fault = readSwitch("TESSEL_COMBINE", Read.Combines))
     return Fault;
   for (const auto &[Name, IsOn] :
-       {std::pair("TESSEL_STATS", &Read.PrintsStats), {"TESSEL_STRICT", &Read.IsStrict}})
+       {std::pair("TESSEL_STATS", &Read.PrintsStats), {"TESSEL_STRICT", &Read.IsStrict},
+        {"TESSEL_PARTIAL", &Read.IsPartial}})
     if (Error Fault = readSwitch(Name, *IsOn))
       return Fault;
+  if (Read.IsPartial && Read.Combines == true)
+    return createStringError("TESSEL_COMBINE=1 needs a table that selects all, and so cannot go "
+                             "with TESSEL_PARTIAL=1");
   return Read;
 }
 

@@ -18,6 +18,8 @@ struct Environment {
   std::string Lack;
   /// None unless the user says.
   std::optional<bool> Combines;
+  /// LLVM's selector takes the instructions that have no rule.
+  bool IsPartial = false;
   bool IsStrict = false;
   bool PrintsStats = false;
 };

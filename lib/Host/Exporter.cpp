@@ -11,6 +11,11 @@ namespace tessel::host {
 
 using table::NameKind;
 
+/// A generic instruction is one that partial selection has left as it was.
+static bool isKept(const MachineFunction &MF, const MachineInstr &MI) {
+  return isCarried(MI.getOpcode()) || MF.getDesc(MI).is(table::IsGeneric);
+}
+
 Error Exporter::run(llvm::MachineFunction &Destination) {
   Theirs = &Destination;
   TargetFlags = {};
@@ -79,7 +84,7 @@ Error Exporter::check() {
       return lacks("register class", MF.getTarget().getName(NameKind::Class, Info.Class));
   for (const MachineBasicBlock &MBB : MF.blocks()) {
     for (const MachineInstr &MI : MBB) {
-      if (isCarried(MI.getOpcode())) {
+      if (isKept(MF, MI)) {
         const llvm::MachineInstr *Old = From.Instrs[MI.SourceOffset];
         if (!Old || Names.importOpcode(Old->getOpcode()) != MI.getOpcode() ||
             Old->getNumOperands() != MI.getNumOperands() || MI.getFlag(MachineInstr::SharesExtras))
@@ -118,7 +123,7 @@ void Exporter::exportBlock(BlockId Block) {
       continue;
     }
     prefetchBeyond(MI.SourceOffset);
-    if (isCarried(MI.getOpcode()))
+    if (isKept(MF, MI))
       renameRegisters(MI, *Old);
     else
       overwrite(MI, *Old);

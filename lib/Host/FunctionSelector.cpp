@@ -20,6 +20,8 @@ FunctionSelector::FunctionSelector(const Environment &Asked, const TargetSubtarg
       Names(Description, STI), Selector(*Asked.TheTarget.Contents), Subtargets(Description) {
   if (Asked.Combines == true)
     Combine.emplace(*Asked.TheTarget.Contents, Selector.getKnownBits());
+  if (Asked.IsPartial)
+    Partial.emplace(*Asked.TheTarget.Contents);
 }
 
 /// What the passes after selection expect besides instructions.
@@ -35,6 +37,14 @@ static void finishFunction(llvm::MachineFunction &Function) {
   }
   Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);
   Function.getRegInfo().clearVirtRegTypes();
+}
+
+Error FunctionSelector::selectPart(llvm::MachineFunction &Function) {
+  // A table of another release may have instructions that this LLVM lacks.
+  const auto CanBuild = [&](Opcode Opc) { return Names.exportOpcode(Opc) != nullptr; };
+  if (Error Fault = Partial->run(Work->MF, CanBuild).moveInto(NumByRules))
+    return Fault;
+  return Work->Out.run(Function);
 }
 
 Error FunctionSelector::run(llvm::MachineFunction &Function) {
@@ -53,6 +63,8 @@ Error FunctionSelector::run(llvm::MachineFunction &Function) {
   // LLVM's function is well formed, but an author may describe a generic opcode otherwise.
   if (Error Fault = IsBuiltIn ? Error::success() : verifyGenericInstrs(Work->MF))
     return Fault;
+  if (Partial)
+    return selectPart(Function);
   if (Error Fault = Combine ? Combine->run(Work->MF) : Error::success())
     return Fault;
   if (Error Fault = Selector.run(Work->MF, /*KeepsKnownBits=*/Combine.has_value())) {

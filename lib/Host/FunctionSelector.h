@@ -8,6 +8,7 @@
 
 #include "tessel/Combine/Combiner.h"
 #include "tessel/Select/InstructionSelect.h"
+#include "tessel/Select/PartialSelect.h"
 
 namespace tessel::host {
 
@@ -21,8 +22,12 @@ public:
 
   /// After an error: where the instruction at fault stands in the source, if that is known.
   llvm::DebugLoc getFaultLocation() const { return FaultLocation; }
+  /// After a partial selection.
+  unsigned getNumByRules() const { return NumByRules; }
 
 private:
+  llvm::Error selectPart(llvm::MachineFunction &Function);
+
   /// What converts to and from one function of ours, which cannot be made without a subtarget.
   struct Workspace {
     Workspace(NameMap &Names, const Subtarget &STI)
@@ -39,6 +44,8 @@ private:
   NameMap Names;
   InstructionSelect Selector;
   std::optional<Combiner> Combine;
+  std::optional<PartialSelect> Partial;
+  unsigned NumByRules = 0;
   SubtargetCache Subtargets;
   std::optional<Workspace> Work;
   llvm::DebugLoc FaultLocation;

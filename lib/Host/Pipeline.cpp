@@ -84,7 +84,7 @@ public:
 private:
   bool ownsLowering() const {
     return Legalizer::isDescribed(Shared->getAsked().TheTarget.Contents->getDescription()) &&
-           !stopsWithinGlobalISel();
+           !Shared->getAsked().IsPartial && !stopsWithinGlobalISel();
   }
 
   void startLowering() {

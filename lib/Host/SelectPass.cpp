@@ -10,7 +10,8 @@ using namespace llvm;
 namespace tessel::host {
 namespace {
 
-/// LLVM's own selection, which it inherits, serves only for a triple that Tessel lacks.
+/// LLVM's own selection, which it inherits, serves only for a triple that Tessel lacks, and for
+/// what partial selection leaves.
 class SelectPass : public llvm::InstructionSelect {
 public:
   SelectPass(std::shared_ptr<Compilation> Shared, CodeGenOptLevel Level)
@@ -19,7 +20,8 @@ public:
   StringRef getPassName() const override { return "Tessel InstructionSelect"; }
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    if (!Shared->hasTarget())
+    // Under -run-pass this is asked before the environment has been read.
+    if (!Shared->hasTarget() || Shared->getAsked().IsPartial)
       return InstructionSelect::getAnalysisUsage(Usage);
     getSelectionDAGFallbackAnalysisUsage(Usage);
     MachineFunctionPass::getAnalysisUsage(Usage); // NOLINT(bugprone-parent-virtual-call)
@@ -41,7 +43,10 @@ public:
       Shared->leaveFunction(MF.getFunction(), *Found);
       return false;
     }
-    Shared->countSelected();
+    if (Shared->getAsked().IsPartial)
+      selectRest(MF);
+    else
+      Shared->countSelected();
     return true;
   }
 
@@ -62,6 +67,19 @@ private:
     if (Error Fault = Selector->run(MF))
       return Obstacle{toString(std::move(Fault)), Selector->getFaultLocation()};
     return std::nullopt;
+  }
+
+  void selectRest(llvm::MachineFunction &MF) {
+    SmallVector<StringRef, 0> Left;
+    for (const llvm::MachineBasicBlock &MBB : MF)
+      for (const llvm::MachineInstr &MI : MBB)
+        if (MI.isPreISelOpcode())
+          Left.push_back(MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode()));
+    InstructionSelect::runOnMachineFunction(MF);
+    if (MF.getProperties().hasFailedISel())
+      Shared->leaveFunction(MF.getFunction(), {"LLVM's selector gave up what the rules had left"});
+    else
+      Shared->countShared(Selector->getNumByRules(), Left);
   }
 
   std::shared_ptr<Compilation> Shared;

@@ -213,6 +213,40 @@ struct GIMatchTableExecutor::Machine::Steps {
     TESSEL_GO_TO(X.CodeEnd - decode<Commit>(PC).Actions);
   }
 
+  //===-- Small bytecode ---------------------------------------------------===//
+
+  static constexpr auto runPass = stop;
+  TESSEL_STEP(runFail) { return nullptr; }
+
+  TESSEL_STEP(runAll) {
+    Cursor In = {PC};
+    auto [Length, Else] = In.takeAll();
+    for (; Length != 0; --Length) {
+      const uint8_t *Test = In.takeToken(X.Target.Bytecode);
+      if (ByCode[*Test](X, Test, Frame, Regs))
+        continue;
+      if (Else == 0)
+        TESSEL_TAIL return runReject(X, PC, Frame, Regs);
+      TESSEL_GO_TO(PC + Else);
+    }
+    TESSEL_GO_TO(In.At);
+  }
+
+  TESSEL_STEP(runCommitShared) {
+    if (!X.Applies)
+      return PC;
+    Cursor In = {PC};
+    In.takeSharedRule();
+    do {
+      PC = In.takeToken(X.Target.Bytecode);
+      if (decode<Instr>(PC).Kind == Code::BuildShared)
+        X.Committed = In.take<U16>();
+      PC = ByCode[*PC](X, PC, Frame, InstrWriter::getInfos(*X.MF));
+    } while (decode<Instr>(PC).Kind == Code::Return && !X.Out.hasRefused());
+    return PC;
+  }
+  static constexpr auto runCommitSharedWide = runCommitShared;
+
   //===-- Actions ----------------------------------------------------------===//
 
   TESSEL_STEP(runFill) { TESSEL_GO_TO(setLocals(Frame, decode<Fill>(PC))); }
@@ -238,7 +272,7 @@ struct GIMatchTableExecutor::Machine::Steps {
       if (const uint8_t *Later = getDeferred(Frame + I.Slot))
         ByCode[*Later](X, Later, Frame + I.Slot, InstrWriter::getInfos(*X.MF));
     } else if constexpr (Kind == Code::NewReg) {
-      Local = MO::use(X.MF->createVReg(I.Number));
+      Local = MO::use(Out.createReg(I.Number));
     } else if constexpr (Kind == Code::Absorb) {
       Out.absorb(getInstr(X, Frame, I.Slot));
     } else if constexpr (Kind == Code::Refuse) {
@@ -255,7 +289,7 @@ struct GIMatchTableExecutor::Machine::Steps {
     } else if constexpr (Kind == Code::NewRegLike) {
       Local = MO::use(Out.createRegLike(Reg.getReg(), I.Number));
     } else if constexpr (Kind == Code::Constrain) {
-      Out.tryConstrain(Reg.getReg(), I.Number);
+      Out.tryConstrain(Reg.getReg(), Out.resolveClass(I.Number));
     } else {
       Out.constrainToSubReg(Reg.getReg(), I.Number);
     }
@@ -358,6 +392,34 @@ struct GIMatchTableExecutor::Machine::Steps {
     TESSEL_TAIL return resume(X, &I.literals().end()->Kind, Frame, Regs);
   }
 
+  TESSEL_STEP(runBuildShared) {
+    Cursor In = {PC};
+    const auto &I = In.take<BuildShared>();
+    SmallVector<MO, 24> Operands;
+    for (unsigned Left = I.NumOperands; Left != 0; --Left) {
+      const Item Kind = In.take<Item>();
+      const Ref From = hasRef(Kind) ? In.take<Ref>() : Ref();
+      const int16_t Number = hasNumber(Kind) ? int16_t{In.take<I16>()} : int16_t{0};
+      const auto Id = static_cast<uint16_t>(Number);
+      if (Kind == Item::Rest)
+        append_range(Operands, getInstr(X, Frame, From.Slot).operands().drop_front(From.Index));
+      else if (Kind == Item::Def || Kind == Item::DeadDef)
+        Operands.push_back(toDef(
+            read(Frame, From),
+            {{}, static_cast<uint8_t>(RegState::Define | (Kind == Item::Def ? 0 : RegState::Dead)), {}}));
+      else if (Kind == Item::ValueOf)
+        Operands.push_back(MO::imm(read(Frame, From).Value));
+      else if (hasRef(Kind))
+        Operands.push_back(toUse(read(Frame, From), {{}, to_underlying(Kind), U16(Id)}));
+      else
+        Operands.push_back(Kind == Item::SmallImm      ? MO::imm(Number)
+                           : Kind == Item::SubRegIndex ? MO::subRegIndex(Id)
+                                                       : MO::physical(Id, Kind == Item::PhysDef));
+    }
+    X.Out.emit(X.Committed, Operands, I.Flags, I.DeadDefs);
+    return resume(X, In.At, Frame, Regs);
+  }
+
   /// Writes the instruction where it will stay: ahead of the root, or in its place.
   template <Code Kind> TESSEL_STEP(write) {
     const auto &I = decode<Build>(PC);
@@ -402,8 +464,11 @@ struct GIMatchTableExecutor::Machine::Steps {
 constinit decltype(GIMatchTableExecutor::Machine::ByCode) GIMatchTableExecutor::Machine::ByCode =
     []<unsigned... Asked>(std::integer_sequence<unsigned, Asked...>) {
 #define TESSEL_CODE(Name) Steps::run##Name,
-      return std::array{TESSEL_CODES(TESSEL_CODE) Steps::runIs<Asked>..., Steps::runFind<Asked>...};
+      std::array<Step, to_underlying(Code::End)> All = {
+          TESSEL_CODES(TESSEL_CODE) Steps::runIs<Asked>..., Steps::runFind<Asked>...};
 #undef TESSEL_CODE
+      std::fill(All.begin() + to_underlying(Code::All), All.end(), Steps::runAll);
+      return All;
     }(std::make_integer_sequence<unsigned, NumProbes>());
 
 GIMatchTableExecutor::GIMatchTableExecutor(const TargetDescription &Target,
@@ -428,7 +493,10 @@ GIMatchTableExecutor::Match GIMatchTableExecutor::match(MachineInstr &MI) {
 }
 
 unsigned GIMatchTableExecutor::Match::getRule() const {
-  return decode<Instr>(At).Kind == Code::Offer ? decode<Offer>(At).Rule : decode<Commit>(At).Rule;
+  const Code Kind = decode<Instr>(At).Kind;
+  return Kind == Code::Offer    ? unsigned{decode<Offer>(At).Rule}
+         : Kind == Code::Commit ? unsigned{decode<Commit>(At).Rule}
+                                : Cursor{At}.takeSharedRule();
 }
 
 void GIMatchTableExecutor::apply(Match Matched) {

@@ -122,8 +122,14 @@ static void resolveClasses(Subtarget &STI) {
           STI.findDefaultClass(Bank, Target.Shapes[Shape].getSizeInBits());
 }
 
-Expected<Subtarget> createSubtarget(const TargetDescription &Target, StringRef Triple,
-                                    StringRef Processor, StringRef Features) {
+void setFeatures(Subtarget &STI, std::vector<uint8_t> Features) {
+  STI = {STI.Target, STI.Processor, STI.PointerSizes, std::move(Features), {}, 0, {}, {}, {}};
+  evaluatePredicates(STI);
+  resolveClasses(STI);
+}
+
+/// Only its features and its default processor are set.
+static Expected<Subtarget> startSubtarget(const TargetDescription &Target, StringRef Triple) {
   const table::Triple *Entry = findTriple(Target, Triple);
   // A description that lists no triple has one entry, with no name, that serves for all.
   if (!Entry && (Triple.empty() || Target.Triples.front().Arch.Size == 0))
@@ -132,16 +138,33 @@ Expected<Subtarget> createSubtarget(const TargetDescription &Target, StringRef T
     return makeError(nullptr, Target.getName() + " does not support the triple '" + Triple + "'");
   Subtarget STI;
   STI.Target = &Target;
-  STI.Processor = Processor.empty() ? Target.str(Entry->DefaultProcessor) : Processor;
+  STI.Processor = Target.str(Entry->DefaultProcessor);
   STI.PointerSizes = Target.ids(Entry->PointerSizes);
   STI.Features.resize(Target.Features.size());
   enable(STI, Target.ids(Entry->Features));
-  if (Error Fault = applyProcessor(STI))
+  return STI;
+}
+
+Expected<Subtarget> createBareSubtarget(const TargetDescription &Target, StringRef Triple) {
+  Expected<Subtarget> STI = startSubtarget(Target, Triple);
+  if (STI)
+    setFeatures(*STI, STI->Features);
+  return STI;
+}
+
+Expected<Subtarget> createSubtarget(const TargetDescription &Target, StringRef Triple,
+                                    StringRef Processor, StringRef Features) {
+  Expected<Subtarget> STI = startSubtarget(Target, Triple);
+  if (!STI)
+    return STI;
+  if (!Processor.empty())
+    STI->Processor = Processor;
+  if (Error Fault = applyProcessor(*STI))
     return Fault;
-  if (Error Fault = applyFeatureString(STI, Features))
+  if (Error Fault = applyFeatureString(*STI, Features))
     return Fault;
-  evaluatePredicates(STI);
-  resolveClasses(STI);
+  evaluatePredicates(*STI);
+  resolveClasses(*STI);
   return STI;
 }
 

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
 
@@ -37,8 +38,11 @@ private:
   bool printTest(Code Kind);
   template <bool Fills> bool printProbe(bool IsFind, unsigned Asked);
   bool printAction(Code Kind);
+  bool printAll();
+  bool printSharedCommit();
 
   void printBuild(const Build &Fields);
+  void printSharedBuild();
   void printExpr();
   void printValue(unsigned Asked, int64_t Value);
   void printLiteral(const Literal &Operand);
@@ -88,6 +92,10 @@ void Disassembler::print() {
 
 bool Disassembler::printInstr() {
   const auto Kind = static_cast<Code>(*In.At);
+  if (Kind >= Code::All)
+    return printAll();
+  if (Kind == Code::CommitShared || Kind == Code::CommitSharedWide)
+    return printSharedCommit();
   if (Kind < Code::Is) {
     OS << CodeNames[*In.At];
     return Kind < Code::Fill && Kind != Code::Accept ? printTest(Kind) : printAction(Kind);
@@ -96,6 +104,33 @@ bool Disassembler::printInstr() {
   OS << (Kind < Code::Find ? "Is " : "Find ") << ProbeNames[Asked];
   return Asked >= DefProbe ? printProbe<true>(Kind >= Code::Find, Asked)
                            : printProbe<false>(Kind >= Code::Find, Asked);
+}
+
+bool Disassembler::printAll() {
+  const uint8_t *Start = In.At;
+  const auto [Length, Else] = In.takeAll();
+  OS << "All";
+  for (unsigned Left = Length; Left != 0; --Left)
+    printTarget(In.takeToken(Target.Bytecode), "");
+  if (Else != 0)
+    printTarget(Start + Else, " else");
+  return true;
+}
+
+bool Disassembler::printSharedCommit() {
+  OS << "CommitShared";
+  printRule(In.takeSharedRule());
+  for (bool IsLast = false; !IsLast;) {
+    const uint8_t *Action = In.takeToken(Target.Bytecode);
+    OS << '\n' << format_decimal(Action - Target.Bytecode.begin(), 8) << "    ";
+    if (static_cast<Code>(*Action) == Code::BuildShared)
+      OS << Target.getName(NameKind::Instr, In.take<U16>()) << ": ";
+    const SaveAndRestore Tokens(In, Cursor{Action});
+    if (static_cast<Code>(*Action) != Code::Finish)
+      printInstr();
+    IsLast = static_cast<Code>(*In.At) == Code::Finish;
+  }
+  return false;
 }
 
 template <bool Fills> bool Disassembler::printProbe(bool IsFind, unsigned Asked) {
@@ -129,6 +164,8 @@ bool Disassembler::printTest(Code Kind) {
   }
   switch (Kind) {
   case Code::Reject:
+  case Code::Pass:
+  case Code::Fail:
     return false;
   case Code::Jump:
   case Code::Defer:
@@ -214,6 +251,9 @@ bool Disassembler::printAction(Code Kind) {
       printRef({LocalsSlot, In.take<uint8_t>()});
     printExpr();
     return true;
+  case Code::BuildShared:
+    printSharedBuild();
+    return true;
   case Code::Build:
   case Code::BuildAny:
   case Code::Replace:
@@ -268,6 +308,27 @@ void Disassembler::printBuild(const Build &Fields) {
       else if (Each.Detail)
         OS << ':' << Target.getName(NameKind::Class, Each.Detail);
     }
+  }
+}
+
+void Disassembler::printSharedBuild() {
+  static constexpr std::array ItemNames = {"Use",      "UseSubReg", "Def",     "DeadDef",
+                                           "ValueOf",  "SmallImm",  "PhysUse", "PhysDef",
+                                           "SubRegIndex", "Rest"};
+  const auto &Fields = In.take<BuildShared>();
+  OS << ' ' << +Fields.Flags;
+  for (unsigned Left = Fields.NumOperands; Left != 0; --Left) {
+    const Item Kind = In.take<Item>();
+    OS << ", " << ItemNames[to_underlying(Kind)];
+    if (hasRef(Kind))
+      printRef(In.take<Ref>());
+    if (Kind == Item::SmallImm)
+      OS << ' ' << In.take<I16>();
+    else if (hasNumber(Kind))
+      OS << ' '
+         << Target.getName(Kind == Item::PhysUse || Kind == Item::PhysDef ? NameKind::Register
+                                                                          : NameKind::SubRegIndex,
+                           In.take<U16>());
   }
 }
 
@@ -341,7 +402,7 @@ void Disassembler::printRule(uint32_t Index) {
 
 /// To fail and reject is the rule, and goes without saying.
 void Disassembler::printTarget(const uint8_t *To, StringRef Lead) {
-  if (static_cast<Code>(*To) == Code::Reject) {
+  if (const auto Kind = static_cast<Code>(*To); Kind == Code::Reject || Kind == Code::Fail) {
     OS << (Lead == " else" ? Twine() : Lead + " reject");
     return;
   }

@@ -57,16 +57,18 @@ inline constexpr Pair AccessPair = {AccessProbe, Query::MemoryOrdering, Query::M
   /* Matching. */                                                                                  \
   X(Reject) X(Jump) X(CheckPredicate) X(CheckSigned) X(CheckUnsigned) X(Check) X(Switch)           \
   X(GetDef) X(GetDefThroughCopies) X(GetConstant) X(GetSource) X(GetConstantIn)                    \
-  X(CallMatcher) X(CallMatcherHook) X(Defer) X(Accept) X(Offer) X(Commit)                          \
+  X(CallMatcher) X(CallMatcherHook) X(Defer) X(Accept) X(Offer) X(Commit) X(CommitShared) X(CommitSharedWide) X(Pass) X(Fail)                         \
   /* Actions. */                                                                                   \
   X(Fill) X(SetImm) TESSEL_PLAIN_ACTIONS(X) X(CallSelectHook)                                      \
-  X(Build) X(BuildAny) X(Replace) X(Convert) X(Finish) X(Return)
+  X(BuildShared) X(Build) X(BuildAny) X(Replace) X(Convert) X(Finish) X(Return)
 
 /// Those that are laid out as an Action.
 #define TESSEL_PLAIN_ACTIONS(X)                                                                    \
   X(SetSettingReg) X(SetTargetFlags) X(Render) X(NewReg) X(NewRegLike) X(Constrain)                \
   X(ConstrainToSubReg) X(Absorb) X(CallRenderHook) X(Refuse)
 // clang-format on
+
+inline constexpr unsigned MaxRunLength = 8;
 
 enum class Code : uint8_t {
 #define TESSEL_CODE(Name) Name,
@@ -75,7 +77,9 @@ enum class Code : uint8_t {
   /// These two are each as many codes as there are probes.
   Is,
   Find = Is + NumProbes,
-  End = Find + NumProbes
+  /// One for each Otherwise and each length.
+  All = Find + NumProbes,
+  End = All + 3 * MaxRunLength
 };
 
 constexpr Code operator+(Code Family, unsigned Asked) {
@@ -261,6 +265,35 @@ struct HookLeaf {
 // A feature or a setting is a U16. Same has two of Ref. Each operand that an operator may skip
 // follows its size, a U16.
 
+//===-- Small bytecode: tests and actions that are kept once ---------------===//
+
+// A token stands for shared code. Its first byte says what it is: a place in the directory, which
+// is a list of FarJump at the start of the code; the high part of such a place; or that a FarJump
+// follows.
+inline constexpr unsigned NumShortTokens = 224;
+inline constexpr unsigned DirectToken = 255;
+inline constexpr unsigned MaxDirectory = NumShortTokens + (DirectToken - NumShortTokens) * 256;
+
+/// An All has a jump of this many bytes, or else rejects, and then the tokens of its tests. Each
+/// of those ends in Pass or Fail.
+enum class Otherwise : uint8_t { Rejects, Near, Far };
+constexpr Code getAllCode(Otherwise Else, unsigned Length) {
+  return Code::All + (static_cast<unsigned>(Else) * MaxRunLength + Length - 1);
+}
+
+// A CommitShared has the rule as a U16, or a U24 if it is wide, and then the tokens of its actions.
+// Each of those ends in Return, and the last in Finish. That of a BuildShared is followed by the
+// opcode, from whose description come the classes and the implicit operands.
+
+/// Its operands follow, each an Item and a Ref or an I16. A UseSubReg has both.
+struct BuildShared : Instr {
+  uint8_t Flags;
+  uint8_t DeadDefs;
+  uint8_t NumOperands;
+};
+constexpr bool hasRef(Item Kind) { return Kind < Item::SmallImm || Kind == Item::Rest; }
+constexpr bool hasNumber(Item Kind) { return !hasRef(Kind) || Kind == Item::UseSubReg; }
+
 /// Reads one thing after another from the code.
 struct Cursor {
   template <typename T> const T &take() {
@@ -269,6 +302,27 @@ struct Cursor {
   int64_t takeInt() {
     const int8_t Short = take<int8_t>();
     return Short == LongInt ? int64_t{take<I64>()} : Short;
+  }
+  /// The code that a token stands for.
+  const uint8_t *takeToken(llvm::ArrayRef<uint8_t> Code) {
+    unsigned Place = take<uint8_t>();
+    if (Place == DirectToken)
+      return Code.end() - take<FarJump>();
+    if (Place >= NumShortTokens)
+      Place = NumShortTokens + (Place - NumShortTokens) * 256 + take<uint8_t>();
+    return Code.end() - reinterpret_cast<const FarJump *>(Code.data())[Place];
+  }
+  /// The start of an All: how many tests it has, and its jump or zero.
+  std::pair<unsigned, unsigned> takeAll() {
+    const unsigned Form = take<uint8_t>() - static_cast<unsigned>(Code::All);
+    const auto Else = static_cast<Otherwise>(Form / MaxRunLength);
+    return {Form % MaxRunLength + 1, Else == Otherwise::Rejects ? 0
+                                     : Else == Otherwise::Near  ? take<uint8_t>()
+                                                                : unsigned{take<U16>()}};
+  }
+  /// The start of a CommitShared.
+  unsigned takeSharedRule() {
+    return take<Code>() == Code::CommitShared ? unsigned{take<U16>()} : unsigned{take<U24>()};
   }
 
   const uint8_t *At;

@@ -46,3 +46,5 @@ include "Rules/BufferMemory.td"
 include "Rules/ScalarMemory.td"
 
 include "Combines.td"
+
+def : PreferFastBytecode;

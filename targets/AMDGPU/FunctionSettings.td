@@ -17,3 +17,7 @@ def IEEEBit : FunctionSetting<"machineFunctionInfo.mode.ieee", 1>;
 def IEEEAttribute : FunctionSetting<"attribute.amdgpu-ieee", 1>;
 def IsIEEE : Predicate<"IEEEBit != 0 && IEEEAttribute != 0">;
 def ClampZeroesNaN : FunctionSetting<"machineFunctionInfo.mode.dx10-clamp", 1>;
+
+// Flags of llc that choose between selections which are both right, and that no rule reads.
+def : FunctionSetting<"option.amdgpu-global-isel-new-legality">;
+def : FunctionSetting<"option.amdgpu-vgpr-index-mode">;

@@ -31,6 +31,8 @@ multiclass Family<list<string> names, list<SubtargetFeature> features> {
     def : ProcessorModel<name, NoSchedModel, features>;
 }
 
+// With no processor named, LLVM makes code for the oldest.
+defm : Family<["generic", "generic-hsa"], [FeatureSI]>;
 defm : Family<["tahiti", "gfx600", "pitcairn", "verde", "gfx601", "hainan", "oland", "gfx602"],
               [FeatureSI, FeatureMadMac]>;
 defvar GFX9 = [FeatureGFX9, FeatureXNACK, FeatureNegativeScratchBug];
@@ -48,8 +50,9 @@ defm : Family<["gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx11-generic"],
 
 // Flat, global, region, local, constant, private, 32-bit constant, and three kinds of buffer.
 defvar PointerSizes = [64, 64, 32, 32, 64, 32, 32, 160, 128, 192];
-def : SupportedTriple<"amdgcn", PointerSizes>;
-def : SupportedTriple<"amdgcn", PointerSizes, "", [FeatureUnalignedAccessMode, FeatureHSA], "amdhsa">;
+def : SupportedTriple<"amdgcn", PointerSizes, "generic">;
+def : SupportedTriple<"amdgcn", PointerSizes, "generic",
+                      [FeatureUnalignedAccessMode, FeatureHSA], "amdhsa">;
 
 def IsSI : Predicate<"FeatureSI">;
 def IsGFX9 : Predicate<"FeatureGFX9">;

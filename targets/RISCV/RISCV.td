@@ -38,3 +38,5 @@ include "Rules/Refusals.td"
 include "Legalization.td"
 include "Calls.td"
 include "Combines.td"
+
+def : PreferFastBytecode;

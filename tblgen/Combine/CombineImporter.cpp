@@ -39,7 +39,9 @@ private:
 } // namespace
 
 const DagInit &CombineImporter::getAction(StringRef Field, StringRef Operator) const {
-  const auto *List = getField<DagInit>(Def, Field);
+  // Up to LLVM 20 the fields are named for what they hold.
+  const auto *List = getField<DagInit>(
+      Def, Def.getValue(Field) ? Field : StringRef(Operator == "match" ? "Match" : "Apply"));
   const Record *Found = List ? asDef(List->getOperator()) : nullptr;
   if (Found && Found->getName() == "combine")
     unusable("'combine' leaves the rewriting to C++, which Tessel cannot check or undo");

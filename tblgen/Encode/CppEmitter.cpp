@@ -1,5 +1,7 @@
 #include "CppEmitter.h"
 
+#include "Guard/GuardParser.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
@@ -40,6 +42,18 @@ static StringRef getDeclarations(Hook::Kind Kind) {
 static void printHook(raw_ostream &OS, const Hook &Each) {
   OS << "    {";
   printLiteral(OS, Each.Name);
+  // LLVM's C++ does not compile here. Its functions count only if they have been written anew.
+  if (Each.Def && isOfLLVMBackEnd(*Each.Def) && !isMeantAsCpp(Each.Code)) {
+    if (Each.HookKind != Hook::Declared || StringRef(Each.Name).contains("::")) {
+      OS << ", nullptr},\n";
+      return;
+    }
+    OS << ", []<typename C = tessel::HookCall>() -> tessel::HookFunction {\n"
+       << "      if constexpr (requires(C &Call) { " << Each.Name << "(Call); })\n"
+       << "        return [](C &Call) -> bool { return " << Each.Name << "(Call); };\n"
+       << "      return nullptr;\n    }()},\n";
+    return;
+  }
   if (Each.HookKind == Hook::Declared) {
     OS << ", " << Each.Name << "},\n";
     return;

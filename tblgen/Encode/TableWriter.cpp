@@ -5,6 +5,8 @@
 #include "Semantics/SemanticsWriter.h"
 #include "Table/Encode/Encode.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 
 namespace tessel::tblgen {
@@ -16,7 +18,7 @@ public:
 
   void addProcessors();
   void addTriples();
-  void addConditions();
+  void addConditions(Reporter &Report);
   void addRegisters();
   void addClassRelations();
   void addInstrs();
@@ -34,11 +36,11 @@ private:
 
 table::Slice TableWriter::addFeatureList(const Record &Def, StringRef Field) {
   const std::vector<const Record *> Listed = getDefList(Def, Field);
-  return addIds(map_range(Listed, [&](const Record *Each) { return Target.getFeature(*Each); }));
+  return addIds(map_range(Listed, [&](const Record *Each) { return Target.Features.idOf(*Each); }));
 }
 
 void TableWriter::addProcessors() {
-  for (const Record *Def : Target.Features)
+  for (const Record *Def : Target.Features.Defs)
     Features.push_back({addString(getText(*Def, "Name")), addFeatureList(*Def, "Implies")});
   for (const Record *Def : getDefs(Target.Records, "IgnoredFeatures"))
     for (const StringRef Name : getTextList(*Def, "Names"))
@@ -79,6 +81,10 @@ void TableWriter::addTriples() {
   Triples.push_back({{}, {}, {}, {}, addIds(std::array{Widest ? Widest->Size : 64})});
 }
 
+static bool isPerFunction(const Expr &Condition) {
+  return Condition.contains(Expr::Setting) || Condition.contains(Expr::Hook);
+}
+
 /// Numbers the predicates that the description itself needs.
 static void addTargetPredicates(TargetModel &Target) {
   for (const Record *Def : getDefs(Target.Records, "ReadLimit"))
@@ -87,14 +93,14 @@ static void addTargetPredicates(TargetModel &Target) {
     Target.getPredicate(*Def->getValueAsDef("Condition"));
   for (const Record *Mode : Target.Modes)
     for (const Record *Def : getDefList(*Mode, "Predicates"))
-      Target.getPredicate(*Def);
+      if (const unsigned Id = Target.getPredicate(*Def);
+          isPerFunction(*Target.Predicates[Id].Condition))
+        Target.getConstantPredicate();
 }
 
-void TableWriter::addConditions() {
+void TableWriter::addConditions(Reporter &Report) {
   for (const PredicateInfo &Predicate : Target.Predicates)
-    Predicates.push_back(
-        {addString(Predicate.Name), Predicate.Condition->contains(Expr::Setting) ||
-                                        Predicate.Condition->contains(Expr::Hook)});
+    Predicates.push_back({addString(Predicate.Name), isPerFunction(*Predicate.Condition)});
   for (const Record *Def : getDefs(Target.Records, "RefuseWhen"))
     Refusals.push_back({addString(getText(*Def, "Message")),
                         Target.getPredicate(*Def->getValueAsDef("Condition"))});
@@ -104,10 +110,14 @@ void TableWriter::addConditions() {
     SmallVector<unsigned> Ids;
     for (const Record *Def : getDefList(*Mode, "Predicates")) {
       Ids.push_back(Target.getPredicate(*Def));
-      if (ClassesVary && Predicates[Ids.back()].IsPerFunction)
-        fail("the mode " + Mode->getName() + " picks register classes, so " + Def->getName() +
-                 " must be a guard on features alone",
-             Mode);
+      if (!ClassesVary || !Predicates[Ids.back()].IsPerFunction)
+        continue;
+      const std::string Message =
+          formatv("the mode {0} picks register classes, so nothing is selected until {1} is a "
+                  "guard on features alone; write `def : PredicateGuard<{1}, \"...\">;`",
+                  describeDef(*Mode), Def->getName());
+      Report.warn(Mode, Message);
+      Refusals.push_back({addString(Message), Target.getConstantPredicate()});
     }
     Modes.push_back({addString(Mode->getName()), addIds(Ids)});
   }
@@ -201,13 +211,24 @@ void TableWriter::addNumbered() {
     Shapes.push_back(std::bit_cast<LLT>(Shape));
   for (const std::string &Flags : Target.TargetFlags.all())
     TargetFlags.push_back(addString(Flags));
-  for (const Hook &Each : Target.Hooks.all())
+  for (const Hook &Each : Target.Hooks.all()) {
     Hooks.push_back(addString(Each.Name));
+    const SourceLine Place = Each.Def ? getSourceLine(*Each.Def) : SourceLine();
+    HookLocations.push_back({addString(Place.File), Place.Line, 1});
+  }
   for (const std::string &Message : Target.Messages.all())
     Messages.push_back(addString(Message));
 }
 
-TableSections compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimize,
+table::Style chooseStyle(const TargetModel &Target, const RuleSet &Rules) {
+  constexpr size_t MostRulesOfFastCode = 1000;
+  return Rules.Rules.size() > MostRulesOfFastCode &&
+                 getDefs(Target.Records, "PreferFastBytecode").empty()
+             ? table::Style::Small
+             : table::Style::Fast;
+}
+
+TableSections compileTable(TargetModel &Target, const RuleSet &Rules, table::Style Bytecode,
                            Reporter &Report) {
   addTargetPredicates(Target);
   TableWriter Writer(Target);
@@ -219,12 +240,12 @@ TableSections compileTable(TargetModel &Target, const RuleSet &Rules, bool Optim
   Writer.addTriples();
   // A cell may be the first to name a predicate.
   writeLookups(Target, Writer);
-  Writer.addConditions();
+  Writer.addConditions(Report);
   Writer.addReadLimits();
   writeSemantics(Target, Writer, Report);
   writeRules(Target, Rules, Writer);
   Writer.addNumbered();
-  Writer.Options = {{!Optimize, Target.MaxHookResults, TargetOpcode::FirstTargetOpcode}};
+  Writer.Options = {{Bytecode, Target.MaxHookResults, TargetOpcode::FirstTargetOpcode}};
   Writer.TargetName = Writer.addString(Target.Name);
   Writer.indexNames();
   if (Error Fault = encodeRules(Writer))

@@ -7,8 +7,11 @@
 
 namespace tessel::tblgen {
 
-/// With its bytecode. Without Optimize, that tries the rules one by one.
-TableSections compileTable(TargetModel &Target, const RuleSet &Rules, bool Optimize,
+/// Small for a large description, unless that asks for speed.
+table::Style chooseStyle(const TargetModel &Target, const RuleSet &Rules);
+
+/// With its bytecode.
+TableSections compileTable(TargetModel &Target, const RuleSet &Rules, table::Style Bytecode,
                            Reporter &Report);
 
 /// What a `.tsl` file holds, which is no bytecode.

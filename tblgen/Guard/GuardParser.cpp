@@ -4,6 +4,7 @@
 #include "Model/TargetModel.h"
 #include "Support/CExpressionParser.h"
 
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -132,6 +133,8 @@ GuardValue GuardParser::parseUnary() {
     return Library.applyBinary("==", parseUnary(), Int(0));
   if (accept("-"))
     return Library.applyBinary("-", Int(0), parseUnary());
+  if (accept("+"))
+    return Library.applyBinary("+", Int(0), parseUnary());
   if (accept("~"))
     return Library.applyBinary("^", parseUnary(), Int(-1));
   if (Token == "(") {
@@ -148,7 +151,10 @@ GuardValue GuardParser::parseUnary() {
     if (Value.K == GuardValue::DAG &&
         (Method == "getTargetConstant" || Method == "getSignedTargetConstant"))
       return parseTargetConstant();
-    Value = Library.callMethod(Value, Method, parseArguments());
+    const Record *Given =
+        Value.K == GuardValue::Subtarget ? Target.Given.Methods.lookup(Method) : nullptr;
+    Value = Given ? inlineDefinition(*Given, "Body", parseArguments())
+                  : Library.callMethod(Value, Method, parseArguments());
   }
   return Value;
 }
@@ -228,8 +234,10 @@ GuardValue GuardParser::parseName() {
   const Record *Def = Target.Records.getDef(Name);
   if (Def && Def->isSubClassOf("GuardFunction"))
     return inlineDefinition(*Def, "Body", parseArguments());
-  if (Def && Def->isSubClassOf("Predicate") && Token != "(")
-    return inlineDefinition(*Def, "CondString", {});
+  if (Def && Def->isSubClassOf("Predicate") && Token != "(") {
+    const Record *Given = Target.Given.Guards.lookup(Def);
+    return Given ? inlineDefinition(*Given, "Guard", {}) : inlineDefinition(*Def, "CondString", {});
+  }
   if (const std::optional<GuardValue> Known = Token == "(" ? std::nullopt : Library.findName(Name))
     return *Known;
   SmallVector<GuardValue, 2> TemplateArgs;
@@ -285,6 +293,21 @@ const Expr *tryParseGuard(StringRef Code, TargetModel &Target, const GuardScope 
   } catch (const Fault &Found) {
     Target.GuardFaults[Code] = Found.what();
     return nullptr;
+  }
+}
+
+bool isMeantAsCpp(StringRef Code) {
+  static const Regex NamesCall("(^|[^A-Za-z0-9_])Call([^A-Za-z0-9_]|$)");
+  return Code.contains("Call") && NamesCall.match(Code);
+}
+
+const Expr *parseStandIn(const Record &Def, StringRef Field, TargetModel &Target,
+                         const GuardScope &Scope) {
+  const StringRef Code = getText(Def, Field);
+  try {
+    return isMeantAsCpp(Code) ? nullptr : parseGuard(Code, Target, Scope);
+  } catch (const Fault &Found) {
+    fail(Found.what(), Found.Where ? Found.Where : &Def);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/TableGen/Record.h"
 
 #include <functional>
 #include <optional>
@@ -45,5 +46,12 @@ const Expr *parseGuard(llvm::StringRef Code, TargetModel &Target, const GuardSco
 
 /// Null if Code is beyond the language, and so has to stay C++. The target then remembers why.
 const Expr *tryParseGuard(llvm::StringRef Code, TargetModel &Target, const GuardScope &Scope);
+
+/// Whether the code names the HookCall.
+bool isMeantAsCpp(llvm::StringRef Code);
+
+/// The guard in a field of a record that stands in for other code. Null if it is meant as C++.
+const Expr *parseStandIn(const llvm::Record &Def, llvm::StringRef Field, TargetModel &Target,
+                         const GuardScope &Scope);
 
 } // namespace tessel::tblgen

@@ -143,7 +143,7 @@ std::optional<GuardValue> GuardLibrary::findName(StringRef Name) const {
     return GuardValue::integer(
         Exprs.get(Expr::Setting, find(Target.Settings, Def) - Target.Settings.begin()));
   if (Def->isSubClassOf("SubtargetFeature"))
-    return GuardValue::boolean(Exprs.get(Expr::Feature, Target.getFeature(*Def)));
+    return GuardValue::boolean(Exprs.get(Expr::Feature, Target.Features.idOf(*Def)));
   if (Def->isSubClassOf("RegisterBank") || Def->isSubClassOf("Register"))
     return GuardValue::boolean(Exprs.getInt(Target.Registers.idOf(*Def)));
   if (Def->isSubClassOf("Instruction"))
@@ -309,15 +309,14 @@ std::optional<GuardValue> GuardLibrary::callAnalysis(StringRef Name,
                    Args);
 }
 
-/// `Subtarget->hasFoo()` reads the field that features set: `HasFoo`, or `Foo` for `getFoo`.
+/// `Subtarget->hasFoo()` reads the field that features set: `HasFoo` or `Foo`.
 GuardValue GuardLibrary::readSubtarget(StringRef Getter) const {
   SmallVector<std::pair<int64_t, const Expr *>> Setters;
-  for (const auto &[Index, Feature] : enumerate(Target.Features)) {
+  for (const unsigned Index : Target.Features.findSetters(Getter)) {
+    const Record *Feature = Target.Features.Defs[Index];
     const StringRef Field = getText(*Feature, "FieldName");
-    if (!Getter.equals_insensitive(Field) && Getter != ("get" + Field).str())
-      continue;
     const StringRef Text = getText(*Feature, "Value");
-    const Expr *IsOn = Exprs.get(Expr::Feature, static_cast<int64_t>(Index));
+    const Expr *IsOn = Exprs.get(Expr::Feature, Index);
     int64_t Value = 1;
     if (Text == "false")
       return GuardValue::boolean(Exprs.apply(ExprOp::Eq, IsOn, 0));
@@ -325,8 +324,11 @@ GuardValue GuardLibrary::readSubtarget(StringRef Getter) const {
       fail("the feature " + Feature->getName() + " sets " + Field + " to what is no number");
     Setters.emplace_back(Value, IsOn);
   }
+  if (const auto Level = Target.Features.findByValue(Getter); Level && Setters.empty())
+    return GuardValue::boolean(Exprs.get(Expr::Feature, *Level));
   if (Setters.empty())
-    fail("no feature sets the field that Subtarget->" + Getter + "() reads");
+    fail("no feature sets the field that Subtarget->" + Getter +
+         "() reads; write `def : SubtargetMethod<\"" + Getter + "\", \"...\">;`");
   if (Setters.size() == 1 && Setters.front().first == 1)
     return GuardValue::boolean(Setters.front().second);
   // The greatest value wins.

@@ -1,5 +1,7 @@
 #include "Diagnostics.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/TableGen/Error.h"
 
 using namespace llvm;
@@ -13,36 +15,22 @@ SourceLine getSourceLine(const Record &Def) {
           SrcMgr.FindLineNumber(Location, Buffer)};
 }
 
-void Reporter::print(const Record *Def, SourceMgr::DiagKind Kind, const Twine &Message) {
-  HasErrors |= Kind == SourceMgr::DK_Error;
-  const SMLoc Start =
-      SMLoc::getFromPointer(SrcMgr.getMemoryBuffer(SrcMgr.getMainFileID())->getBufferStart());
-  const ArrayRef<SMLoc> Locations = Def ? Def->getLoc() : Start;
-  // Not PrintMessage, which would put the chain of includes ahead of each message.
-  SrcMgr.GetMessage(Locations.front(), Kind, Message).print(nullptr, OS);
-  for (const SMLoc Outer : Locations.drop_front())
-    SrcMgr.GetMessage(Outer, SourceMgr::DK_Note, "instantiated from here").print(nullptr, OS);
+bool isOfLLVMBackEnd(const Record &Def) {
+  SmallString<256> Path;
+  if (Def.getLoc().empty() || sys::fs::real_path(getSourceLine(Def).File, Path))
+    return false;
+  const size_t Root = Path.str().rfind("/lib/Target/");
+  return Root != StringRef::npos &&
+         sys::fs::exists(Path.str().take_front(Root) + "/include/llvm/Target/Target.td");
 }
 
-void Reporter::report(const Record *Def, const Fault &Found, bool IsPartial) {
-  const Record *Where = Found.Where ? Found.Where : Def;
-  if (!Reported.emplace(Where, Found.what()).second)
-    return;
-  if (Found.Severity >= Fault::Impossible)
-    warn(Where,
-         Twine(IsPartial ? "an alternative of " : "") + "this rule is unusable: " + Found.what());
-  else
-    print(Where, SourceMgr::DK_Error, Found.what());
-  if (Def && Def != Where)
-    note(Def, "used by this rule");
-}
-
-void Reporter::warn(const Record *Def, const Twine &Message) {
-  print(Def, WarningsAreErrors ? SourceMgr::DK_Error : SourceMgr::DK_Warning, Message);
-}
-
-void Reporter::note(const Record *Def, const Twine &Message) {
-  print(Def, SourceMgr::DK_Note, Message);
+std::string describeDef(const Record &Def) {
+  if (!Def.isAnonymous() || Def.getDirectSuperClasses().empty() || Def.getLoc().empty())
+    return Def.getName().str();
+  const SourceLine Place = getSourceLine(Def);
+  return (Def.getDirectSuperClasses().front().first->getName() + "<...> at " +
+          sys::path::filename(Place.File) + ":" + Twine(Place.Line))
+      .str();
 }
 
 } // namespace tessel::tblgen

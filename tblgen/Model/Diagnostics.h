@@ -1,13 +1,11 @@
-// How the pattern compiler reports faults in a description.
+// The faults that the pattern compiler finds in a description.
 #pragma once
 
-#include "ImportSummary.h"
+#include "Cause.h"
 
 #include "llvm/ADT/Twine.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/TableGen/Record.h"
 
-#include <set>
 #include <stdexcept>
 
 namespace tessel::tblgen {
@@ -37,6 +35,8 @@ struct Fault : std::runtime_error {
   Cause Why;
   /// The node, fragment or type that lacks something.
   const Record *Culprit = nullptr;
+  /// The pattern lacks no other equivalence than the culprit's.
+  bool IsOnlyLack = false;
 };
 
 [[noreturn]] inline void fail(const llvm::Twine &Message, const Record *Where = nullptr) {
@@ -60,28 +60,11 @@ struct SourceLine {
 
 SourceLine getSourceLine(const Record &Def);
 
-/// Prints `file:line:col: error: ...`, with a note for each multiclass that made the record.
-class Reporter {
-public:
-  Reporter(llvm::raw_ostream &OS, bool WarningsAreErrors)
-      : OS(OS), WarningsAreErrors(WarningsAreErrors) {}
+/// Whether it is written in a back end of an LLVM source tree, and so for llvm-tblgen and for
+/// LLVM's own C++.
+bool isOfLLVMBackEnd(const Record &Def);
 
-  /// Def may be null, for a fault of the description as a whole. IsPartial says that some
-  /// alternatives of the pattern were imported.
-  void report(const Record *Def, const Fault &Found, bool IsPartial = false);
-  void warn(const Record *Def, const llvm::Twine &Message);
-  void note(const Record *Def, const llvm::Twine &Message);
-  bool hasErrors() const { return HasErrors; }
-
-  ImportSummary Summary;
-
-private:
-  void print(const Record *Def, llvm::SourceMgr::DiagKind Kind, const llvm::Twine &Message);
-
-  llvm::raw_ostream &OS;
-  bool WarningsAreErrors;
-  bool HasErrors = false;
-  std::set<std::pair<const Record *, std::string>> Reported;
-};
+/// Its name, or for an anonymous record its class and its line.
+std::string describeDef(const Record &Def);
 
 } // namespace tessel::tblgen

@@ -1,5 +1,7 @@
 #include "ImportSummary.h"
 
+#include "Diagnostics.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,33 +11,12 @@ using namespace llvm;
 
 namespace tessel::tblgen {
 
-static StringRef describe(Cause Why) {
-  switch (Why) {
-    // clang-format off
-  case Cause::Mistake: return "with a mistake";
-  case Cause::NoNodeEquiv: return "without a GINodeEquiv";
-  case Cause::NoComplexEquiv: return "without a GIComplexPatternEquiv";
-  case Cause::NoTransformEquiv: return "without a GISDNodeXFormEquiv";
-  case Cause::NoPredicateCode: return "without GISelPredicateCode";
-  case Cause::NoSuchType: return "with a type that MIR cannot express";
-  case Cause::OverLimit: return "over a limit";
-  case Cause::Unsupported: return "in a form that Tessel cannot use";
-  case Cause::Repeated: return "repeating another";
-  case Cause::Conflicting: return "conflicting with another";
-  case Cause::Shadowed: return "shadowed by another";
-  case Cause::NullFrag: return "left out by null_frag";
-  case Cause::Ignored: return "left out by GISelShouldIgnore";
-    // clang-format on
-  }
-  llvm_unreachable("not a cause");
-}
-
 bool ImportSummary::hasFaults() const {
   return any_of(Losses, [](const auto &Loss) { return Loss.second.first < Cause::NullFrag; });
 }
 
-/// Those that would gain the most patterns come first.
-static void printCulprits(raw_ostream &OS, const std::map<StringRef, size_t> &Counts) {
+/// The commonest come first.
+static void printCulprits(raw_ostream &OS, const std::map<std::string, size_t> &Counts) {
   constexpr size_t Shown = 5;
   std::vector<std::pair<StringRef, size_t>> Ranked(Counts.begin(), Counts.end());
   stable_sort(Ranked, [](const auto &A, const auto &B) { return A.second > B.second; });
@@ -49,19 +30,19 @@ static void printCulprits(raw_ostream &OS, const std::map<StringRef, size_t> &Co
 void ImportSummary::print(raw_ostream &OS) const {
   struct Row {
     size_t Count = 0;
-    std::map<StringRef, size_t> Culprits;
+    std::map<std::string, size_t> Culprits;
   };
   std::map<Cause, Row> Rows;
   for (const auto &[Why, Culprit] : make_second_range(Losses)) {
     ++Rows[Why].Count;
     if (Culprit)
-      ++Rows[Why].Culprits[Culprit->getName()];
+      ++Rows[Why].Culprits[describeDef(*Culprit)];
   }
   const auto Plural = [](size_t Count) { return Count == 1 ? "" : "s"; };
   OS << formatv("summary: {0} pattern{1} gave {2} rule{3}\n{4,8} imported whole\n", NumPatterns,
                 Plural(NumPatterns), NumRules, Plural(NumRules), NumPatterns - Losses.size());
   for (const auto &[Why, Each] : Rows) {
-    printCulprits(OS << formatv("{0,8} {1}", Each.Count, describe(Why)), Each.Culprits);
+    printCulprits(OS << formatv("{0,8} {1}", Each.Count, getInfo(Why).Phrase), Each.Culprits);
     OS << '\n';
   }
 }

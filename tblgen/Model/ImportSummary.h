@@ -1,29 +1,13 @@
 // Counts what became of the patterns of a description.
 #pragma once
 
+#include "Cause.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TableGen/Record.h"
 
 namespace tessel::tblgen {
-
-/// Why a pattern is not imported whole, or can never fire.
-enum class Cause : uint8_t {
-  Mistake,
-  NoNodeEquiv,
-  NoComplexEquiv,
-  NoTransformEquiv,
-  NoPredicateCode,
-  NoSuchType,
-  OverLimit,
-  Unsupported,
-  Repeated,
-  Conflicting,
-  Shadowed,
-  // These two are the author's wish.
-  NullFrag,
-  Ignored,
-};
 
 class ImportSummary {
 public:

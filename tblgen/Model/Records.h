@@ -1,18 +1,9 @@
-// Parses a description, and reads fields that may be absent or unset.
+// Reads fields of records that may be absent or unset.
 #pragma once
 
 #include "Diagnostics.h"
 
 namespace tessel::tblgen {
-
-/// Looks for includes in Tessel's folder, beside the file, in IncludeDirs and in LLVM's folder.
-/// Null after a syntax error, which TableGen has printed. The text stays in llvm::SrcMgr, where
-/// TableGen's own messages look for it, so only one description is open at a time.
-std::unique_ptr<llvm::RecordKeeper> parseDescription(std::unique_ptr<llvm::MemoryBuffer> Text,
-                                                     llvm::ArrayRef<std::string> IncludeDirs);
-
-/// Every file that the open description was read from.
-std::vector<std::string> getSourceFiles();
 
 /// The definitions of a class, in the order that they were made.
 std::vector<const Record *> getDefs(const llvm::RecordKeeper &Records, llvm::StringRef Class);

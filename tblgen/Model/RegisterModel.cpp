@@ -13,6 +13,10 @@ static constexpr size_t MaxIds = std::numeric_limits<uint16_t>::max();
 static constexpr size_t MaxClasses = 4096;
 static constexpr size_t MaxBanks = 31;
 
+static bool isClass(const Record &Def) {
+  return Def.isSubClassOf("RegisterClass") || Def.isSubClassOf("RegisterClassLike");
+}
+
 /// Zips the lists of a RegisterTuples into new registers.
 class RegisterModel::TupleExpander : public SetTheory::Expander {
 public:
@@ -170,7 +174,9 @@ static unsigned getClassSize(const Record &Def) {
 
 void RegisterModel::readClasses(const RecordKeeper &Records, ArrayRef<const Record *> Modes) {
   const std::vector<BitVector> SubRegs = findSubRegs();
-  for (const Record *Def : getDefs(Records, "RegisterClassLike")) {
+  for (const Record *Def : getDefs(Records, "DAGOperand")) {
+    if (!isClass(*Def))
+      continue;
     if (Classes.size() == MaxClasses)
       fail("a description may have at most " + Twine(MaxClasses) + " register classes", Def);
     Ids[Def] = Classes.size();
@@ -192,8 +198,7 @@ void RegisterModel::readClasses(const RecordKeeper &Records, ArrayRef<const Reco
     }
     Class.SubRegs.set();
     for (const Record *Member : *Sets.expand(Class.Def)) {
-      if (!Ids.contains(Member) || Member->isSubClassOf("SubRegIndex") ||
-          Member->isSubClassOf("RegisterClassLike"))
+      if (!Ids.contains(Member) || Member->isSubClassOf("SubRegIndex") || isClass(*Member))
         fail("'" + Member->getName() + "' is no register", Class.Def);
       Class.Members.set(idOf(*Member));
       Class.SubRegs &= SubRegs[idOf(*Member)];
@@ -281,7 +286,7 @@ void RegisterModel::readBank(const Record &Def) {
 RegClassId RegisterModel::getClassOf(const Record *Operand) const {
   if (Operand && Operand->isSubClassOf("RegisterOperand"))
     Operand = getDef(*Operand, "RegClass");
-  return Operand && Operand->isSubClassOf("RegisterClassLike") ? idOf(*Operand) : 0;
+  return Operand && isClass(*Operand) ? idOf(*Operand) : 0;
 }
 
 RegClassId RegisterModel::resolve(RegClassId Class, ModeChoice &Mode) const {

@@ -21,23 +21,10 @@ static StringRef getTargetName(const RecordKeeper &Records) {
 
 TargetModel::TargetModel(RecordKeeper &Records)
     : Records(Records), Name(getTargetName(Records)), Modes(getDefs(Records, "HwMode")),
-      Features(getDefs(Records, "SubtargetFeature")), Settings(getDefs(Records, "FunctionSetting")),
-      Types(Records), Registers(Records, Modes), Instrs(Records, Registers) {
+      Features(Records), Settings(getDefs(Records, "FunctionSetting")),
+      Types(Records), Registers(Records, Modes), Instrs(Records, Registers), Given(Records) {
   if (Settings.size() > std::numeric_limits<uint8_t>::max())
     fail("a description may have at most 255 function settings", Settings.back());
-  for (const Record *Equiv : getDefs(Records, "GIComplexPatternEquiv"))
-    ComplexEquivs[getDef(*Equiv, "SelDAGEquivalent")] = Equiv;
-  for (const Record *Equiv : getDefs(Records, "GISDNodeXFormEquiv"))
-    TransformEquivs[getDef(*Equiv, "SelDAGEquivalent")] = Equiv;
-  for (const Record *Guard : getDefs(Records, "FragmentGuard"))
-    FragmentGuards[getDef(*Guard, "Fragment")] = Guard;
-  // A feature is defined after those that it implies.
-  for (const auto &[Index, Def] : enumerate(Features)) {
-    FeatureClosures.emplace_back(Features.size()).set(Index);
-    for (const Record *Implied : getDefList(*Def, "Implies"))
-      if (const unsigned Earlier = getFeature(*Implied); Earlier < Index)
-        FeatureClosures.back() |= FeatureClosures[Earlier];
-  }
   BankTypes.resize(Registers.Banks.size());
   for (const RegisterModel::RegClass &Class : drop_begin(Registers.Classes))
     for (ModeChoice Mode : map_range(Modes, [](const Record *Def) { return ModeChoice{Def}; }))
@@ -72,7 +59,13 @@ TypeSet TargetModel::readTypes(const Record &Constraint, ModeChoice &Mode) const
   if (const RegClassId Id = Registers.getClassOf(&Constraint)) {
     const RegisterModel::RegClass &Class = Registers.Classes[Id];
     const Record *Chosen = Class.ByMode.empty() ? Class.Def : Mode.select(*Class.Def);
-    return Chosen ? Types.getUnion(getDefList(*Chosen, "RegTypes"), Mode) : TypeSet();
+    if (!Chosen)
+      return {};
+    // Beside others, `untyped` is one more type, and one that MIR lacks. Alone it allows any.
+    std::vector<const Record *> Listed = getDefList(*Chosen, "RegTypes");
+    if (Listed.size() > 1)
+      erase_if(Listed, [&](const Record *Type) { return Types.get(*Type, Mode) == Types.All; });
+    return Types.getUnion(Listed, Mode);
   }
   const Record *Type = getDef(Constraint, "Type");
   return Type && Type->isSubClassOf("ValueType") ? Types.get(*Type, Mode) : Types.All;
@@ -101,15 +94,43 @@ unsigned TargetModel::addPredicate(const Twine &PredicateName, const Expr *Condi
   return Entry->second;
 }
 
+/// An AssemblerCondDag. Null if it is empty or has anything but features in it.
+const Expr *TargetModel::readFeatureTest(const Init *Test) {
+  if (const Record *Def = asDef(Test); Def && Def->isSubClassOf("SubtargetFeature"))
+    return Exprs.get(Expr::Feature, Features.idOf(*Def));
+  const auto *Dag = dyn_cast_or_null<DagInit>(Test);
+  const Record *Operator = Dag ? asDef(Dag->getOperator()) : nullptr;
+  if (!Operator)
+    return nullptr;
+  const ExprOp Join = Operator->getName() == "any_of" ? ExprOp::OrElse : ExprOp::AndThen;
+  const Expr *Joined = nullptr;
+  for (const Init *Arg : Dag->getArgs()) {
+    const Expr *Part = readFeatureTest(Arg);
+    if (!Part)
+      return nullptr;
+    Joined = Joined ? Exprs.apply(Join, {Joined, Part}) : Part;
+  }
+  return Joined && Operator->getName() == "not" ? Exprs.apply(ExprOp::Eq, Joined, 0) : Joined;
+}
+
 unsigned TargetModel::getPredicate(const Record &Def) {
   if (const auto Found = PredicateOfRecord.find(&Def); Found != PredicateOfRecord.end())
     return Found->second;
-  const StringRef Code = getText(Def, "CondString");
-  const Expr *Condition = Code.empty() ? Exprs.getInt(1) : tryParseGuard(Code, *this, {});
+  const Record *StandIn = Given.Guards.lookup(&Def);
+  const StringRef Code = StandIn ? getText(*StandIn, "Guard") : getText(Def, "CondString");
+  const Expr *Condition = Code.empty() ? Exprs.getInt(1)
+                          : StandIn    ? parseStandIn(*StandIn, "Guard", *this, {})
+                                       : tryParseGuard(Code, *this, {});
+  // The assembler must be in the same mode as the compiler. Other predicates may ask less of it.
+  if (!Condition && !StandIn && any_of(Modes, [&](const Record *Mode) {
+        return is_contained(getDefList(*Mode, "Predicates"), &Def);
+      }))
+    Condition = readFeatureTest(getField<DagInit>(Def, "AssemblerCondDag"));
   if (!Condition)
-    Condition =
-        Exprs.get(Expr::Hook, addHook({getHookName("predicate", Def), Hook::Predicate, Code, &Def}),
-                  Exprs.get(Expr::Subject));
+    Condition = Exprs.get(
+        Expr::Hook,
+        addHook({getHookName("predicate", Def), Hook::Predicate, Code, StandIn ? StandIn : &Def}),
+        Exprs.get(Expr::Subject));
   return PredicateOfRecord[&Def] = addPredicate(Def.getName(), Condition);
 }
 
@@ -127,10 +148,6 @@ unsigned TargetModel::getModePredicate(size_t Mode) {
     Condition = Exprs.apply(ExprOp::AndThen,
                             {Condition, Exprs.apply(ExprOp::Eq, Applies(Modes[Earlier]), 0)});
   return addPredicate(Modes[Mode]->getName(), Condition);
-}
-
-unsigned TargetModel::getFeature(const Record &Def) const {
-  return find(Features, &Def) - Features.begin();
 }
 
 std::string getHookName(StringRef Kind, const Record &Def) {
@@ -154,13 +171,23 @@ unsigned TargetModel::addHook(const Hook &Added) {
   return Hooks.add(Added);
 }
 
-void TargetModel::warnOfInlineHooks(Reporter &Report) const {
-  // Code that names the HookCall is meant as C++.
-  static const Regex NamesCall("(^|[^A-Za-z0-9_])Call([^A-Za-z0-9_]|$)");
-  for (const Hook &Each : Hooks.all())
-    if (Each.Def && !NamesCall.match(Each.Code))
-      Report.warn(Each.Def, "this code becomes a C++ hook, which needs -emit=cpp: " +
-                                GuardFaults.lookup(Each.Code));
+void TargetModel::warnOfInlineHooks(Reporter &Report, bool EmitsCpp) const {
+  for (const Hook &Each : Hooks.all()) {
+    if (Each.HookKind == Hook::Declared || isMeantAsCpp(Each.Code) ||
+        (EmitsCpp && !isOfLLVMBackEnd(*Each.Def)))
+      continue;
+    const std::string Def = describeDef(*Each.Def);
+    Report.warn(Each.Def,
+                "the code of " + Def +
+                    (isOfLLVMBackEnd(*Each.Def) ? " is C++ for LLVM, so its rules are left out: "
+                                                : " becomes a C++ hook, which needs -emit=cpp: ") +
+                    GuardFaults.lookup(Each.Code) +
+                    (Each.Def->isAnonymous() ? ""
+                     : Each.HookKind == Hook::Predicate
+                         ? "; or write `def : PredicateGuard<" + Def + ", \"...\">;`"
+                         : "; or write `def : FragmentGuard<" + Def + ", \"...\">;`"),
+                Cause::NeedsCpp, Each.Def);
+  }
 }
 
 } // namespace tessel::tblgen

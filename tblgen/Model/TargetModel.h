@@ -2,8 +2,11 @@
 #pragma once
 
 #include "Expr.h"
+#include "FeatureModel.h"
 #include "InstrModel.h"
 #include "Numbering.h"
+#include "Reporter.h"
+#include "StandIns.h"
 #include "ValueTypes.h"
 
 #include "llvm/Support/StringSaver.h"
@@ -26,7 +29,7 @@ struct Hook {
   std::string Name;
   Kind HookKind = Declared;
   llvm::StringRef Code = {};
-  /// The record that holds the code.
+  /// The record that holds the code, or names the function.
   const Record *Def = nullptr;
 
   bool operator<(const Hook &Other) const { return Name < Other.Name; }
@@ -55,22 +58,19 @@ public:
 
   /// Compiles a Predicate record on first use.
   unsigned getPredicate(const Record &Def);
+  /// One that always holds.
+  unsigned getConstantPredicate() { return addPredicate("true", Exprs.getInt(1)); }
   /// A predicate that holds exactly in this mode.
   unsigned getModePredicate(size_t Mode);
-  unsigned getFeature(const Record &Def) const;
-  /// Whether Implied is on wherever Feature is.
-  bool impliesFeature(unsigned Feature, unsigned Implied) const {
-    return FeatureClosures[Feature].test(Implied);
-  }
   unsigned addHook(const Hook &Added);
-  /// A `.tsl` file cannot hold C++, so a slip in a guard would show only when it fails to load.
-  void warnOfInlineHooks(Reporter &Report) const;
+  /// A `.tsl` file cannot hold C++, so a slip in a guard would show only on loading it.
+  void warnOfInlineHooks(Reporter &Report, bool EmitsCpp) const;
 
   const llvm::RecordKeeper &Records;
   llvm::StringRef Name;
   /// The default mode is first.
   std::vector<const Record *> Modes;
-  std::vector<const Record *> Features;
+  FeatureModel Features;
   std::vector<const Record *> Settings;
   ValueTypes Types;
   RegisterModel Registers;
@@ -79,12 +79,12 @@ public:
   /// For text that is in no record.
   llvm::BumpPtrAllocator Arena;
   llvm::StringSaver Strings{Arena};
-  /// From a ComplexPattern, an SDNodeXForm and a PatFrags to the record that stands in for its
-  /// code.
-  llvm::DenseMap<const Record *, const Record *> ComplexEquivs, TransformEquivs, FragmentGuards;
+  StandIns Given;
 
   /// By code that is no guard: why not.
   llvm::StringMap<std::string> GuardFaults;
+  /// By fragment and transform: whether its code for SelectionDAG is a guard on a constant.
+  llvm::DenseMap<const Record *, bool> ReadsOnlyValue;
 
   // What the rules have named so far.
   std::vector<PredicateInfo> Predicates;
@@ -97,9 +97,9 @@ public:
 
 private:
   TypeSet readTypes(const Record &Constraint, ModeChoice &Mode) const;
+  const Expr *readFeatureTest(const llvm::Init *Test);
   unsigned addPredicate(const llvm::Twine &PredicateName, const Expr *Condition);
 
-  std::vector<llvm::BitVector> FeatureClosures;
   std::vector<TypeSet> BankTypes;
   /// From a constraint and a mode to the types, and whether they depend on the mode.
   mutable llvm::DenseMap<std::pair<const Record *, const Record *>, std::pair<TypeSet, bool>>

@@ -67,6 +67,11 @@ TypeSet ValueTypes::get(const Record &Type, ModeChoice &Mode) const {
   const StringRef Name = getText(Type, "LLVMName");
   if (const auto Found = ByName.find(Name); Found != ByName.end())
     return TypeSet().set(Found->second);
+  // Up to LLVM 21 such a type does not have the name of its integer.
+  if (Type.isSubClassOf("PtrValueType"))
+    return filter(Integers & ~Vectors, [Size = getInt(Type, "Size")](const ValueType &Each) {
+      return std::cmp_equal(Each.Size, Size);
+    });
   if (isPointer(Type))
     return Integers & ~Vectors;
   return StringSwitch<TypeSet>(Name)
@@ -77,7 +82,7 @@ TypeSet ValueTypes::get(const Record &Type, ModeChoice &Mode) const {
 }
 
 bool ValueTypes::isPointer(const Record &Type) {
-  return is_contained({"iPTR", "pAny"}, getText(Type, "LLVMName"));
+  return is_contained({"iPTR", "pAny", "iPTRAny"}, getText(Type, "LLVMName"));
 }
 
 TypeSet ValueTypes::getUnion(ArrayRef<const Record *> List, ModeChoice &Mode) const {

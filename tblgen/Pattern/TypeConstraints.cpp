@@ -61,8 +61,7 @@ void TypeInference::addProfileConstraint(const PatternNode &Node, const Record &
     const size_t Place = getInt(Constraint, "OperandNum");
     if (Place >= NumResults && Node.Children[Place - NumResults].is("ValueType")) {
       const ValueType &Small = getOnlyType(*Node.Children[Place - NumResults].Operator);
-      // A value of listed types is left as its author has it.
-      Hints.emplace_back(At("OtherOperandNum"), Types.filter(Types.All, [&](const ValueType &Big) {
+      Bounds.emplace_back(At("OtherOperandNum"), Types.filter(Types.All, [&](const ValueType &Big) {
         return isSmaller(Types, Small, Big);
       }));
     }

@@ -205,12 +205,19 @@ unsigned TypeInference::addOutput(const PatternNode &Output, unsigned FirstResul
       Hints.emplace_back(Results[FirstResult], Target.getTypes(*Constraint, Mode));
   };
   if (!Output.Children.empty()) {
-    if (Output.isNamed("REG_SEQUENCE"))
-      Constrain(0, Output.Children.front().Operator);
-    else if (Output.isNamed("COPY_TO_REGCLASS"))
+    if (Output.isNamed("REG_SEQUENCE")) {
+      try {
+        Constrain(0, Output.Children.front().Operator);
+      } catch (Fault &Found) {
+        // LLVM accepts such a pattern.
+        Found = Fault(Fault::Impossible, Found.what() + Twine(" by the class of REG_SEQUENCE"));
+        throw;
+      }
+    } else if (Output.isNamed("COPY_TO_REGCLASS")) {
       Suggest(Output.Children.back().Operator);
-    else if (Output.isNamed("INSERT_SUBREG"))
+    } else if (Output.isNamed("INSERT_SUBREG")) {
       for_each(Output.Children.front().Constraints, Suggest);
+    }
   }
   const Instruction &Instr = Target.Instrs.get(*Output.Operator);
   unsigned Count = 0;
@@ -296,6 +303,10 @@ void TypeInference::solve(bool IsRule, TypesByName *Shared) {
   settle();
   if (!IsRule)
     return;
+  for (const auto &[V, Allowed] : Bounds)
+    if (!get(V).IsListed)
+      narrow(V, Allowed);
+  settle();
   for (const auto &[V, Preferred] : Hints)
     if (!get(V).MayStayOpen || is_contained(Results, V))
       prefer(V, Preferred);

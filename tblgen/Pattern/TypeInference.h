@@ -105,6 +105,8 @@ private:
   /// Operands that may stay open, and values that need no type unless the input gives them one.
   llvm::SmallVector<Var> MayStayOpen, Waived;
   std::vector<std::pair<Var, TypeSet>> Hints;
+  /// These must hold, except of a value whose author listed its types.
+  std::vector<std::pair<Var, TypeSet>> Bounds;
   llvm::DenseMap<const PatternNode *, Var> NodeVars;
   llvm::MapVector<llvm::StringRef, Var> NamedVars;
   /// The names of complex patterns, which may stand for several operands.

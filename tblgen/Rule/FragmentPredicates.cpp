@@ -1,5 +1,6 @@
 // The part of InputLowering that turns the predicates of PatFrags into tests.
 #include "InputLowering.h"
+#include "Lacks.h"
 
 #include "llvm/Support/AtomicOrdering.h"
 
@@ -79,7 +80,8 @@ void InputLowering::addFragments(const PatternNode &Node, const Binding &Subject
               Count);
       ResultIsUnused |= Count == 0;
     }
-    if (any_of(std::array{"PredicateCode", "GISelPredicateCode", "ImmediateCode",
+    if (Target.Given.Guards.contains(Use.Def) ||
+        any_of(std::array{"PredicateCode", "GISelPredicateCode", "ImmediateCode",
                           "GISelLeafPredicateCode"},
                [&](StringRef Field) { return !getText(*Use.Def, Field).empty(); })) {
       HasCode = true;
@@ -101,6 +103,7 @@ void InputLowering::addCodePredicate(const PendingPredicate &Pending) {
     Fallback.Code = getText(Fragment, Field);
     return !Fallback.Code.empty();
   };
+  const Record *StandIn = Target.Given.Guards.lookup(&Fragment);
   if (TakeCode("ImmediateCode")) {
     Scope.Leaf = toGuardOperand(Subject);
     Fallback.HookKind = isSet(Fragment, "IsAPInt")     ? Hook::APIntImmediate
@@ -112,10 +115,10 @@ void InputLowering::addCodePredicate(const PendingPredicate &Pending) {
     Scope.Leaf = toGuardOperand(Subject);
     Fallback.HookKind = Hook::Leaf;
     HookOperands = {Subject.Operand};
-  } else if (TakeCode("GISelPredicateCode")) {
+  } else if (TakeCode("GISelPredicateCode") || StandIn) {
     Fallback.HookKind = Hook::Instr;
-  } else if (const Record *Stock = Target.FragmentGuards.lookup(&Fragment)) {
-    return requireAll(parseGuard(getText(*Stock, "Guard"), Target, Scope));
+    if (StandIn && Subject.Operand)
+      Scope.Leaf = toGuardOperand(Subject);
   } else {
     // Code for SelectionDAG will do if all that it reads is the value of a constant.
     GuardScope OfConstant;
@@ -125,11 +128,14 @@ void InputLowering::addCodePredicate(const PendingPredicate &Pending) {
             OfConstant.Leaf ? tryParseGuard(getText(Fragment, "PredicateCode"), Target, OfConstant)
                             : nullptr)
       return requireAll(Guard);
-    unusable(Cause::NoPredicateCode,
-             "the fragment " + Fragment.getName() + " has PredicateCode but no GISelPredicateCode",
-             &Fragment);
+    refuseForLack(Fragment);
   }
-  if (const Expr *Guard = tryParseGuard(Fallback.Code, Target, Scope))
+  if (StandIn) {
+    Fallback.Code = getText(*StandIn, "Guard");
+    Fallback.Def = StandIn;
+  }
+  if (const Expr *Guard = StandIn ? parseStandIn(*StandIn, "Guard", Target, Scope)
+                                  : tryParseGuard(Fallback.Code, Target, Scope))
     return requireAll(Guard);
 
   if (isSet(Fragment, "PredicateCodeUsesOperands")) {

@@ -1,5 +1,6 @@
 // The part of InputLowering that finds the instruction for a node, and tests what it is.
 #include "InputLowering.h"
+#include "Lacks.h"
 
 using namespace llvm;
 
@@ -49,8 +50,7 @@ const Instruction &InputLowering::findInstr(const PatternNode &Node, bool IsAddr
     return Target.Instrs.getCall(Operator);
   const Record *Equiv = Target.Instrs.findEquiv(Operator);
   if (!Equiv)
-    unusable(Cause::NoNodeEquiv, "no GINodeEquiv gives a generic opcode for " + Operator.getName(),
-             &Operator);
+    refuseForLack(Operator);
   const Record *Chosen = &requireDef(*Equiv, "I");
   for (const FragmentUse &Use : Node.Fragments)
     for (const auto &[Bit, Field] :

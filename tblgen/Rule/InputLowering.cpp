@@ -1,5 +1,7 @@
 #include "InputLowering.h"
 
+#include "Lacks.h"
+
 #include "tessel/MIR/MachineOperand.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -74,16 +76,15 @@ static bool namesBanks(const PatternNode &Node) {
 }
 
 static const Record &getComplexEquiv(const TargetModel &Target, const Record &Def) {
-  const Record *Equiv = Target.ComplexEquivs.lookup(&Def);
+  const Record *Equiv = Target.Given.ComplexEquivs.lookup(&Def);
   if (!Equiv)
-    unusable(Cause::NoComplexEquiv,
-             "the complex pattern " + Def.getName() + " has no GIComplexPatternEquiv", &Def);
+    refuseForLack(Def);
   return *Equiv;
 }
 
 void InputLowering::checkRoot(const PatternNode &Input) const {
   if (Input.is("ComplexPattern")) {
-    if (!Input.is("OperandMatcher"))
+    if (!Target.Given.findMatcher(*Input.Operator))
       getComplexEquiv(Target, *Input.Operator);
     unusable("its root is the complex pattern " + Input.Operator->getName() +
              ", which can match only an operand");
@@ -289,21 +290,24 @@ Binding InputLowering::lowerComplex(const PatternNode &Node, const Expr *Operand
   for (const PatternNode &Child : Node.Children)
     Widths.push_back(countParts(Child));
   const size_t Given = sum_of(Widths);
-  if (Given != 0 && std::cmp_not_equal(Given, Count))
-    // SelectionDAG lets a pattern ignore the last results of C++.
-    throw Fault(std::cmp_less(Given, Count) && !Def.isSubClassOf("OperandMatcher") ? Fault::Unusable
-                                                                                   : Fault::Mistake,
-                "'" + Def.getName() + "' takes " + Twine(Count) + " operands, not " + Twine(Given));
+  // A pattern may ignore the last results of one that was written for SelectionDAG.
+  if (Given != 0 && (Def.isSubClassOf("OperandMatcher") ? std::cmp_not_equal(Given, Count)
+                                                        : std::cmp_greater(Given, Count)))
+    fail("'" + Def.getName() + "' takes " + Twine(Count) + " operands, not " + Twine(Given));
   const Expr *Call = nullptr;
   std::vector<ValueKind> Kinds(Count);
-  if (Def.isSubClassOf("OperandMatcher")) {
-    Call = Exprs.get(Expr::Matcher, FindMatcher(Def), Operand);
+  if (const Record *Cases = Target.Given.findMatcher(Def)) {
+    if (const int64_t Yields = getInt(*Cases, "NumOperands"); Yields != Count)
+      fail(Def.getName() + " has " + Twine(Count) + " results, but its matcher has " + Twine(Yields),
+           Target.Given.Matchers.lookup(&Def));
+    Call = Exprs.get(Expr::Matcher, FindMatcher(*Cases), Operand);
     Kinds = Rules.Matchers[Call->Value].Results;
     if (Rules.Matchers[Call->Value].Builds && !is_contained(BuildingMatchers, Call))
       BuildingMatchers.push_back(Call);
   } else {
-    const StringRef Function = getText(getComplexEquiv(Target, Def), "MatcherFn");
-    Call = Exprs.get(Expr::MatcherHook, Target.addHook({Function.str()}), Operand);
+    const Record &Equiv = getComplexEquiv(Target, Def);
+    const unsigned Id = Target.addHook({.Name = getText(Equiv, "MatcherFn").str(), .Def = &Equiv});
+    Call = Exprs.get(Expr::MatcherHook, Id, Operand);
     Target.MaxHookResults = std::max<unsigned>(Target.MaxHookResults, Count);
   }
   require(Call);

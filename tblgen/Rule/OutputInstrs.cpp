@@ -68,18 +68,23 @@ void OutputLowering::checkArgument(const PatternNode &Argument, const Value &Mad
   const MachineSlot &Slot = Instr.Slots[At];
   const NamedOperand &Whole = *find_if(
       Instr.Ins, [&](const NamedOperand &Each) { return At < Each.FirstSlot + Each.NumSlots; });
-  const auto Refuse = [&](const Twine &Is, const Twine &Takes) {
-    fail(Argument.describe() + " " + Is + ", but $" + (Slot.Name.empty() ? Whole.Name : Slot.Name) +
-         " of " + Instr.Name + " takes " + Takes);
+  const auto Describe = [&](StringRef Is, StringRef Takes) {
+    return formatv("{0} is {1}, but ${2} of {3} takes {4}", Argument.describe(), Is,
+                   Slot.Name.empty() ? Whole.Name : Slot.Name, Instr.Name, Takes)
+        .str();
   };
   if (Slot.Role == OperandRole::Register && Made.Kind == ValueKind::Immediate)
-    Refuse("is an immediate", "a register");
+    fail(Describe("an immediate", "a register"));
   if (Slot.Class || !Slot.Def || !Slot.Def->isSubClassOf("Operand") ||
-      Slot.Def->isSubClassOf("TypedOperand"))
+      Slot.Def->isSubClassOf("TypedOperand") || Slot.Def->isSubClassOf("PointerLikeRegClass"))
     return;
   // Predicate operands are commonly declared with an immediate where their flags register goes.
-  if (Made.Kind == ValueKind::Register && (Made.Item.Kind != Item::PhysUse || !Whole.Parts))
-    Refuse("is a register", "an immediate");
+  if (Made.Kind == ValueKind::Register && (Made.Item.Kind != Item::PhysUse || !Whole.Parts)) {
+    if (Slot.Role == OperandRole::Immediate)
+      fail(Describe("a register", "an immediate"));
+    Built.Doubt = Describe("a register", "a plain Operand") +
+                  "; give it a class in InOperandList, or write `imm:` in the input";
+  }
   if (!Argument.Integer)
     return;
   const TypeSet Held = Target.getTypes(*Slot.Def, Mode);

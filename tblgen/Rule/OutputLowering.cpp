@@ -1,6 +1,8 @@
 // The statements of an output, and the values in them. OutputInstrs.cpp builds the instructions.
 #include "OutputLowering.h"
 
+#include "Lacks.h"
+
 using namespace llvm;
 
 namespace tessel::tblgen {
@@ -221,17 +223,21 @@ OutputLowering::Value OutputLowering::lowerTransform(const PatternNode &Node) {
   const Binding Bound = Named ? *Named : Binding{.Operand = toOperand(lowerSingle(Argument, {}))};
   GuardScope Scope;
   Scope.Leaf = Input.toGuardOperand(Bound);
+  if (const Record *Given = Target.Given.TransformValues.lookup(&Transform)) {
+    const Expr *Computed = parseStandIn(*Given, "Body", Target, Scope);
+    if (!Computed)
+      fail("a TransformValue must be a guard; GICustomOperandRenderer names C++", Given);
+    return makeImmediate(Computed);
+  }
   if (const Expr *Computed = tryParseGuard(getText(Transform, "XFormFunction"), Target, Scope))
     return makeImmediate(Computed);
-  const Record *Equiv = Target.TransformEquivs.lookup(&Transform);
+  const Record *Equiv = Target.Given.TransformEquivs.lookup(&Transform);
   if (!Equiv || !Bound.getValue())
-    unusable(Cause::NoTransformEquiv,
-             "the transform " + Transform.getName() +
-                 " is beyond the guard language and has no GISDNodeXFormEquiv",
-             &Transform);
+    refuseForLack(Transform);
   const Expr *Local = newLocal();
-  add(Op::CallRenderHook, {Local->Value, Target.addHook({getText(*Equiv, "RendererFn").str()}),
-                           Bound.Instr ? Bound.Instr : Exprs.get(Expr::Subject), Bound.getValue()});
+  add(Op::CallRenderHook,
+      {Local->Value, Target.addHook({.Name = getText(*Equiv, "RendererFn").str(), .Def = Equiv}),
+       Bound.Instr ? Bound.Instr : Exprs.get(Expr::Subject), Bound.getValue()});
   return {{Item::Use, {Local}}, ValueKind::Unknown};
 }
 

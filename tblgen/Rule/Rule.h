@@ -72,9 +72,13 @@ struct Rule {
   std::vector<Action> Deferred;
   std::vector<NamedValue> Names;
   unsigned NumLocals = 0;
+  /// In how many hardware modes its pattern was read, and came out the same.
+  unsigned NumModes = 1;
   Priority Rank;
   /// Such as `G_SUB -> NEG, ADD`.
   std::string Summary;
+  /// What may be a slip of its author, though LLVM accepts it.
+  std::string Doubt = {};
   bool UsesHook = false;
   table::Stage Of = table::Stage::Select;
   /// A hash of the value types in its input, some of which the tests cannot tell apart.

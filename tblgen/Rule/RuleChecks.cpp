@@ -15,6 +15,7 @@ namespace {
 // These bound the work for one rule. Beyond them a hidden rule may go unreported.
 constexpr size_t MaxCombinations = 64;
 constexpr size_t MaxGuardsWeighed = 64;
+constexpr size_t MaxImplied = 64;
 constexpr size_t MaxSteps = 4096;
 
 class RuleIndex {
@@ -139,8 +140,8 @@ SmallVector<Test, 16> HiddenRuleFinder::getDemands(const Rule &Each) const {
 }
 
 void HiddenRuleFinder::addImpliedFeatures(int64_t Feature, RuleFacts &Facts) const {
-  for (const auto &[Implied, Subject] : FeatureExprs)
-    if (Target.impliesFeature(Feature, Implied))
+  for (const unsigned Implied : Target.Features.listImplied(Feature, MaxImplied))
+    if (const Expr *Subject = FeatureExprs.lookup(Implied))
       Facts.setTrue(Subject);
 }
 
@@ -210,7 +211,8 @@ static Cause warnOfHidden(const Rule &Loser, const Rule &Winner, StringRef Noun,
     Message += ": it conflicts with another of the same input and priority";
   if (TestsSame && Loser.TypesKey != Winner.TypesKey)
     Message += ", since MIR does not tell their types apart";
-  Report.warn(Loser.Source, "this " + Noun + Message);
+  const Cause Why = Repeats ? Cause::Repeated : Conflicts ? Cause::Conflicting : Cause::Shadowed;
+  Report.warn(Loser.Source, "this " + Noun + Message, Why);
 
   std::string Reason;
   if (Winner.Rank.Complexity != Loser.Rank.Complexity)
@@ -221,7 +223,7 @@ static Cause warnOfHidden(const Rule &Loser, const Rule &Winner, StringRef Noun,
   else if (Winner.Rank.Smallness != Loser.Rank.Smallness)
     Reason = "; its CodeSize is less";
   Report.note(Winner.Source, "this one is tried first, and matches wherever it does" + Reason);
-  return Repeats ? Cause::Repeated : Conflicts ? Cause::Conflicting : Cause::Shadowed;
+  return Why;
 }
 
 void warnOfHiddenRules(const TargetModel &Target, const RuleSet &Rules, Reporter &Report) {

@@ -1,6 +1,7 @@
 #include "RuleImporter.h"
 
 #include "Combine/CombineImporter.h"
+#include "Lacks.h"
 #include "ModeFeasibility.h"
 #include "OutputLowering.h"
 #include "Pattern/InlinePattern.h"
@@ -105,6 +106,7 @@ std::vector<Rule> RuleImporter::lowerForEachMode(const PatternNode &Form, Loweri
         return Each.Tests == First.Tests && Each.Actions == First.Actions &&
                Each.Deferred == First.Deferred;
       })) {
+    Lowered.front().NumModes = Lowered.size();
     Lowered.resize(1);
     return Lowered;
   }
@@ -200,7 +202,7 @@ Rule RuleImporter::lowerRule(const Record &Def, const PatternNode &Written,
     }
     for (const Expr *Call : Input.BuildingMatchers)
       Built.Actions.push_back({Op::Render, {Call}});
-    const unsigned Id = Target.addHook({getText(Def, "Hook").str()});
+    const unsigned Id = Target.addHook({.Name = getText(Def, "Hook").str(), .Def = &Def});
     Built.Actions.push_back({Op::CallSelectHook, {Target.Exprs.get(Expr::Hook, Id, Args)}});
     Built.Summary += ("(hook " + getText(Def, "Hook") + ")").str();
     Built.UsesHook = true;
@@ -306,10 +308,11 @@ void RuleImporter::importAlternatives(const Record &Def, const Init *Input,
     return Report.Summary.addLoss(Def, Cause::NullFrag);
   RuleFamily Family;
   const auto Import = [&](PatternNode Alternative) -> std::optional<Fault> {
+    std::vector<PatternNode> Outputs;
     try {
       if (Alternative.isNamed("set") && Alternative.Children.size() < 2)
         fail("'set' takes the names to define, then a value");
-      const std::vector<PatternNode> Outputs = MakeOutputs(Alternative);
+      Outputs = MakeOutputs(Alternative);
       addForms(
           Alternative,
           [&](const PatternNode &Form, ModeChoice &Mode) {
@@ -317,7 +320,12 @@ void RuleImporter::importAlternatives(const Record &Def, const Init *Input,
           },
           Family);
       return std::nullopt;
-    } catch (const Fault &Found) {
+    } catch (Fault &Found) {
+      const auto LacksMore = [&](const PatternNode &Part) {
+        return hasOtherLack(Target, Part, *Found.Culprit);
+      };
+      Found.IsOnlyLack = Found.Culprit && Found.Why < Cause::NoSuchType &&
+                         !LacksMore(Alternative) && none_of(Outputs, LacksMore);
       return Found;
     }
   };
@@ -341,6 +349,8 @@ void RuleImporter::importAlternatives(const Record &Def, const Init *Input,
     Report.report(&Def, *Outcome, /*IsPartial=*/!Family.Rules.empty());
     Report.Summary.addLoss(Def, Outcome->Why, Outcome->Culprit);
   }
+  if (!Family.Rules.empty() && !Family.Rules.front().Doubt.empty())
+    Report.warn(&Def, Family.Rules.front().Doubt);
   std::ranges::move(Family.Rules, std::back_inserter(Result.Rules));
 }
 
@@ -375,13 +385,20 @@ void RuleImporter::importInline(const Record &Def) {
   const Instruction &Instr = Target.Instrs.get(Def);
   if (Instr.Flaw)
     throw Fault(*Instr.Flaw);
-  const ListInit &Patterns = *getField<ListInit>(Def, "Pattern");
-  if (Patterns.size() > 1) {
-    if (any_of(Patterns, [](const Init *Each) { return readInput(Each).empty(); }))
+  // Up to LLVM 21, `(implicit REG)` repeats what Defs says.
+  const SmallVector<const Init *> Patterns(
+      make_filter_range(*getField<ListInit>(Def, "Pattern"), [](const Init *Each) {
+        const auto *Dag = dyn_cast<DagInit>(Each);
+        return !Dag || Dag->getOperator()->getAsString() != "implicit";
+      }));
+  if (Patterns.size() != 1) {
+    if (Patterns.empty() ||
+        any_of(Patterns, [](const Init *Each) { return readInput(Each).empty(); }))
       return Report.Summary.addLoss(Def, Cause::NullFrag);
-    unusable("it lists " + Twine(Patterns.size()) + " patterns, and only one can be matched");
+    unusable("its Pattern lists " + Twine(Patterns.size()) +
+             " patterns, and only one can be matched");
   }
-  importAlternatives(Def, Patterns.getElement(0),
+  importAlternatives(Def, Patterns.front(),
                      [&](PatternNode &Input) { return makeInlineOutputs(Target, Instr, Input); });
 }
 

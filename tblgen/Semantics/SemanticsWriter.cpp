@@ -150,7 +150,7 @@ bool SemanticsWriter::defineFromRecord(StringRef Name) {
     for (const StringRef Each : defineFunctions({Def, *PredicateTexts.insert(Text).first}))
       checkFunction(Each);
   } else if (Def->isSubClassOf("SubtargetFeature")) {
-    store(MeaningKind::Feature, Name, Target.getFeature(*Def), {Def});
+    store(MeaningKind::Feature, Name, Target.Features.idOf(*Def), {Def});
   } else if (const auto Setting = find(Target.Settings, Def); Setting != Target.Settings.end()) {
     store(MeaningKind::Setting, Name, Setting - Target.Settings.begin(), {Def});
   } else if (!Def->isSubClassOf("Register")) {

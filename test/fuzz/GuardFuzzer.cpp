@@ -1,6 +1,7 @@
 // Any text is refused as a guard, or else compiles, and to the same expression each time.
 #include "Fuzzer.h"
 #include "Guard/GuardParser.h"
+#include "Model/Parse.h"
 #include "Model/Records.h"
 #include "Model/TargetModel.h"
 

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from kernels import PLUGIN, ROOT, Failure, run, run_script
+from kernels import PLUGIN, ROOT, Failure, fetch_source, run, run_script
 
 WORK = ROOT / "build/programs"
 CLANG = ["clang-22", "--target=riscv64-linux-gnu", "-march=rv64gc", "-w"]
@@ -73,30 +73,6 @@ PROGRAMS = {
 }
 
 
-def fetch_source(package: str) -> Path:
-    """Unpacks the makers' own archive. It leaves apt's lists as they are."""
-    folder = WORK / package
-    if folder.is_dir():
-        return folder
-    mirror = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Codename: bookworm").split()
-    if not mirror:
-        raise Failure(f"apt knows no mirror of Debian 12; unpack {package}'s source in {folder}")
-    with tempfile.TemporaryDirectory(dir=WORK) as name:
-        scratch = Path(name)
-        (scratch / "lists/partial").mkdir(parents=True)
-        (scratch / "kept").mkdir()
-        (scratch / "sources.list").write_text(f"deb-src {mirror[0]} bookworm main\n")
-        apt = ["apt-get", "-o", f"Dir::Etc::sourcelist={scratch}/sources.list",
-               "-o", "Dir::Etc::sourceparts=-", "-o", f"Dir::State::lists={scratch}/lists",
-               "-o", f"Dir::Cache={scratch}"]
-        run(*apt, "update")
-        run(*apt, "source", "--download-only", package, cwd=scratch)
-        archive = min(scratch.glob("*.orig.tar.*"), key=lambda path: len(path.name))
-        run("tar", "-xf", archive, "--strip-components=1", "-C", scratch / "kept")
-        (scratch / "kept").rename(folder)
-    return folder
-
-
 @dataclass(frozen=True)
 class Build:
     name: str
@@ -126,7 +102,7 @@ class Build:
 
     def link(self) -> int:
         """The bytes of the program's own code."""
-        source = fetch_source(self.program.package)
+        source = fetch_source(self.program.package, WORK / self.program.package)
         self.folder.mkdir(parents=True, exist_ok=True)
         mains = {path for paths in self.program.mains.values() for path in paths}
         library = {str(path.relative_to(source)) for pattern in self.program.library

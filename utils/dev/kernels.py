@@ -84,6 +84,37 @@ def fetch(folder: Path, packages: dict[str, Path]) -> Path:
     return folder
 
 
+def fetch_source(package: str, folder: Path, *patterns: str) -> Path:
+    """Unpacks the makers' own archive, or the files named. It leaves apt's lists as they are."""
+    if folder.is_dir():
+        return folder
+    mirror = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Codename: bookworm").split()
+    if not mirror:
+        raise Failure(f"apt knows no mirror of Debian 12; unpack {package}'s source in {folder}")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as name:
+        scratch = Path(name)
+        (scratch / "lists/partial").mkdir(parents=True)
+        (scratch / "kept").mkdir()
+        (scratch / "sources.list").write_text(f"deb-src {mirror[0]} bookworm main\n")
+        apt = ["apt-get", "-o", f"Dir::Etc::sourcelist={scratch}/sources.list",
+               "-o", "Dir::Etc::sourceparts=-", "-o", f"Dir::State::lists={scratch}/lists",
+               "-o", f"Dir::Cache={scratch}"]
+        run(*apt, "update")
+        run(*apt, "source", "--download-only", package, cwd=scratch)
+        archive = min(scratch.glob("*.orig.tar.*"), key=lambda path: len(path.name))
+        run("tar", "-xf", archive, "--strip-components=1", "-C", scratch / "kept", "--wildcards",
+            *patterns)
+        (scratch / "kept").rename(folder)
+    return folder
+
+
+def fetch_llvm_tree() -> Path:
+    """The `llvm` folder of LLVM 19's source, with only its descriptions and its selector tests."""
+    return fetch_source("llvm-toolchain-19", ROOT / "build/llvm-19", "*/llvm/include/*.td",
+                        "*/llvm/lib/Target/*.td", "*/llvm/test/CodeGen/*/GlobalISel/*.mir") / "llvm"
+
+
 @dataclass(frozen=True)
 class Kernel:
     """One of darktable's source files, compiled for one processor. Each step writes a file."""

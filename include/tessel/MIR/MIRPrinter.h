@@ -23,6 +23,8 @@ void printAsItCame(llvm::raw_ostream &OS, const FunctionDocument &Document, bool
 
 /// One instruction for a message: every register shows its bank or class, and its type.
 std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI);
+/// As in llc's remarks.
+std::string describeInstrLikeLlc(const MachineFunction &MF, const MachineInstr &MI);
 
 /// As in `(load syncscope("agent") acquire (s32))`, from the fields of Access.
 std::string describeMemOperand(const MachineMemOperand &Access, llvm::StringRef SyncScope);

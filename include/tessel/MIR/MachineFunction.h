@@ -84,6 +84,8 @@ struct MachineBasicBlock {
   bool SuccessorsAreUncertain = false;
   /// Its predecessors are left ahead of their ends: by a call that throws, or by `asm goto`.
   bool IsEnteredEarly = false;
+  /// What the text that it was read from calls it.
+  std::optional<uint32_t> NumberInText;
   /// Its function asks for small code, or a profile shows that it is cold.
   bool OptimizesForSize = false;
 };

@@ -23,6 +23,7 @@ using HookFunction = bool (*)(HookCall &);
 
 struct NamedHook {
   llvm::StringRef Name;
+  /// Null if it is missing.
   HookFunction Function;
 };
 

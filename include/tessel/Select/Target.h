@@ -3,6 +3,7 @@
 
 #include "tessel/MatchTable/Hook.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Error.h"
 
 namespace tessel {
@@ -16,21 +17,40 @@ struct TargetDefinition {
   void (*CompleteText)(MachineFunction &) = nullptr;
 };
 
+/// C++ that a table names, and that is not linked in.
+struct MissingHook {
+  llvm::StringRef Name;
+  /// Where the description names it, if the table says.
+  llvm::StringRef File;
+  unsigned Line;
+  /// How many rules are left out for want of it. A rule counts for the first that it lacks.
+  unsigned NumRules;
+};
+
 /// Constant once made, so threads may share it. It must outlive its subtargets and functions.
 class Target {
 public:
-  /// Fails if the table names a hook that the definition lacks.
+  /// The rules that need a hook which the definition lacks are left out.
   static llvm::Expected<std::unique_ptr<Target>> create(const TargetDefinition &Definition);
 
   const TargetDescription &getDescription() const { return Description; }
   llvm::ArrayRef<HookFunction> getHooks() const { return Hooks; }
+  llvm::ArrayRef<MissingHook> getMissingHooks() const { return Missing; }
+  /// Such as "12 of 90 rules are left out, for want of 2 C++ hooks". Empty if none is missing.
+  std::string describeMissingHooks() const;
+  /// A line for each.
+  void printMissingHooks(llvm::raw_ostream &OS) const;
   const TargetKnownBits *getKnownBits() const { return Definition.KnownBits; }
   const TargetDefinition &getDefinition() const { return Definition; }
 
 private:
   explicit Target(const TargetDefinition &Definition)
       : Description(Definition.Table), Definition(Definition) {}
+  llvm::Error leaveOutRules(const llvm::BitVector &IsMissing);
 
+  /// The table, if it is not the definition's any more.
+  std::string Reduced;
+  std::vector<MissingHook> Missing;
   TargetDescription Description;
   TargetDefinition Definition;
   std::vector<HookFunction> Hooks;

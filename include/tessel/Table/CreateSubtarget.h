@@ -18,4 +18,11 @@ llvm::Expected<Subtarget> createSubtarget(const TargetDescription &Target, llvm:
 /// The hardware mode, given whether each predicate holds.
 unsigned findMode(const TargetDescription &Target, llvm::ArrayRef<uint8_t> Predicates);
 
+/// With no processor, and no features but those of the triple.
+llvm::Expected<Subtarget> createBareSubtarget(const TargetDescription &Target,
+                                              llvm::StringRef Triple);
+
+/// Switches on exactly those features, whatever they imply.
+void setFeatures(Subtarget &STI, std::vector<uint8_t> Features);
+
 } // namespace tessel

@@ -172,8 +172,11 @@ struct LookupRow {
   Slice Cells; ///< In LookupCells.
 };
 
+/// What the bytecode is made for. Naive code tries the rules one by one.
+enum class Style : uint32_t { Fast, Naive, Small };
+
 struct Options {
-  uint32_t IsNaive; ///< The bytecode tries the rules one by one.
+  Style Bytecode;
   uint32_t NumLocals;
   /// How many of the instructions every target had when the table was compiled.
   uint32_t NumStandardOpcodes;
@@ -215,6 +218,7 @@ struct Options {
   X(InstrReadLimits, uint8_t) /* By opcode, if there are any: one more than the index, or 0. */    \
   X(LookupRows, table::LookupRow)                                                                  \
   X(LookupCells, table::LookupCell)                                                                \
+  X(HookLocations, table::FormLocation) /* By hook, if there are any. */ \
   /* A file leaves the rest empty. They are made from the rules on loading. */                     \
   X(Roots, uint32_t) /* stage x mode x opcode: a far jump to where matching starts, or 0 */        \
   X(Bytecode, uint8_t)

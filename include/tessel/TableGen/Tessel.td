@@ -45,6 +45,9 @@ class LimitedBy<ReadLimit limit> {
   ReadLimit Reads = limit;
 }
 
+// A description of more than 1,000 rules gets small bytecode, unless it has one of these.
+class PreferFastBytecode;
+
 // Adds rows `(ops cell, ...)` to a table that C++ reads through tessel::Lookup.
 class LookupRows<string table, list<dag> rows> {
   string Table = table;
@@ -52,11 +55,11 @@ class LookupRows<string table, list<dag> rows> {
 }
 
 // Says more of a bank than its classes do.
-class BankDetails<RegisterBank bank, list<RegisterClassLike> defaultClasses,
+class BankDetails<RegisterBank bank, list<DAGOperand> defaultClasses,
                   list<RegisterBank> cannotCopyFrom = [], int onlySize = 0> {
   RegisterBank Bank = bank;
   // A value that nothing else constrains gets the smallest of these that holds it.
-  list<RegisterClassLike> DefaultClasses = defaultClasses;
+  list<DAGOperand> DefaultClasses = defaultClasses;
   // Banks from which a plain COPY would change the value. Selection never adds such a copy.
   list<RegisterBank> CannotCopyFrom = cannotCopyFrom;
   // If not zero, a register of one of its classes is in this bank only at this size in bits.
@@ -143,6 +146,36 @@ class WithTargetFlags<string flags> {
   string Flags = flags;
 }
 
+//===-- For records that are defined elsewhere -----------------------------===//
+// Each stands in for the C++ of a record, and overrides any earlier one for that record.
+
+class FragmentGuard<PatFrags fragment, code guard> {
+  PatFrags Fragment = fragment;
+  code Guard = guard;
+}
+
+class PredicateGuard<Predicate predicate, code guard> {
+  Predicate Condition = predicate;
+  code Guard = guard;
+}
+
+// What `Subtarget->name()` gives, in every predicate that calls it.
+class SubtargetMethod<string name, code value> {
+  string Method = name;
+  code Body = value;
+}
+
+class ComplexMatcher<ComplexPattern pattern, OperandMatcher matcher> {
+  ComplexPattern Complex = pattern;
+  OperandMatcher Matcher = matcher;
+}
+
+// The immediate that a transform makes of the constant `Imm`.
+class TransformValue<SDNodeXForm transform, code value> {
+  SDNodeXForm Transform = transform;
+  code Body = value;
+}
+
 //===-- What LLVM's stock nodes and fragments lack -------------------------===//
 
 class StockNodeEquiv<Instruction i, SDNode node> : GINodeEquiv<i, node>;
@@ -167,15 +200,12 @@ def : StockNodeEquiv<G_SCMP, scmp>;
 def : StockNodeEquiv<G_UCMP, ucmp>;
 def : StockNodeEquiv<G_INDEXED_STORE, ist>;
 
-// The guard that stands for a fragment's SelectionDAG code.
-class FragmentGuard<PatFrags fragment, code guard> {
-  PatFrags Fragment = fragment;
-  code Guard = guard;
-}
-
-foreach fragment = [fmul_contract, fadd_contract, fsub_contract] in
-  def : FragmentGuard<fragment, "MI.getFlag(MachineInstr::FmContract)">;
-def : FragmentGuard<zext_nneg, "MI.getFlag(MachineInstr::NonNeg)">;
+// Earlier releases lack these fragments.
+foreach name = ["fmul_contract", "fadd_contract", "fsub_contract"] in
+  if !exists<PatFrags>(name) then
+    def : FragmentGuard<!cast<PatFrags>(name), "MI.getFlag(MachineInstr::FmContract)">;
+if !exists<PatFrags>("zext_nneg") then
+  def : FragmentGuard<!cast<PatFrags>("zext_nneg"), "MI.getFlag(MachineInstr::NonNeg)">;
 foreach fragment = [simple_load, simple_store] in
   def : FragmentGuard<fragment, "!(memoryFlags(MI) & MachineMemOperand::Volatile)">;
 foreach fragment = [nontemporalload, nontemporalstore] in

@@ -62,7 +62,9 @@ void FunctionNames::assignClassOrBankSlow(VReg Reg, StringRef Name, const char *
 }
 
 void FunctionNames::defineBlock(uint64_t Number, const char *Location) {
-  if (std::exchange(Blocks[Number], MF.createBlock()) != NumberMap::None)
+  const BlockId Made = MF.createBlock();
+  MF.getBlock(Made).NumberInText = Number;
+  if (std::exchange(Blocks[Number], Made) != NumberMap::None)
     failAt(Location, "redefinition of block bb." + Twine(Number));
 }
 

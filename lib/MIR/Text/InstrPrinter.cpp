@@ -107,7 +107,7 @@ inline void InstrPrinter::printTypeOf(VReg Reg) {
 /// Operands that must have one type show it once.
 bool InstrPrinter::shouldPrintType(const MachineInstr &MI, unsigned Index) {
   const table::Instr &Desc = MF.getDesc(MI);
-  if (Verbose || Desc.is(table::IsVariadic) || Index >= Desc.NumOperands)
+  if (For == Purpose::Message || Desc.is(table::IsVariadic) || Index >= Desc.NumOperands)
     return true;
   const uint8_t TypeIndex = Target.getOperands(Desc)[Index].TypeIndex;
   if (TypeIndex == table::Operand::None)
@@ -130,7 +130,7 @@ void InstrPrinter::printRegister(const MachineInstr &MI, unsigned Index) {
   printRegName(Reg);
   if (Reg.getSubReg())
     OS << '.' << Target.str(Target.SubRegIndices[Reg.getSubReg()].Name);
-  if (Reg.isVirtualReg() && (IsLeading || Verbose || !MF.getVRegDef(Reg.getReg())))
+  if (Reg.isVirtualReg() && (IsLeading || For != Purpose::File || !MF.getVRegDef(Reg.getReg())))
     OS << ':' << getClassOrBank(Reg.getReg());
   if (Reg.Flags & RegState::Tied)
     OS << "(tied-def " << unsigned{Reg.Tag} << ')';
@@ -169,7 +169,9 @@ void InstrPrinter::printOperand(const MachineOperand &Operand) {
     OS << "%subreg." << Target.str(Target.SubRegIndices[Operand.Value].Name);
     break;
   case OperandKind::Block:
-    OS << "%bb." << Operand.Id;
+    OS << "%bb."
+       << (For == Purpose::Message ? MF.getBlock(Operand.Id).NumberInText.value_or(Operand.Id)
+                                   : Operand.Id);
     break;
   case OperandKind::Global:
   case OperandKind::ExternalSymbol:
@@ -187,7 +189,11 @@ void InstrPrinter::printOperand(const MachineOperand &Operand) {
 }
 
 std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI) {
-  return spell([&](TextWriter &OS) { InstrPrinter(OS, MF, /*Verbose=*/true).printInstr(MI); });
+  return spell([&](TextWriter &OS) { InstrPrinter(OS, MF, InstrPrinter::Purpose::Message).printInstr(MI); });
+}
+
+std::string describeInstrLikeLlc(const MachineFunction &MF, const MachineInstr &MI) {
+  return spell([&](TextWriter &OS) { InstrPrinter(OS, MF, InstrPrinter::Purpose::Remark).printInstr(MI); });
 }
 
 std::string describeMemOperand(const MachineMemOperand &Access, StringRef SyncScope) {

@@ -9,9 +9,12 @@ namespace tessel {
 
 class InstrPrinter {
 public:
-  /// Verbose shows the bank or class and the type at every mention of a register.
-  InstrPrinter(TextWriter &OS, const MachineFunction &MF, bool Verbose = false)
-      : OS(OS), MF(MF), Target(MF.getTarget()), Verbose(Verbose) {}
+  /// A Remark shows the bank or class at every mention of a register, as llc's messages do. A
+  /// Message also shows the type there, and numbers blocks as the input did.
+  enum class Purpose : uint8_t { File, Remark, Message };
+
+  InstrPrinter(TextWriter &OS, const MachineFunction &MF, Purpose For = Purpose::File)
+      : OS(OS), MF(MF), Target(MF.getTarget()), For(For) {}
 
   void printInstr(const MachineInstr &MI);
   [[gnu::always_inline]] void printRegName(const MachineOperand &Reg) {
@@ -44,7 +47,7 @@ private:
   TextWriter &OS;
   const MachineFunction &MF;
   const TargetDescription &Target;
-  bool Verbose;
+  Purpose For;
   /// A bit for each type index of the current instruction that has been shown.
   uint32_t PrintedTypes = 0;
   /// By type id; empty until first printed.

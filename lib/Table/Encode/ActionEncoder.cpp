@@ -151,11 +151,36 @@ static Label encodeCase(const ValueEncoder &Values, form::Rule Matched) {
   return Values.Layout.add(Results.Made);
 }
 
+static Label encodeSharedCommit(const ValueEncoder &Values, form::Rule Matched) {
+  Piece Committing;
+  if (isUInt<16>(Matched.index())) {
+    Committing.put(Code::CommitShared);
+    Committing.put(U16(Matched.index()));
+  } else {
+    Committing.put(Code::CommitSharedWide);
+    Committing.put(U24(Matched.index()));
+  }
+  const SmallVector<form::Action> Actions(Matched.actions());
+  if (Actions.empty())
+    Values.Shared->putToken(Committing, ActionEncoder(Values, Matched).finish(Code::Finish));
+  for (const form::Action &Each : Actions) {
+    ActionEncoder Alone(Values, Matched);
+    Each.kind() == Op::Build ? putSharedBuild(Alone.Made, Values, Each) : Alone.put(Each);
+    Values.Shared->putToken(Committing,
+                            Alone.finish(&Each == &Actions.back() ? Code::Finish : Code::Return));
+    if (Each.kind() == Op::Build)
+      Committing.put(U16(Each.number(0)));
+  }
+  return Values.Layout.add(Committing);
+}
+
 Label encodeMatch(const ValueEncoder &Values, form::Rule Matched, Label Declined) {
   if (Matched.rewrites())
     return encodeOffer(Values, Matched, Declined);
   if (Matched.isCase())
     return encodeCase(Values, Matched);
+  if (Values.Shared)
+    return encodeSharedCommit(Values, Matched);
   const SmallVector<form::Action> Actions(Matched.actions());
   const bool EndsInBuild = !Actions.empty() && Actions.back().kind() == Op::Build;
   ActionEncoder Rewrite(Values, Matched);

@@ -122,7 +122,7 @@ bool putBuild(Piece &Made, const ValueEncoder &Values, form::Rule Rule, form::Ac
   const unsigned NumImplicit = Desc.NumImplicitDefs + Desc.NumImplicitUses;
   const ArrayRef<int64_t> Roots = getRootOpcodes(Rule);
   const bool MayRaise = Desc.is(table::MayRaiseFPException);
-  if (!Draft.HasRest && !Desc.is(table::IsCall) && isInt<8>(Draft.NumOperands + NumImplicit) &&
+  if (!Values.Shared && !Draft.HasRest && !Desc.is(table::IsCall) && isInt<8>(Draft.NumOperands + NumImplicit) &&
       (!MayRaise || (!Rule.isCase() && Roots.size() == 1))) {
     Head.Kind = !IsLast ? Code::Build : Draft.keepsResult() ? Code::Convert : Code::Replace;
     Head.NumImplicit = NumImplicit;
@@ -147,6 +147,20 @@ bool putBuild(Piece &Made, const ValueEncoder &Values, form::Rule Rule, form::Ac
   for (const Literal &Each : Draft.Literals)
     Made.put(Each);
   return Head.Kind >= Code::Replace;
+}
+
+void putSharedBuild(Piece &Made, const ValueEncoder &Values, form::Action Action) {
+  Made.put(BuildShared{{Code::BuildShared},
+                       static_cast<uint8_t>(Action.number(1) % IsQuiet),
+                       static_cast<uint8_t>(Action.number(2)),
+                       static_cast<uint8_t>(range_size(Action.items()))});
+  for (const form::Item Each : Action.items()) {
+    Made.put(Each.kind());
+    if (hasRef(Each.kind()))
+      Made.put(Values.getRef(Each.expr(0)));
+    if (hasNumber(Each.kind()))
+      Made.put(I16(static_cast<int16_t>(Each.number(hasRef(Each.kind())))));
+  }
 }
 
 } // namespace tessel::encode

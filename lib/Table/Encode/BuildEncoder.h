@@ -14,4 +14,7 @@ bytecode::Literal toLiteral(const MachineOperand &Operand, uint8_t Place);
 bool putBuild(Piece &Made, const ValueEncoder &Values, form::Rule Rule, form::Action Action,
               bool IsLast);
 
+/// For small bytecode: without its opcode, and all that depends on that.
+void putSharedBuild(Piece &Made, const ValueEncoder &Values, form::Action Action);
+
 } // namespace tessel::encode

@@ -16,7 +16,7 @@ Label CodeLayout::place(StringRef Bytes) {
 
 Label CodeLayout::placeJump(Label To) {
   Piece Onward;
-  To == Reject ? Onward.put(Code::Reject) : Onward.put(Jump{{Code::Jump}, To});
+  To <= Fail ? Onward.put(Reversed[To - 1]) : Onward.put(Jump{{Code::Jump}, To});
   return place(Onward.Bytes);
 }
 
@@ -44,6 +44,33 @@ Label CodeLayout::add(Piece Added) {
   for (const auto &[Place, To] : Added.Jumps)
     support::endian::write16le(&Added.Bytes[Place], here() + Added.Bytes.size() - To);
   return Start = place(Added.Bytes);
+}
+
+Label CodeLayout::addRun(const Piece &Tests, unsigned Length, Label Else) {
+  Piece Key = {.Bytes = {"run", Tests.Bytes}};
+  Key.put(std::array{FarJump(Else), FarJump(Tests.Next)});
+  Label &Start = Known[Key.Bytes];
+  if (Start)
+    return Start;
+  // How far Else is, with a jump of one byte.
+  const size_t Distance =
+      2 + Tests.Bytes.size() + (Tests.Next == here() ? 0 : sizeof(Jump)) + here() - Else;
+  const Otherwise Kind = Else == Reject        ? Otherwise::Rejects
+                         : isUInt<8>(Distance) ? Otherwise::Near
+                                               : Otherwise::Far;
+  Piece Made = {.Next = Tests.Next};
+  Made.put(getAllCode(Kind, Length));
+  if (Kind == Otherwise::Near) {
+    if (Tests.Next != here())
+      placeJump(Tests.Next);
+    Made.put(static_cast<uint8_t>(2 + Tests.Bytes.size() + here() - Else));
+    Made.Bytes += Tests.Bytes;
+    return Start = place(Made.Bytes);
+  }
+  if (Kind == Otherwise::Far)
+    Made.putJump(Else);
+  Made.Bytes += Tests.Bytes;
+  return Start = add(std::move(Made));
 }
 
 } // namespace tessel::encode

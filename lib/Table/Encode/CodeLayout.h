@@ -45,10 +45,12 @@ struct Piece {
 
 class CodeLayout {
 public:
-  /// The last byte of the code.
-  static constexpr Label Reject = 1;
+  /// The last bytes of the code. The latter two end a shared test.
+  static constexpr Label Reject = 1, Pass = 2, Fail = 3;
 
   Label add(Piece Added);
+  /// An All of that many tests. Tests has their tokens, and where it goes on.
+  Label addRun(const Piece &Tests, unsigned Length, Label Else);
   std::vector<uint8_t> getCode() const { return {Reversed.rbegin(), Reversed.rend()}; }
 
   /// The first limit that the rules have passed. The code is then of no use.
@@ -59,7 +61,9 @@ private:
   Label place(llvm::StringRef Bytes);
   Label placeJump(Label To);
 
-  std::vector<uint8_t> Reversed = {static_cast<uint8_t>(bytecode::Code::Reject)};
+  std::vector<uint8_t> Reversed = {llvm::to_underlying(bytecode::Code::Reject),
+                                   llvm::to_underlying(bytecode::Code::Pass),
+                                   llvm::to_underlying(bytecode::Code::Fail)};
   llvm::StringMap<Label> Known;
   /// For code that is out of a near jump's reach: the latest jump to it.
   llvm::DenseMap<Label, Label> Relays;

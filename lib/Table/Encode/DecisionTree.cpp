@@ -141,7 +141,7 @@ TreeBuilder::Group TreeBuilder::findGroup(ArrayRef<Candidate> Rules,
 /// together with the last wins a tie.
 TreeBuilder::Group TreeBuilder::chooseGroup(ArrayRef<Candidate> Rules, Expr Last) const {
   const Candidate &First = Rules.front();
-  if (Target.Options.front().IsNaive)
+  if (Target.Options.front().Bytecode == table::Style::Naive)
     return {First.Left.front(), {0}};
   const form::Cost Least = Facts[First.Left.front()->Subject.id()].Price;
   Group Best;

@@ -54,6 +54,8 @@ ModeFacts::ModeFacts(const TargetDescription &Target, unsigned Mode)
 
 std::optional<int64_t> ModeFacts::fold(form::Expr Value) const {
   return form::evaluate(Value, [&](form::Expr Leaf) -> std::optional<int64_t> {
+    if (Leaf.is(ExprKind::Predicate) && form::getCondition(Target, Leaf.value()).isInt(0))
+      return 0;
     const uint8_t Outcomes = Leaf.is(ExprKind::Feature)     ? Features[Leaf.value()]
                              : Leaf.is(ExprKind::Predicate) ? Predicates[Leaf.value()]
                                                             : CanBeEither;

@@ -57,6 +57,13 @@ static bool startsPair(const Decision &Step) {
                 [&](const Decision::Branch &Each) { return findPairOn(Step, Each); });
 }
 
+/// Whether one probe settles Step and the decisions below it.
+static bool isOnlyPair(const Decision &Step) {
+  return all_of(Step.Branches, [&](const Decision::Branch &Each) {
+    return Each.Next.size() == 1 && findPairOn(Step, Each);
+  });
+}
+
 /// For each decision: whether it is sure to fail once all before it have failed their first tests.
 static SmallVector<bool> findRuledOut(const Decisions &List) {
   static constexpr int64_t Holds = 1;
@@ -91,7 +98,9 @@ void TreeEncoder::addMatcher(const Decisions &Tree) {
 /// Most instructions fail the first test of most decisions in a list. That way through it gets its
 /// own copies of those tests, without the ones that are then sure to fail.
 Label TreeEncoder::emitDecisions(const Decisions &List, Label Fail) {
-  const bool IsNaive = Values.Mode.target().Options.front().IsNaive;
+  if (Values.Shared)
+    return emitSmall(List, Fail);
+  const bool IsNaive = Values.Mode.target().Options.front().Bytecode == table::Style::Naive;
   const SmallVector<bool> IsRuledOut = findRuledOut(List);
   Label AllFailed = Fail;
   for (size_t Index = List.size(); Index-- != 0;) {
@@ -126,7 +135,7 @@ TreeEncoder::Head TreeEncoder::emitBelow(const Decision &Step, Label Fail) {
     return [&, Next = emitDecisions(Step.Branches.front().Next, Fail)](Label Else) {
       return emitCheck(Step.Subject, Next, Else);
     };
-  if (startsPair(Step))
+  if (startsPair(Step) && (!Values.Shared || isOnlyPair(Step)))
     return emitBelowPair(Step, Fail);
   return [&, Outcomes = emitBranches(Step, Fail)](Label Else) {
     return emitSwitch(Step.Subject, Outcomes, Else);
@@ -172,17 +181,22 @@ TreeEncoder::Head TreeEncoder::emitBelowPair(const Decision &Step, Label Fail) {
   };
 }
 
-TreeEncoder::Head TreeEncoder::emitBelowBinding(const Decision &Step, Expr Slot, Label Fail) {
-  const unsigned Filled = NextSlot;
-  const SaveAndRestore Released(NextSlot);
+unsigned TreeEncoder::allocate(Expr Slot) {
+  const unsigned Outer = std::exchange(Values.Slots[Slot.id()], NextSlot);
   NextSlot += Slot.is(ExprKind::Matcher)       ? Matchers[Slot.value()].FrameSize
               : Slot.is(ExprKind::MatcherHook) ? FirstFreeSlot
                                                : 1;
   FrameSize = std::max(FrameSize, NextSlot);
   if (FrameSize > MaxSlots)
     Layout.Fault = "a rule needs more than 256 slots for its instructions and matchers";
+  return Outer;
+}
+
+TreeEncoder::Head TreeEncoder::emitBelowBinding(const Decision &Step, Expr Slot, Label Fail) {
+  const unsigned Filled = NextSlot;
+  const SaveAndRestore Released(NextSlot);
   const Get Fields = {{{}, Values.getRef(Slot.arg(0))}, static_cast<uint8_t>(Filled)};
-  const unsigned Outer = std::exchange(Values.Slots[Slot.id()], Filled);
+  const unsigned Outer = allocate(Slot);
   Head Emit;
   if (Slot != Step.Subject) {
     Emit = [=, this, &Step, Outcomes = emitBranches(Step, Fail)](Label Else) {
@@ -260,10 +274,10 @@ Label TreeEncoder::emitCheck(Expr Subject, Label IfTrue, Label IfFalse) {
 }
 
 /// The factor and the size with which no two values collide, if a short search finds them.
-static std::optional<std::pair<unsigned, unsigned>> findPerfectHash(ArrayRef<int64_t> Values) {
+static std::optional<std::pair<unsigned, unsigned>> findPerfectHash(ArrayRef<int64_t> Values, unsigned MostSize) {
   constexpr unsigned NumTries = 48;
   constexpr unsigned Scatter = 40503;
-  for (unsigned Size = Values.size(); Size <= 4 * Values.size() && isUInt<8>(Size);
+  for (unsigned Size = Values.size(); Size <= MostSize && isUInt<8>(Size);
        Size += 1 + Size / 8) {
     // The first factor suits consecutive values.
     unsigned Factor = divideCeil(1U << 16, Size);
@@ -291,9 +305,14 @@ Label TreeEncoder::emitProbe(unsigned Asked, Asking<Fills> Fields, const Cases &
     Made.Next = Outcomes.begin()->second;
     return Layout.add(Made);
   }
-  const auto Hash = findPerfectHash(Keys);
-  if (!Hash)
+  const auto Hash = findPerfectHash(Keys, Values.Shared ? Keys.size() + 2 : 4 * Keys.size());
+  if (!Hash && !Values.Shared)
     return 0;
+  if (!Hash) {
+    const auto Middle = std::next(Outcomes.begin(), std::ssize(Keys) / 2);
+    return emitProbe<Fills>(Asked, Fields, {Outcomes.begin(), Middle},
+                            emitProbe<Fills>(Asked, Fields, {Middle, Outcomes.end()}, Else));
+  }
   const auto [Factor, Size] = *Hash;
   Made.putTest(Code::Find + Asked, Else,
                Find<Fills>{Fields, U16(Factor), static_cast<uint8_t>(Size)});

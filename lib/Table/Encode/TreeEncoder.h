@@ -10,7 +10,8 @@ namespace tessel::encode {
 
 class TreeEncoder {
 public:
-  TreeEncoder(CodeLayout &Layout, const ModeFacts &Mode) : Layout(Layout), Values(Layout, Mode) {}
+  TreeEncoder(CodeLayout &Layout, const ModeFacts &Mode, SharedCode *Shared)
+      : Layout(Layout), Values(Layout, Mode, Shared) {}
 
   /// Matchers go in order, and ahead of the rules.
   void addMatcher(const Decisions &Tree);
@@ -33,6 +34,14 @@ private:
   Head emitBelowPair(const Decision &Step, Label Fail);
   Cases emitBranches(const Decision &Step, Label Fail);
 
+  // For small bytecode; in SmallTrees.cpp.
+  Label emitSmall(const Decisions &List, Label Fail);
+  Label emitRun(form::Expr Subject, const Decision::Branch &Taken, Label Fail);
+  Label shareRun(form::Expr Subject, const Decision::Branch &Taken, Label Fail,
+                 llvm::SmallVectorImpl<Label> &Tests);
+
+  /// Gives a binding the next free slots, and returns the first that it had before.
+  unsigned allocate(form::Expr Slot);
   Label emitGet(form::Expr Slot, unsigned Filled, Label Next, Label Else);
   Label emitCheck(form::Expr Subject, Label IfTrue, Label IfFalse);
   Label emitSwitch(form::Expr Subject, const Cases &Outcomes, Label Else);

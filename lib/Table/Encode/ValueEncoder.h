@@ -3,11 +3,13 @@
 
 #include "CodeLayout.h"
 #include "ModeFacts.h"
+#include "SharedCode.h"
 
 namespace tessel::encode {
 
 struct ValueEncoder {
-  ValueEncoder(CodeLayout &Layout, const ModeFacts &Mode) : Layout(Layout), Mode(Mode) {}
+  ValueEncoder(CodeLayout &Layout, const ModeFacts &Mode, SharedCode *Shared)
+      : Layout(Layout), Mode(Mode), Shared(Shared) {}
 
   uint8_t getSlot(form::Expr Slot) const;
   /// The slot of the instruction that a slot holds, or whose operand it came from.
@@ -18,6 +20,8 @@ struct ValueEncoder {
 
   CodeLayout &Layout;
   const ModeFacts &Mode;
+  /// Null unless the bytecode is to be small.
+  SharedCode *Shared;
   /// Where the tests on the way here have put each binding.
   llvm::DenseMap<table::ExprId, unsigned> Slots;
 };

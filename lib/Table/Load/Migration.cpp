@@ -10,7 +10,7 @@ namespace tessel::version1 {
 
 bool hasSection(StringRef Name) {
   return !is_contained<StringRef>(
-      {"IgnoredFeatures", "ReadLimits", "InstrReadLimits", "LookupRows", "LookupCells"}, Name);
+      {"IgnoredFeatures", "ReadLimits", "InstrReadLimits", "LookupRows", "LookupCells", "HookLocations"}, Name);
 }
 
 void migrateRecords(TableSections &Table, ArrayRef<Predicate> Predicates) {
@@ -18,7 +18,7 @@ void migrateRecords(TableSections &Table, ArrayRef<Predicate> Predicates) {
     Table.Predicates.push_back({Each.Name, Each.IsPerFunction});
   // That field held a number of slots.
   for (table::Options &Each : Table.Options)
-    Each.IsNaive = false;
+    Each.Bytecode = table::Style::Fast;
 }
 
 void migrateLoweringFacts(TableSections &Table) {

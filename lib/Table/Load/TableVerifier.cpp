@@ -39,6 +39,8 @@ void DescriptionVerifier::checkSizes() {
   // Sets of banks are 32-bit masks, and entry 0 of most sections stands for "none".
   checkSize("Banks", Target.Banks.size(), 1, std::numeric_limits<uint32_t>::digits);
   checkSize("Options", Target.Options.size(), 1, 1);
+  checkSize("HookLocations", Target.HookLocations.size(),
+            Target.HookLocations.empty() ? 0 : Target.Hooks.size(), Target.Hooks.size());
   checkSize("Triples", Target.Triples.size(), 1, NumIds<uint16_t>);
   checkSize("Features", Target.Features.size(), 0, NumIds<uint16_t>);
   checkSize("Predicates", Target.Predicates.size(), 0, NumIds<uint16_t>);
@@ -137,6 +139,8 @@ void DescriptionVerifier::checkInstrs() {
   checkEach("Options", Target.Options, [&](const table::Options &Each) {
     return Each.NumLocals <= NumIds<uint8_t> && Each.NumStandardOpcodes <= Target.Instrs.size();
   });
+  checkEach("HookLocations", Target.HookLocations,
+            [&](const table::FormLocation &Each) { return isString(Each.File); });
   checkEach("ReadLimits", Target.ReadLimits, [&](const table::ReadLimit &Each) {
     return Each.Bank < Target.Banks.size() && Each.RaisedWhen < Target.Predicates.size() &&
            areIds(Each.Exempt, Target.Registers.size());

@@ -54,7 +54,7 @@ const TestTarget &getCombiningTarget() {
   static const std::unique_ptr<TestTarget> Compiled = [] {
     ToyDescription Description(CombineRules);
     const NamedHook Hook = {Description.Model.Hooks.all().front().Name, dividesByOne};
-    return std::make_unique<TestTarget>(Description, Description.Rules, true, "large", Hook);
+    return std::make_unique<TestTarget>(Description, Description.Rules, table::Style::Fast, "large", Hook);
   }();
   return *Compiled;
 }

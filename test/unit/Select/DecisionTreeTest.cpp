@@ -156,9 +156,10 @@ TEST(DecisionTree, ChoosesAsTheNaiveMatcherDoes) {
             [&](const auto &) { return Choices.below(OneIn) == 0; });
     if (Seed % 3 == 0)
       llvm::shuffle(Rules.Rules.begin(), Rules.Rules.end(), std::mt19937(Seed));
-    for (const bool Optimize : {true, false}) {
-      const TestTarget Compiled(Description, Rules, Optimize, Seed % 2 ? "small" : "large");
-      for (unsigned Count = 0; Count != (Optimize ? 4 : 1); ++Count)
+    using enum table::Style;
+    for (const table::Style Bytecode : {Fast, Small, Naive}) {
+      const TestTarget Compiled(Description, Rules, Bytecode, Seed % 2 ? "small" : "large");
+      for (unsigned Count = 0; Count != (Bytecode == Naive ? 1 : 4); ++Count)
         expectSameChoices(Compiled, Rules, Choices.makeFunction(), Winners);
     }
   }

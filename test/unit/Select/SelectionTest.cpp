@@ -26,7 +26,7 @@ class Selector {
 public:
   explicit Selector(StringRef Rules, StringRef Processor = "large", ArrayRef<NamedHook> Hooks = {})
       : Description((Basics + Rules).str()),
-        Compiled(Description, Description.Rules, true, Processor, Hooks) {}
+        Compiled(Description, Description.Rules, table::Style::Fast, Processor, Hooks) {}
 
   std::string operator()(const Twine &Lines) const {
     return Compiled.select(

@@ -1,6 +1,7 @@
 #include "TestTarget.h"
 
 #include "Encode/TableWriter.h"
+#include "Model/Parse.h"
 #include "Rule/RuleImporter.h"
 #include "TestFunction.h"
 
@@ -29,11 +30,11 @@ ToyDescription::ToyDescription(StringRef MoreRules) : Records(parse(MoreRules)),
     report_fatal_error("a test's rules do not import");
 }
 
-TestTarget::TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules, bool Optimize,
+TestTarget::TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules, table::Style Bytecode,
                        StringRef Processor, ArrayRef<NamedHook> Hooks) {
   // Random rules hide each other, which is worth a warning but is part of the test.
   tblgen::Reporter Report(nulls(), /*WarningsAreErrors=*/false);
-  Stored = tblgen::toStoredForm(tblgen::compileTable(Description.Model, Rules, Optimize, Report));
+  Stored = tblgen::toStoredForm(tblgen::compileTable(Description.Model, Rules, Bytecode, Report));
   const ExitOnError Must("in a test's own target: ");
   Opened = Must(openTable(Stored));
   Loaded = Must(Target::create({Opened->getBuffer(), Hooks}));

@@ -66,7 +66,7 @@ TEST(Hooks, GetTheOperandsOfTheirOwnFragments) {
   std::vector<NamedHook> Hooks;
   for (const tblgen::Hook &Each : Description.Model.Hooks.all())
     Hooks.push_back({Each.Name, Functions.at(StringRef(Each.Name).split('.').first)});
-  const TestTarget Compiled(Description, Description.Rules, true, "large", Hooks);
+  const TestTarget Compiled(Description, Description.Rules, table::Style::Fast, "large", Hooks);
   const auto Select = [&](std::initializer_list<StringRef> Operations) {
     std::string Body;
     unsigned Next = 0;

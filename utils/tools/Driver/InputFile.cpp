@@ -7,6 +7,8 @@
 #include "tessel/Table/CreateSubtarget.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -24,14 +26,28 @@ Expected<std::unique_ptr<InputFile>> InputFile::open(StringRef Path, const Targe
   return std::unique_ptr<InputFile>(new InputFile(std::move(*Input), Options));
 }
 
+static bool looksLikeIR(StringRef Text) {
+  return Text.starts_with("BC\xC0\xDE") ||
+         Regex("^(define|declare|target triple|source_filename) ", Regex::Newline).match(Text);
+}
+
 Error InputFile::prepare(ArrayRef<TargetDefinition> Targets) {
-  if (Error Fault = File.split())
-    return Fault;
+  if (Error Fault = File.split()) {
+    if (!looksLikeIR(File.getBuffer().getBuffer()))
+      return Fault;
+    consumeError(std::move(Fault));
+    return makeError(File.getBuffer().getBufferStart(),
+                     "this is LLVM IR, not MIR; compile it with llc-22 -load-pass-plugin="
+                     "TesselPlugin.so, or make MIR of it with llc-22 -global-isel "
+                     "-stop-before=instruction-select");
+  }
   if (Error Fault = chooseTarget(Targets))
     return Fault;
   if (const StringRef Mark = File.getModule().getBigEndianMark(); !Mark.empty())
     return makeError(Mark.data(), "big-endian targets are not supported");
   warnOfUnknownFeatures();
+  if (const std::string Lack = getTarget().describeMissingHooks(); !Lack.empty())
+    WithColor::warning() << Lack << "; -missing-hooks lists them\n";
   return Error::success();
 }
 
@@ -67,18 +83,21 @@ Error InputFile::chooseTarget(ArrayRef<TargetDefinition> Targets) {
         Known.push_back(Description.str(Each.Arch));
     return supportsTriple(Description, Triple);
   };
+  // With one architecture there is nothing to choose, and one with no name serves for all.
+  const auto IsOnlyChoice = [&] {
+    return Known.size() == 1 && (Triple.empty() || Known.front().empty());
+  };
   if (Options.TablePath.empty()) {
     for (const TargetDefinition &Definition : Targets)
-      if (Serves(TargetDescription(Definition.Table)))
+      if (Serves(TargetDescription(Definition.Table)) || (Targets.size() == 1 && IsOnlyChoice()))
         return Target::create(Definition).moveInto(TheTarget.Contents);
   } else {
     if (Error Fault = loadTarget(Options.TablePath, Targets).moveInto(TheTarget))
       return Fault;
-    // With one architecture there is nothing to choose, and one with no name serves for all.
-    if (Serves(getTarget().getDescription()) ||
-        (Known.size() == 1 && (Triple.empty() || Known.front().empty())))
+    if (Serves(getTarget().getDescription()) || IsOnlyChoice())
       return Error::success();
   }
+  erase(Known, "");
   return makeError(Triple.data(),
                    (Triple.empty() ? Twine("no target is named; give -mtriple")
                                    : "the triple '" + Triple + "' is not supported") +

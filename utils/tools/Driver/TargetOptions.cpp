@@ -12,7 +12,19 @@ namespace tessel {
 
 static cl::cat ours() { return inGroup(OptionGroup::Target); }
 
-TargetFlags::TargetFlags()
+/// Those of llc's flags that stand for a function attribute of the same name, or for one without
+/// the `enable-`.
+static constexpr std::array AttributeFlags = {"denormal-fp-math",
+                                              "denormal-fp-math-f32",
+                                              "enable-unsafe-fp-math",
+                                              "enable-no-nans-fp-math",
+                                              "enable-no-infs-fp-math",
+                                              "enable-no-signed-zeros-fp-math",
+                                              "enable-no-trapping-fp-math",
+                                              "enable-approx-func-fp-math",
+                                              "frame-pointer"};
+
+TargetFlags::TargetFlags(ArrayRef<TargetDefinition> Targets)
     : Table("table", cl::desc("Load the target from this table"), cl::value_desc("X.tsl"), ours()),
       Triple("mtriple", cl::desc("The target (default: the module's triple)"),
              cl::value_desc("triple"), ours()),
@@ -29,7 +41,22 @@ TargetFlags::TargetFlags()
       Level("O", cl::desc("The optimization level, 0 to 3"), cl::value_desc("N"), cl::Prefix,
             ours()),
       Features("mattr", cl::desc("Features to add to each function's, as +a,-b"),
-               cl::value_desc("list"), cl::CommaSeparated, ours()) {}
+               cl::value_desc("list"), cl::CommaSeparated, ours()) {
+  const auto Add = [&](const Twine &Key, StringRef Name) {
+    if (!cl::getRegisteredOptions().contains(Name))
+      Settings.emplace_back(std::piecewise_construct, std::tuple(Key.str()),
+                            std::tuple(Name, cl::ValueOptional, cl::Hidden));
+  };
+  for (const StringRef Name : AttributeFlags)
+    Add("attribute." + Name.substr(Name.starts_with("enable-") ? Name.find('-') + 1 : 0), Name);
+  Add("option.fp-contract", "fp-contract");
+  for (const TargetDefinition &Each : Targets) {
+    const TargetDescription Description(Each.Table);
+    for (const table::Setting &Setting : Description.Settings)
+      if (StringRef Name = Description.str(Setting.Key); Name.consume_front("option."))
+        Add("option." + Name, Name);
+  }
+}
 
 TargetOptions TargetFlags::read() const {
   requireOneOf(Relocation, {"static", "pic"});
@@ -45,6 +72,12 @@ TargetOptions TargetFlags::read() const {
   for (const cl::opt<std::string> *Option : {&Relocation, &CodeModel, &ABI, &Level})
     if (Option->getNumOccurrences())
       Options.Settings.emplace_back(("option." + Option->ArgStr).str(), *Option);
+  for (const auto &[Key, Option] : Settings) {
+    if (Option.ArgStr.starts_with("denormal-"))
+      requireOneOf(Option, {"ieee", "preserve-sign", "positive-zero", "dynamic"});
+    if (Option.getNumOccurrences())
+      Options.Settings.emplace_back(Key, Option.empty() ? "true" : Option.getValue());
+  }
   return Options;
 }
 

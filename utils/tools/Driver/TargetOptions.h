@@ -1,7 +1,11 @@
 // The flags that choose a target, which all tools that read MIR share.
 #pragma once
 
+#include "tessel/Select/Target.h"
+
 #include "llvm/Support/CommandLine.h"
+
+#include <deque>
 
 namespace tessel {
 
@@ -11,20 +15,23 @@ struct TargetOptions {
   std::string Triple;
   std::string Processor;
   std::string Features;
-  /// The `option.` settings that rules may read.
+  /// The `option.` settings that rules may read, and the attributes that functions have by default.
   std::vector<std::pair<std::string, std::string>> Settings;
 };
 
 /// Make one ahead of parseCommandLine, and read it afterwards.
 class TargetFlags {
 public:
-  TargetFlags();
+  /// There is also a flag for each `option.` setting of the targets.
+  explicit TargetFlags(llvm::ArrayRef<TargetDefinition> Targets);
   /// Exits if a value is bad.
   TargetOptions read() const;
 
 private:
   llvm::cl::opt<std::string> Table, Triple, Arch, Processor, Relocation, CodeModel, ABI, Level;
   llvm::cl::list<std::string> Features;
+  /// Each gives the setting of that key.
+  std::deque<std::pair<std::string, llvm::cl::opt<std::string>>> Settings;
 };
 
 } // namespace tessel

@@ -69,7 +69,9 @@ void FunctionPipeline::giveUp(Error Failure, const std::string &Notes,
     Outcome.failsWith(std::move(Failure), Notes);
     return;
   }
-  if (Options.Failure == OnFailure::WarnAndFallBack)
+  if (Options.RemarksOnFailure)
+    Outcome.add(std::move(Failure), SourceMgr::DK_Remark);
+  else if (Options.Failure == OnFailure::WarnAndFallBack)
     Outcome.add(std::move(Failure), SourceMgr::DK_Warning, Notes);
   else
     consumeError(std::move(Failure));
@@ -123,6 +125,12 @@ bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome 
   Reports.finishPass(*MF, Selector.getUnmatched());
   if (!Failure)
     return !Outcome.failsWith(verify());
+  if (const MachineInstr *Unmatched = Selector.getUnmatched();
+      Unmatched && Options.RemarksOnFailure && Options.Failure != OnFailure::Abort) {
+    consumeError(std::move(Failure));
+    Failure = createStringError("cannot select: " + describeInstrLikeLlc(*MF, *Unmatched) +
+                                " (in function: " + MF->Name + ")");
+  }
   giveUp(std::move(Failure),
          Options.Failure == OnFailure::FallBack ? "" : Reports.describeMisses(*MF), Document,
          Outcome, OS);

@@ -57,7 +57,10 @@ Error LlcDriver::report(const FunctionOutcome &Outcome) {
       Notes = Each.Notes;
       return makeError(Each.Location, Each.Text);
     }
-    Input.report(makeError(Each.Location, Each.Text), Each.Kind);
+    if (Each.Kind == SourceMgr::DK_Remark)
+      errs() << "remark: <unknown>:0:0: " << Each.Text << '\n';
+    else
+      Input.report(makeError(Each.Location, Each.Text), Each.Kind);
     errs() << Each.Notes;
   }
   return Error::success();
@@ -206,8 +209,24 @@ int LlcDriver::run() {
   return getCheckStatus(HasFailed, Counts.areAllValidated());
 }
 
+static Error listMissingHooks(StringRef Path, ArrayRef<TargetDefinition> Targets) {
+  if (Path.empty())
+    return createStringError("-missing-hooks needs -table");
+  Expected<LoadedTarget> Loaded = loadTarget(Path, Targets);
+  if (!Loaded)
+    return Loaded.takeError();
+  return writeWholeOutput("-", [&](raw_ostream &OS) {
+    Loaded->Contents->printMissingHooks(OS);
+    return Error::success();
+  });
+}
+
 int runLlc(int Argc, char **Argv, ArrayRef<TargetDefinition> Targets) {
   const LlcOptions Options = LlcOptions::parse(Argc, Argv, Targets);
+  if (Options.ListsMissingHooks) {
+    Error Fault = listMissingHooks(Options.Target.TablePath, Targets);
+    return Fault ? reportToolError(toString(std::move(Fault))) : 0;
+  }
   Expected<std::unique_ptr<InputFile>> Input = InputFile::open(Options.InputPath, Options.Target);
   if (!Input)
     return reportToolError(toString(Input.takeError()));

@@ -5,6 +5,7 @@
 #include "tessel/Select/Target.h"
 
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -58,7 +59,9 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
                                      inGroup(OptionGroup::Files));
   static cl::opt<std::string> Language("x", cl::desc("The input's language, which is mir"),
                                        cl::value_desc("language"), inGroup(OptionGroup::Files));
-  static TargetFlags TargetChoice;
+  static cl::opt<std::string> FileType("filetype", cl::desc("asm, or null to write nothing"),
+                                       cl::value_desc("type"), inGroup(OptionGroup::Files));
+  static TargetFlags TargetChoice(Targets);
   static cl::list<Pass> Passes(
       "run-pass", cl::desc("What to run"), cl::CommaSeparated, inGroup(OptionGroup::Passes),
       cl::values(clEnumValN(Pass::Legalizer, "legalizer", "Rewrite what cannot be selected"),
@@ -89,6 +92,16 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
       cl::values(clEnumValN(OnFailure::FallBack, "0", "Leave it as it came, marked failedISel"),
                  clEnumValN(OnFailure::Abort, "1", "Stop with an error (the default)"),
                  clEnumValN(OnFailure::WarnAndFallBack, "2", "Like 0, with a warning")));
+  static cl::opt<bool> NoLegalityCheck("disable-gisel-legality-check",
+                                       cl::desc("Accepted, as for llc; there is no such check"),
+                                       inGroup(OptionGroup::Passes));
+  static cl::opt<std::string> MissedRemarks(
+      "pass-remarks-missed",
+      cl::desc("If it matches gisel-select, tell of a failure by llc's remark"),
+      cl::value_desc("regex"), inGroup(OptionGroup::Reports));
+  static cl::opt<bool> MissingHooks(
+      "missing-hooks", cl::desc("Only list the C++ hooks that -table lacks, with their lines"),
+      inGroup(OptionGroup::Reports));
   static cl::opt<bool> Verify("verify-machineinstrs", cl::desc("Verify before and after each pass"),
                               inGroup(OptionGroup::Passes));
   static cl::opt<bool> Validate("validate",
@@ -118,6 +131,9 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
        {"k.mir -o k.selected.mir", "-table=Target.tsl -explain -verify-machineinstrs k.mir"},
        Targets});
   requireOneOf(Language, {"mir"});
+  requireOneOf(FileType, {"asm", "null"});
+  if (std::string Fault; MissedRemarks.getNumOccurrences() && !Regex(MissedRemarks).isValid(Fault))
+    std::exit(reportToolError("-pass-remarks-missed takes a regular expression: " + Fault));
   if (is_contained(Passes, Pass::PrintKnownBits) && is_contained(Passes, Pass::InstructionSelect))
     std::exit(reportToolError(
         "print-known-bits describes generic MIR, so it cannot run with instruction-select"));
@@ -129,7 +145,7 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
 
   LlcOptions Options;
   Options.InputPath = Input;
-  Options.OutputPath = Output;
+  Options.OutputPath = FileType == "null" ? "/dev/null" : Output.getValue();
   Options.Target = TargetChoice.read();
   Options.Passes =
       Passes.empty() ? std::vector{Pass::InstructionSelect} : std::vector<Pass>(Passes);
@@ -140,6 +156,8 @@ LlcOptions LlcOptions::parse(int Argc, char **Argv, ArrayRef<TargetDefinition> T
     Options.GraphPath = ViewDAG;
   Options.ViaDAG = ViaDAG || Options.GraphPath;
   Options.Failure = Failure;
+  Options.RemarksOnFailure = !MissedRemarks.empty() && Regex(MissedRemarks).match("gisel-select");
+  Options.ListsMissingHooks = MissingHooks;
   Options.Verify = Verify;
   Options.Validate = Validate;
   Options.Simplify = Simplify;

@@ -40,6 +40,9 @@ struct LlcOptions {
   /// Where to draw each block's graph. Empty for standard error.
   std::optional<std::string> GraphPath;
   OnFailure Failure = OnFailure::Abort;
+  /// A function that falls back gets llc's remark, in place of a warning.
+  bool RemarksOnFailure = false;
+  bool ListsMissingHooks = false;
   bool Verify = false;
   bool Validate = false;
   bool Simplify = false;

@@ -3,14 +3,17 @@
 #include "Encode/CppEmitter.h"
 #include "Encode/TableWriter.h"
 #include "Encode/TreeView.h"
+#include "Model/Parse.h"
 #include "Outputs.h"
 #include "PhaseLog.h"
 #include "Rule/RuleChecks.h"
 #include "Rule/RuleImporter.h"
 #include "Table/Disassembler.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace tessel;
@@ -41,8 +44,16 @@ cl::opt<std::string>
              cl::value_desc("name"), inGroup(OptionGroup::Reports));
 cl::opt<bool> Naive("naive", cl::desc("Try the rules one by one, without a decision tree"),
                     inGroup(OptionGroup::Passes));
+cl::opt<table::Style>
+    Bytecode("bytecode", cl::desc("What the bytecode is made for"), inGroup(OptionGroup::Passes),
+             cl::values(clEnumValN(table::Style::Fast, "fast", "Speed"),
+                        clEnumValN(table::Style::Small, "small",
+                                   "Size (the default for more than 1,000 rules)")));
 cl::opt<bool> Summary("summary", cl::desc("Count the patterns by outcome, even if none is lost"),
                       inGroup(OptionGroup::Reports));
+cl::opt<std::string> Show("show",
+                          cl::desc("Print in full the warnings of a cause, of a record, or 'all'"),
+                          cl::value_desc("name"), inGroup(OptionGroup::Reports));
 cl::opt<bool> TimePhases("time-phases", cl::desc("Report the time and memory of each phase"),
                          inGroup(OptionGroup::Reports));
 cl::opt<bool> WarningsAreErrors("Werror", cl::desc("Treat warnings as errors"),
@@ -105,7 +116,14 @@ static Error writeOutputs(const TargetModel &Target, const TableSections &Table)
 }
 
 static int compile(RecordKeeper &Records, PhaseLog &Phases) {
-  Reporter Report(errs(), WarningsAreErrors);
+  if (!Show.empty() && Show != "all" && !Records.getDef(Show) &&
+      none_of(Causes, [](const CauseInfo &Each) { return Each.Name == Show; }))
+    return reportToolError(
+        "-show takes 'all', the name of a record, or one of " +
+        join(make_filter_range(map_range(Causes, std::mem_fn(&CauseInfo::Name)),
+                               std::mem_fn(&StringRef::size)),
+             ", "));
+  Reporter Report(errs(), WarningsAreErrors, Show);
   try {
     TargetModel Target(Records);
     Phases.finish("read the target");
@@ -113,12 +131,19 @@ static int compile(RecordKeeper &Records, PhaseLog &Phases) {
     Phases.finish("import the patterns");
     warnOfHiddenRules(Target, Rules, Report);
     Phases.finish("check the rules");
-    TableSections Table = compileTable(Target, Rules, !Naive, Report);
+    const table::Style Style = Naive                          ? table::Style::Naive
+                               : Bytecode.getNumOccurrences() ? Bytecode
+                                                              : chooseStyle(Target, Rules);
+    TableSections Table = compileTable(Target, Rules, Style, Report);
     Phases.finish("encode");
-    if (OutputFormat != Format::Cpp)
-      Target.warnOfInlineHooks(Report);
+    Target.warnOfInlineHooks(Report, OutputFormat == Format::Cpp);
+    Report.flush();
     if (Summary || Report.Summary.hasFaults())
       Report.Summary.print(errs());
+    if (Summary)
+      errs() << formatv("{0,8} rules if each hardware mode counts apart\n{1,8} bytes of bytecode\n",
+                        sum_of(map_range(Rules.Rules, std::mem_fn(&Rule::NumModes))),
+                        Table.Bytecode.size());
     errs().flush();
     if (Report.hasErrors())
       return 1;
@@ -139,6 +164,9 @@ int main(int Argc, char **Argv) {
     return reportToolError("-d needs a file named with -o");
   PhaseLog Phases;
   ErrorOr<std::unique_ptr<MemoryBuffer>> Text = MemoryBuffer::getFileOrSTDIN(InputPath);
+  for (const std::string &Dir : IncludeDirs)
+    if (!Text && sys::fs::exists(Dir + "/" + InputPath))
+      Text = MemoryBuffer::getFile(Dir + "/" + InputPath);
   if (!Text)
     return reportToolError("cannot read '" + InputPath + "': " + Text.getError().message());
   // Freeing the records would take a tenth of the run.

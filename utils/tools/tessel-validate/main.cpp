@@ -112,7 +112,7 @@ int main(int Argc, char **Argv) {
   const cl::list<std::string> Only("function", cl::value_desc("name"),
                                    inGroup(OptionGroup::Filters),
                                    cl::desc("Validate only this function; may be repeated"));
-  const TargetFlags Flags;
+  const TargetFlags Flags(std::array{getAMDGPUTarget(), getRISCVTarget()});
   parseCommandLine(Argc, Argv,
                    {"Checks that selected MIR does what the generic MIR did.",
                     {"k.mir k.selected.mir", "-function=main -rounds=500 k.mir k.selected.mir"},
