@@ -8,6 +8,23 @@
 using namespace llvm;
 
 namespace tessel::host {
+
+using InstrSet = DenseSet<const llvm::MachineInstr *>;
+
+static void forEachInstr(llvm::MachineFunction &MF, function_ref<void(llvm::MachineInstr &)> Visit) {
+  for (llvm::MachineBasicBlock &MBB : MF)
+    for_each(MBB, Visit);
+}
+
+static InstrSet findCopies(llvm::MachineFunction &MF) {
+  InstrSet Copies;
+  forEachInstr(MF, [&](const llvm::MachineInstr &MI) {
+    if (MI.isCopy())
+      Copies.insert(&MI);
+  });
+  return Copies;
+}
+
 namespace {
 
 /// LLVM's own selection, which it inherits, serves only for a triple that Tessel lacks, and for
@@ -20,7 +37,6 @@ public:
   StringRef getPassName() const override { return "Tessel InstructionSelect"; }
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    // Under -run-pass this is asked before the environment has been read.
     if (!Shared->hasTarget() || Shared->getAsked().IsPartial)
       return InstructionSelect::getAnalysisUsage(Usage);
     getSelectionDAGFallbackAnalysisUsage(Usage);
@@ -37,6 +53,7 @@ public:
   bool runOnMachineFunction(llvm::MachineFunction &MF) override {
     if (!Shared->hasTarget())
       return InstructionSelect::runOnMachineFunction(MF);
+    const InstrSet OldCopies = Shared->getAsked().IsPartial ? findCopies(MF) : InstrSet();
     if (const std::optional<Obstacle> Found = select(MF)) {
       // The next pass empties such a function, and SelectionDAG then starts again from its IR.
       MF.getProperties().setFailedISel();
@@ -44,7 +61,7 @@ public:
       return false;
     }
     if (Shared->getAsked().IsPartial)
-      selectRest(MF);
+      selectRest(MF, OldCopies);
     else
       Shared->countSelected();
     return true;
@@ -69,13 +86,21 @@ private:
     return std::nullopt;
   }
 
-  void selectRest(llvm::MachineFunction &MF) {
+  void selectRest(llvm::MachineFunction &MF, const InstrSet &OldCopies) {
+    const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
     SmallVector<StringRef, 0> Left;
-    for (const llvm::MachineBasicBlock &MBB : MF)
-      for (const llvm::MachineInstr &MI : MBB)
-        if (MI.isPreISelOpcode())
-          Left.push_back(MF.getSubtarget().getInstrInfo()->getName(MI.getOpcode()));
+    forEachInstr(MF, [&](llvm::MachineInstr &MI) {
+      if (MI.isPreISelOpcode())
+        Left.push_back(TII.getName(MI.getOpcode()));
+      // LLVM would select a rule's copy again. It passes over a KILL, of which there is none yet.
+      if (MI.isCopy() && !OldCopies.contains(&MI))
+        MI.setDesc(TII.get(llvm::TargetOpcode::KILL));
+    });
     InstructionSelect::runOnMachineFunction(MF);
+    forEachInstr(MF, [&](llvm::MachineInstr &MI) {
+      if (MI.isKill())
+        MI.setDesc(TII.get(llvm::TargetOpcode::COPY));
+    });
     if (MF.getProperties().hasFailedISel())
       Shared->leaveFunction(MF.getFunction(), {"LLVM's selector gave up what the rules had left"});
     else

@@ -216,11 +216,18 @@ Fault checkGenericInstr(const MachineFunction &MF, const MachineInstr &MI) {
   return Message ? Message : Fault();
 }
 
+/// llc does not check a target's own generic instructions, so one of those costs only its function.
+[[gnu::cold]] static Error refuse(const MachineFunction &MF, const MachineInstr &MI, StringRef Why) {
+  const std::string Message = ("invalid " + MF.getOpcodeName(MI) + ": " + Why).str();
+  return MI.getOpcode() >= FirstTargetOpcode ? make_error<Unsupported>(MF.getLocation(MI), Message)
+                                             : makeError(MF.getLocation(MI), Message);
+}
+
 Error verifyGenericInstrs(const MachineFunction &MF) {
   for (const MachineBasicBlock &MBB : MF.blocks())
     for (const MachineInstr &MI : MBB)
       if (const Fault Found = checkGenericInstr(MF, MI); !Found.empty())
-        return makeError(MF.getLocation(MI), "invalid " + MF.getOpcodeName(MI) + ": " + Found);
+        return refuse(MF, MI, Found);
   return Error::success();
 }
 

@@ -33,7 +33,7 @@ static bool selectIndexed(HookCall &Call, bool Writes) {
   if (UsesMode)
     Operands.push_back(Index);
   if (Writes || UsesMode) {
-    Operands.push_back(MO::subRegIndex(First));
+    Operands.push_back(MO::imm(First));
   } else {
     Operands.back().Flags = RegState::Implicit;
     Operands.insert(&Operands.back(), MO::use(Vector, First));

@@ -246,6 +246,9 @@ OutputLowering::Value OutputLowering::lowerRecord(const PatternNode &Node, const
   if (Node.is("Register") || Node.isNamed("zero_reg"))
     return {{Item::PhysUse, {Node.is("Register") ? Target.Registers.idOf(Def) : 0}},
             ValueKind::Register};
+  // A back end of LLVM need not define its indices in the order of their numbers.
+  if (Node.is("SubRegIndex") && isOfLLVMBackEnd(*Built.Source))
+    return {{Item::SubRegIndex, {Target.Registers.idOf(Def)}}, ValueKind::Immediate};
   if (Node.is("SubRegIndex"))
     return makeImmediate(Exprs.getInt(Target.Registers.idOf(Def)));
   if (Node.is("SDNodeXForm"))

@@ -117,7 +117,7 @@ class WithCarry<list<DAGOperand> sources, string op, string overflows, int limit
       Means<"let c = optional($src2)[lane]; let out = " # overflows # "($src0, $src1, c); " #
             "$carry = to_mask(out); " #
             "clamps && out ? " # limit # " : $src0 " # op # " $src1 " # op # " zext(c)"> {
-  let OutOperandList = (outs VGPR_32:$dst, LaneMask:$carry);
+  let OutOperandList = (outs VGPR_32:$dst, LaneMask_XEXEC:$carry);
 }
 def V_ADD_CO_U32_e64 : WithCarry<[VSrc32, VSrc32], "+", "uadd_overflows", -1>;
 def V_SUB_CO_U32_e64 : WithCarry<[VSrc32, VSrc32], "-", "usub_overflows", 0>;

@@ -62,10 +62,13 @@ defm : PrivateBuffer<(ScratchUniformAddress $sp, $offset), (ops $rsrc, $sp), "_O
 
 // A descriptor of all memory from a base. Its last word has the format, and under HSA the bit that
 // translates addresses. With 64-bit addresses its size is ignored.
-class Descriptor<int size> : OutPatFrag<(ops node:$base),
-    (REG_SEQUENCE SGPR_128,
-                  (ScalarPair (S_MOV_B32 size), (S_MOV_B32 "FeatureHSA ? 0x0100f000 : 0xf000")),
-                  sub2_sub3, $base, sub0_sub1)>;
+class DescriptorTail<int size> : OperandMatcher<2, [
+  MatchCase<(ops node:$p),
+            (ops $p, (ScalarPair (S_MOV_B32 size), (S_MOV_B32 "FeatureHSA ? 0x0100f000 : 0xf000")))>], 0>;
+def Unsized : DescriptorTail<0>;
+def Largest : DescriptorTail<0xffffffff>;
+def Descriptor : OutPatFrag<(ops node:$base, node:$tail),
+                            (REG_SEQUENCE SGPR_128, $base, sub0_sub1, $tail, sub2_sub3)>;
 
 // An unsigned offset goes in the instruction if it fits, and in a scalar register if not.
 class BufferOffset<code isInRange> : OperandMatcher<3, [
@@ -79,16 +82,16 @@ def CheckedOffset : BufferOffset<"$offset + (memorySize(MI) - 1) / 32 * 4 < 0xff
 
 // The uniform part of a sum goes in the descriptor.
 def Address64 : OperandMatcher<2, [
-  MatchCase<(plus (through_copies SGPR:$base), (through_copies $index)),
-            (ops $index, (Descriptor<0> $base))>,
-  MatchCase<(plus (through_copies $index), (through_copies SGPR:$base)),
-            (ops $index, (Descriptor<0> $base))>,
-  MatchCase<(ops VGPR:$p), (ops $p, (Descriptor<0> (S_MOV_B64 0)))>]>;
+  MatchCase<(plus (through_copies SGPR:$base), (Unsized (through_copies AnyType:$index), $tail)),
+            (ops $index, (Descriptor $base, $tail))>,
+  MatchCase<(plus (Unsized (through_copies AnyType:$index), $tail), (through_copies SGPR:$base)),
+            (ops $index, (Descriptor $base, $tail))>,
+  MatchCase<(Unsized VGPR:$p, $tail), (ops $p, (Descriptor (S_MOV_B64 0), $tail))>]>;
 
 defvar Divergent = (GlobalPointer (AnyOffset (Address64 $vaddr, $rsrc), $soffset, $offset));
 defvar DivergentOperands = (ops $vaddr, $rsrc, $soffset, $offset);
-defvar Uniform = (GlobalPointer (CheckedOffset SGPR:$base, $soffset, $offset));
-defvar UniformOperands = (ops (Descriptor<0xffffffff> $base), $soffset, $offset);
+defvar Uniform = (GlobalPointer (CheckedOffset (Largest SGPR:$base, $tail), $soffset, $offset));
+defvar UniformOperands = (ops (Descriptor $base, $tail), $soffset, $offset);
 
 multiclass GlobalBuffer<dag address, dag operands, string mode> {
   defm : BufferAccesses<address, operands, mode, IsSI>;

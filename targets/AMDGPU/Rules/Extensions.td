@@ -58,6 +58,8 @@ foreach holder = Holders16 in {
   defvar Narrow = holder.Narrow;
   let Predicates = holder.Predicates in {
     def : Pat<(V32 (zext V16:$x)), (V_AND_B32_e64 (S_MOV_B32 0xffff), (Widen $x))>;
+    def : Pat<(V64 (zext V16:$x)),
+              (VectorPair (V_AND_B32_e64 (S_MOV_B32 0xffff), (Widen $x)), (V_MOV_B32_e32 0))>;
     def : Pat<(V32 (sext V16:$x)), (V_BFE_I32_e64 (Widen $x), 0, 16)>;
     def : Pat<(V16 (G_ZEXT VBelow16:$x)), (Narrow (V_BFE_U32_e64 $x, 0, "sizeInBits($x)"))>;
     def : Pat<(V16 (G_SEXT VBelow16:$x)), (Narrow (V_BFE_I32_e64 $x, 0, "sizeInBits($x)"))>;

@@ -41,7 +41,7 @@ foreach wave = Waves in
     def : Pat<(Bool (COPY (ValueOn<[i1], [SGPR, VGPR]> constant))),
               (Named<"S_MOV" # wave.Suffix>.I "-($k & 1)")>, Requires<wave.Predicates>;
 def : Pat<(Bool (COPY S1:$x)), (V_CMP_NE_U32_e64 0, (S_AND_B32 1, $x))>;
-def : Pat<(Bool (COPY V1:$x)), (V_CMP_NE_U32_e64 0, (V_AND_B32_e64 1, $x))>;
+def : Pat<(Bool (COPY V1:$x)), (V_CMP_NE_U32_e64 0, (V_AND_B32_e32 1, $x))>;
 
 def : RefusePat<(SGPR (COPY VGPR:$x)), "a value of each lane cannot be copied to a scalar register">;
 def : RefusePat<(Bool (G_PHI variable_ops)),
