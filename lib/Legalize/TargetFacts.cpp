@@ -48,6 +48,9 @@ void TargetFacts::readConventions() {
         static_cast<unsigned>(Each[0].Value), getText(Each[1]),
         std::max(bit_floor<unsigned>(Each[2].Value), 1U), Each[3].Value != 0, Each[4].Value != 0});
     Made.PackedFloatBits = Made.KeepsFloatsApart ? getValue("packedFloatBits", "n") : 0;
+    for (const Row Result : getRows("wordResults", "nr"))
+      if (Result[0].Value == Each[0].Value)
+        Made.WordResult = Result[1].Value;
     for (const Row Listed : Registers) {
       const unsigned Bits = Listed[1].Value;
       if (Listed[0].Value != Each[0].Value)

@@ -31,6 +31,8 @@ struct Convention {
   bool KeepsFloatsApart;
   /// A float of this size also takes no more there, though it comes from the integer registers.
   unsigned PackedFloatBits = 0;
+  /// If not zero, it passes only integers of up to a word, and returns one in this register.
+  PhysReg WordResult = 0;
   llvm::SmallVector<PhysReg, 8> Integers = {};
   /// From narrow to wide.
   llvm::SmallVector<FloatRegisters, 3> Floats = {};

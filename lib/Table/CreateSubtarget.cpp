@@ -25,17 +25,18 @@ bool supportsTriple(const TargetDescription &Target, StringRef Triple) {
 }
 
 static void enable(Subtarget &STI, ArrayRef<uint16_t> Features) {
-  for (const uint16_t Feature : Features)
-    if (!std::exchange(STI.Features[Feature], 1))
-      enable(STI, STI.Target->ids(STI.Target->Features[Feature].Implies));
+  for (SmallVector<uint16_t, 32> Pending(Features); !Pending.empty();)
+    if (const uint16_t Feature = Pending.pop_back_val(); !std::exchange(STI.Features[Feature], 1))
+      append_range(Pending, STI.Target->ids(STI.Target->Features[Feature].Implies));
 }
 
+/// A feature is defined after those that it implies, so one walk finds all that depend on it.
 static void disable(Subtarget &STI, uint16_t Feature) {
   if (!std::exchange(STI.Features[Feature], 0))
     return;
-  for (const auto &[Index, Other] : enumerate(STI.Target->Features))
-    if (is_contained(STI.Target->ids(Other.Implies), Feature))
-      disable(STI, Index);
+  for (size_t Index = Feature; Index != STI.Features.size(); ++Index)
+    for (const uint16_t Implied : STI.Target->ids(STI.Target->Features[Index].Implies))
+      STI.Features[Index] &= STI.Features[Implied];
 }
 
 static bool isIgnored(const TargetDescription &Target, StringRef Name, bool IsOff) {

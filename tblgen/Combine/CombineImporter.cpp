@@ -152,7 +152,7 @@ std::vector<Rule> CombineImporter::run() {
     for (const MIRPattern &Form :
          Def.isSubClassOf("Commuted") ? getCommutedPatterns(Pattern) : std::vector{Pattern})
       addForEachMode(Form);
-  if (Made.empty() && FirstFault)
+  if (Made.empty() && FirstFault && !isCommonRule(Def))
     throw Fault(*FirstFault);
   return std::move(Made);
 }

@@ -157,9 +157,11 @@ void writeRules(const TargetModel &Target, const RuleSet &Set, TableSections &Ta
         {Table.addString(getMatcherName(*Each.Source, Instances)),
          {static_cast<uint32_t>(Table.Forms.size()), static_cast<uint32_t>(Each.Cases.size())},
          static_cast<uint32_t>(Each.Results.size())});
-    const std::vector<const Record *> Written = getDefList(*Each.Source, "Cases");
+    DenseMap<const Record *, uint32_t> Places;
+    for (const auto &[Place, Case] : enumerate(getDefList(*Each.Source, "Cases")))
+      Places.try_emplace(Case, Place);
     for (const Rule &Case : Each.Cases)
-      Writer.addForm(Case, find(Written, Case.Source) - Written.begin());
+      Writer.addForm(Case, Places.at(Case.Source));
   }
   for (const PredicateInfo &Predicate : Target.Predicates)
     Table.FormConditions.push_back(Writer.addExpr(Predicate.Condition));

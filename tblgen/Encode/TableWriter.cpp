@@ -159,11 +159,10 @@ static void setRow(std::vector<uint8_t> &Matrix, size_t Row, const BitVector &Bi
 }
 
 void TableWriter::addClassRelations() {
+  CommonSubClasses = Model.tabulateCommonSubClasses();
   for (const auto &[Id, Class] : enumerate(Model.Classes)) {
     setRow(ClassMembers, Id, Class.Members);
     setRow(SubClassBits, Id, Class.SubClasses);
-    for (size_t Other = 0; Other != Model.Classes.size(); ++Other)
-      CommonSubClasses.push_back(Model.getCommonSubClass(Id, Other));
     for (size_t Index = 0; Index != Model.SubRegIndices.size(); ++Index)
       ClassesWithSubReg.push_back(Model.getSubClassWithSubReg(Id, Index));
   }

@@ -24,6 +24,10 @@ bool isOfLLVMBackEnd(const Record &Def) {
          sys::fs::exists(Path.str().take_front(Root) + "/include/llvm/Target/Target.td");
 }
 
+bool isCommonRule(const Record &Def) {
+  return getSourceLine(Def).File.contains("/tessel/TableGen/");
+}
+
 std::string describeDef(const Record &Def) {
   if (!Def.isAnonymous() || Def.getDirectSuperClasses().empty() || Def.getLoc().empty())
     return Def.getName().str();

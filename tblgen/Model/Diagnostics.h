@@ -64,6 +64,9 @@ SourceLine getSourceLine(const Record &Def);
 /// LLVM's own C++.
 bool isOfLLVMBackEnd(const Record &Def);
 
+/// Whether it is one of Tessel's rules for all targets, of which each target needs only some.
+bool isCommonRule(const Record &Def);
+
 /// Its name, or for an anonymous record its class and its line.
 std::string describeDef(const Record &Def);
 

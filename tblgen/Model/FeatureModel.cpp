@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace tessel::tblgen {
 
-FeatureModel::FeatureModel(const RecordKeeper &Records)
+FeatureModel::FeatureModel(const IndexedRecords &Records)
     : Defs(getDefs(Records, "SubtargetFeature")) {
   if (!isUInt<16>(Defs.size()))
     fail("a description may have at most 65,535 features", Defs.back());

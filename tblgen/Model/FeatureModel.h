@@ -9,7 +9,7 @@ namespace tessel::tblgen {
 
 class FeatureModel {
 public:
-  explicit FeatureModel(const llvm::RecordKeeper &Records);
+  explicit FeatureModel(const IndexedRecords &Records);
 
   unsigned idOf(const Record &Def) const { return Ids.at(&Def); }
   /// The features that set the field that `Subtarget->Getter()` reads.

@@ -16,7 +16,7 @@ static constexpr auto StandardOpcodes = std::to_array<StringLiteral>({
 #undef HANDLE_TARGET_OPCODE
 });
 
-InstrModel::InstrModel(const RecordKeeper &Records, const RegisterModel &Registers)
+InstrModel::InstrModel(const IndexedRecords &Records, const RegisterModel &Registers)
     : Registers(Registers) {
   for (const StringRef Name : StandardOpcodes) {
     const Record *Def = Records.getDef(Name);

@@ -55,7 +55,7 @@ struct Instruction {
 
 class InstrModel {
 public:
-  InstrModel(const llvm::RecordKeeper &Records, const RegisterModel &Registers);
+  InstrModel(const IndexedRecords &Records, const RegisterModel &Registers);
 
   const Instruction &get(const Record &Def) const { return Instrs[Opcodes.at(&Def)]; }
   /// The GINodeEquiv of an SDNode, or null. The description's own outranks Tessel's.

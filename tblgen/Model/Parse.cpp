@@ -104,7 +104,7 @@ struct OtherRelease {
 
 } // namespace
 
-std::unique_ptr<RecordKeeper> parseDescription(std::unique_ptr<MemoryBuffer> Text,
+std::unique_ptr<IndexedRecords> parseDescription(std::unique_ptr<MemoryBuffer> Text,
                                                ArrayRef<std::string> IncludeDirs) {
   const std::optional<std::string> OwnIncludes = findOwnIncludes();
   if (!OwnIncludes)
@@ -124,7 +124,7 @@ std::unique_ptr<RecordKeeper> parseDescription(std::unique_ptr<MemoryBuffer> Tex
   Sources.setIncludeDirs(Dirs);
   Sources.setVirtualFileSystem(makeIntrusiveRefCnt<IncludeReader>());
   Sources.AddNewSourceBuffer(dropByteOrderMark(std::move(Text)), SMLoc());
-  auto Records = std::make_unique<RecordKeeper>();
+  auto Records = std::make_unique<IndexedRecords>();
   OtherRelease Other = {Headers, *OwnIncludes,
                         [&] { return Records->getClass("DemandsOnly") != nullptr; }};
   if (Given != IncludeDirs.end())
@@ -139,6 +139,7 @@ std::unique_ptr<RecordKeeper> parseDescription(std::unique_ptr<MemoryBuffer> Tex
     Other.refuse("they lack SubRegRangeByHwMode");
     return nullptr;
   }
+  Records->index();
   return Records;
 }
 

@@ -1,14 +1,22 @@
 #include "Records.h"
 
-#include <range/v3/action/sort.hpp>
-
 using namespace llvm;
 
 namespace tessel::tblgen {
 
-std::vector<const Record *> getDefs(const RecordKeeper &Records, StringRef Class) {
-  return Records.getAllDerivedDefinitionsIfDefined(Class).vec() |
-         ranges::actions::sort(std::less(), &Record::getID);
+void IndexedRecords::index() {
+  SmallVector<const Record *, 0> Defs(
+      map_range(getDefs(), [](const auto &Each) { return Each.second.get(); }));
+  std::ranges::sort(Defs, {}, &Record::getID);
+  for (const Record *Def : Defs)
+    for (const Record *Class : Def->getSuperClasses())
+      if (std::vector<const Record *> &Members = ByClass[Class];
+          Members.empty() || Members.back() != Def)
+        Members.push_back(Def);
+}
+
+std::vector<const Record *> getDefs(const IndexedRecords &Records, StringRef Class) {
+  return Records.ByClass.lookup(Records.getClass(Class));
 }
 
 std::optional<bool> getBit(const Record &Def, StringRef Name) {

@@ -5,8 +5,17 @@
 
 namespace tessel::tblgen {
 
+/// TableGen goes through all definitions for each class that is asked for, and LLVM's headers alone
+/// have twenty thousand.
+struct IndexedRecords : llvm::RecordKeeper {
+  /// Once all definitions are there.
+  void index();
+
+  llvm::DenseMap<const Record *, std::vector<const Record *>> ByClass;
+};
+
 /// The definitions of a class, in the order that they were made.
-std::vector<const Record *> getDefs(const llvm::RecordKeeper &Records, llvm::StringRef Class);
+std::vector<const Record *> getDefs(const IndexedRecords &Records, llvm::StringRef Class);
 
 /// Null if the field is absent, unset or of another kind.
 template <typename InitKind> const InitKind *getField(const Record &Def, llvm::StringRef Name) {

@@ -3,6 +3,7 @@
 #include "tessel/Table/GenericOperands.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -20,7 +21,7 @@ static bool isClass(const Record &Def) {
 /// Zips the lists of a RegisterTuples into new registers.
 class RegisterModel::TupleExpander : public SetTheory::Expander {
 public:
-  TupleExpander(RegisterModel &Model, RecordKeeper &Records) : Model(Model), Records(Records) {}
+  TupleExpander(RegisterModel &Model, IndexedRecords &Records) : Model(Model), Records(Records) {}
 
   void expand(SetTheory &Sets, const Record *Def, SetTheory::RecSet &Tuples) override {
     std::vector<SetTheory::RecSet> Columns;
@@ -55,11 +56,11 @@ private:
   };
 
   RegisterModel &Model;
-  RecordKeeper &Records;
+  IndexedRecords &Records;
   std::vector<Tuple> Made;
 };
 
-RegisterModel::RegisterModel(RecordKeeper &Records, ArrayRef<const Record *> Modes) {
+RegisterModel::RegisterModel(IndexedRecords &Records, ArrayRef<const Record *> Modes) {
   for (const Record *Def : getDefs(Records, "SubRegIndex")) {
     Ids[Def] = SubRegIndices.size();
     SubRegIndices.push_back(
@@ -85,7 +86,7 @@ RegisterModel::RegisterModel(RecordKeeper &Records, ArrayRef<const Record *> Mod
   for (const auto &[Index, Def] : enumerate(BankDefs))
     Ids[Def] = Index + 1;
   for (const Record *Def : BankDefs)
-    readBank(*Def);
+    readBank(Records, *Def);
 }
 
 unsigned RegisterModel::idOf(const Record &Def) const {
@@ -172,7 +173,7 @@ static unsigned getClassSize(const Record &Def) {
   return std::max(Size, getInt(*Types.front(), "Size"));
 }
 
-void RegisterModel::readClasses(const RecordKeeper &Records, ArrayRef<const Record *> Modes) {
+void RegisterModel::readClasses(const IndexedRecords &Records, ArrayRef<const Record *> Modes) {
   const std::vector<BitVector> SubRegs = findSubRegs();
   for (const Record *Def : getDefs(Records, "DAGOperand")) {
     if (!isClass(*Def))
@@ -246,7 +247,7 @@ void RegisterModel::coverParts(BitVector &Covered) const {
   }
 }
 
-void RegisterModel::readBank(const Record &Def) {
+void RegisterModel::readBank(const IndexedRecords &Records, const Record &Def) {
   Bank &Added = Banks.emplace_back();
   Added.Def = &Def;
   BitVector Covered(Classes.size());
@@ -258,7 +259,7 @@ void RegisterModel::readBank(const Record &Def) {
           return Classes[Chosen].SubClasses.anyCommon(Covered);
         }))
       Class.Banks |= 1U << idOf(Def);
-  for (const Record *Details : getDefs(Def.getRecords(), "BankDetails")) {
+  for (const Record *Details : getDefs(Records, "BankDetails")) {
     if (getDef(*Details, "Bank") != &Def)
       continue;
     for (const Record *Other : getDefList(*Details, "CannotCopyFrom"))
@@ -267,11 +268,11 @@ void RegisterModel::readBank(const Record &Def) {
     for (const Record *Class : getDefList(*Details, "DefaultClasses"))
       Added.DefaultClasses.push_back(idOf(*Class));
   }
-  for (const Record *Declared : getDefs(Def.getRecords(), "OperandBanks"))
+  for (const Record *Declared : getDefs(Records, "OperandBanks"))
     if (getDef(*Declared, "Result") == &Def)
       for (const Record *Source : getDefList(*Declared, "Sources"))
         Added.OperandBanks |= 1U << idOf(*Source);
-  for (const Record *Declared : getDefs(Def.getRecords(), "SharedByLanes"))
+  for (const Record *Declared : getDefs(Records, "SharedByLanes"))
     if (is_contained(getDefList(*Declared, "Banks"), &Def))
       Added.OperandBanks |= SharedByLanes;
   if (Added.DefaultClasses.empty())
@@ -321,8 +322,36 @@ RegClassId RegisterModel::getAllocatableClass(RegClassId Class) const {
   return findSubClass(Class, [](RegClassId) { return true; });
 }
 
-RegClassId RegisterModel::getCommonSubClass(RegClassId A, RegClassId B) const {
-  return findSubClass(A, [&](RegClassId Id) { return Classes[B].SubClasses.test(Id); });
+std::vector<RegClassId> RegisterModel::tabulateCommonSubClasses() const {
+  // With the largest first, the answer is the first bit that two rows share.
+  auto Ranked = to_vector(make_filter_range(
+      seq<RegClassId>(Classes.size()), [&](RegClassId Id) { return Classes[Id].IsAllocatable; }));
+  stable_sort(Ranked, [&](RegClassId A, RegClassId B) {
+    return Classes[A].NumMembers > Classes[B].NumMembers;
+  });
+  std::vector<BitVector> Rows(Classes.size(), BitVector(Ranked.size()));
+  std::vector<size_t> FirstWords;
+  constexpr unsigned WordBits = std::numeric_limits<uintptr_t>::digits;
+  for (const auto &[Class, Row] : zip(Classes, Rows)) {
+    for (const auto &[Rank, Id] : enumerate(Ranked))
+      Row[Rank] = Class.SubClasses[Id];
+    FirstWords.push_back(Row.none() ? Ranked.size() : Row.find_first() / WordBits);
+  }
+  const auto FindCommon = [&](size_t A, size_t B) -> RegClassId {
+    if (Classes[A].IsAllocatable && Classes[B].SubClasses[A])
+      return A;
+    const ArrayRef<uintptr_t> First = Rows[A].getData();
+    const ArrayRef<uintptr_t> Second = Rows[B].getData();
+    for (size_t Word = std::max(FirstWords[A], FirstWords[B]); Word < First.size(); ++Word)
+      if (const uintptr_t Shared = First[Word] & Second[Word])
+        return Ranked[Word * WordBits + std::countr_zero(Shared)];
+    return 0;
+  };
+  std::vector<RegClassId> Table;
+  for (const size_t A : seq(Classes.size()))
+    for (const size_t B : seq(Classes.size()))
+      Table.push_back(Ranked.empty() ? 0 : FindCommon(A, B));
+  return Table;
 }
 
 RegClassId RegisterModel::getSubClassWithSubReg(RegClassId Class, SubRegId Index) const {

@@ -55,7 +55,7 @@ public:
     unsigned OnlySize = 0;
   };
 
-  RegisterModel(llvm::RecordKeeper &Records, llvm::ArrayRef<const Record *> Modes);
+  RegisterModel(IndexedRecords &Records, llvm::ArrayRef<const Record *> Modes);
 
   /// The index of a register, subregister index, class or bank in its list.
   unsigned idOf(const Record &Def) const;
@@ -70,7 +70,8 @@ public:
   /// The largest allocatable class within Class that passes the test, preferring Class itself.
   RegClassId findSubClass(RegClassId Class, llvm::function_ref<bool(RegClassId)> Passes) const;
   RegClassId getAllocatableClass(RegClassId Class) const;
-  RegClassId getCommonSubClass(RegClassId A, RegClassId B) const;
+  /// For each pair, by rows: the largest allocatable class within both.
+  std::vector<RegClassId> tabulateCommonSubClasses() const;
   RegClassId getSubClassWithSubReg(RegClassId Class, SubRegId Index) const;
   /// A class for one part of a register of Class: its bank's default for the part's size, or zero.
   RegClassId findPartClass(RegClassId Class, SubRegId Index) const;
@@ -87,10 +88,10 @@ private:
   void setParts(const Record &Def, llvm::ArrayRef<const Record *> Indices,
                 llvm::ArrayRef<const Record *> Parts);
   std::vector<llvm::BitVector> findSubRegs() const;
-  void readClasses(const llvm::RecordKeeper &Records, llvm::ArrayRef<const Record *> Modes);
+  void readClasses(const IndexedRecords &Records, llvm::ArrayRef<const Record *> Modes);
   void relateClasses();
   void coverParts(llvm::BitVector &Covered) const;
-  void readBank(const Record &Def);
+  void readBank(const IndexedRecords &Records, const Record &Def);
 
   llvm::SetTheory Sets;
   llvm::DenseMap<const Record *, unsigned> Ids;

@@ -9,8 +9,15 @@ using namespace llvm;
 
 namespace tessel::tblgen {
 
-static constexpr size_t MaxUngrouped = 100;
+static constexpr ptrdiff_t MaxUngrouped = 100;
+static constexpr ptrdiff_t MaxOwn = 20;
 static constexpr size_t ExamplesOfCause = 4;
+
+static SmallVector<SMLoc, 2> locate(const Record *Def) {
+  if (Def)
+    return to_vector<2>(Def->getLoc());
+  return {SMLoc::getFromPointer(SrcMgr.getMemoryBuffer(SrcMgr.getMainFileID())->getBufferStart())};
+}
 
 void Reporter::report(const Record *Def, const Fault &Found, bool IsPartial) {
   const Record *Where = Found.Where ? Found.Where : Def;
@@ -19,7 +26,7 @@ void Reporter::report(const Record *Def, const Fault &Found, bool IsPartial) {
   // LLVM checks less than Tessel does, and its back ends are not their users' to mend.
   if (Found.Severity < Fault::Impossible && !(Def && isOfLLVMBackEnd(*Where))) {
     HasErrors = true;
-    Messages.push_back({Where, Found.what(), Cause::Mistake});
+    Messages.push_back({Where, locate(Where), Found.what(), Cause::Mistake});
   } else {
     std::string Lead = IsPartial ? "an alternative of " : "";
     Lead += Where && Where->isSubClassOf("Instruction") ? "the pattern of " + describeDef(*Where)
@@ -36,21 +43,14 @@ void Reporter::report(const Record *Def, const Fault &Found, bool IsPartial) {
 
 void Reporter::warn(const Record *Def, const Twine &Text, Cause Why, const Record *Culprit) {
   HasErrors |= WarningsAreErrors;
-  Messages.push_back({Def, Text.str(), Why, Culprit});
+  Messages.push_back({Def, locate(Def), Text.str(), Why, Culprit});
 }
 
 void Reporter::note(const Record *Def, const Twine &Text) {
   Messages.back().Notes.emplace_back(Def, Text.str());
 }
 
-static SmallVector<SMLoc> locate(const Record *Def) {
-  if (Def)
-    return to_vector(Def->getLoc());
-  return {SMLoc::getFromPointer(SrcMgr.getMemoryBuffer(SrcMgr.getMainFileID())->getBufferStart())};
-}
-
-void Reporter::print(const Record *Def, SourceMgr::DiagKind Kind, StringRef Text) {
-  const SmallVector<SMLoc> Locations = locate(Def);
+void Reporter::print(ArrayRef<SMLoc> Locations, SourceMgr::DiagKind Kind, StringRef Text) {
   // Not PrintMessage, which would put the chain of includes ahead of each message.
   SrcMgr.GetMessage(Locations.front(), Kind, Text).print(nullptr, OS);
   for (const SMLoc Outer : drop_begin(Locations))
@@ -63,7 +63,7 @@ namespace {
 struct Alike {
   auto getRank() const { return std::pair(Unlocked.size(), Patterns.size()); }
 
-  const Record *Example = nullptr;
+  SMLoc Example;
   StringRef Gist;
   DenseSet<const Record *> Patterns;
   /// Those that lack nothing else.
@@ -80,7 +80,7 @@ struct Group {
 
 static void printExample(raw_ostream &OS, const Alike &Kind) {
   const SMDiagnostic Place =
-      SrcMgr.GetMessage(locate(Kind.Example).front(), SourceMgr::DK_Note, "");
+      SrcMgr.GetMessage(Kind.Example, SourceMgr::DK_Note, "");
   OS << formatv("{0}:{1}:{2}: note: ", Place.getFilename(), Place.getLineNo(),
                 Place.getColumnNo() + 1);
   if (Kind.Patterns.size() > 1)
@@ -103,7 +103,7 @@ void Reporter::printGroups() {
     const auto [Place, IsNew] =
         Places.try_emplace({Each.Why, Each.Culprit, Each.Culprit ? "" : Gist}, Own.Kinds.size());
     if (IsNew)
-      Own.Kinds.push_back({Each.Def, Gist, {}, {}});
+      Own.Kinds.push_back({Each.Locations.front(), Gist, {}, {}});
     Own.Kinds[Place->second].Patterns.insert(Each.Def);
     if (Each.IsOnlyLack)
       Own.Kinds[Place->second].Unlocked.insert(Each.Def);
@@ -134,17 +134,22 @@ bool Reporter::isShown(const Message &Warning) const {
 void Reporter::flush() {
   const bool AreMany = count_if(Messages, [](const Message &Each) {
                          return Each.Why != Cause::Mistake;
-                       }) > static_cast<ptrdiff_t>(MaxUngrouped);
+                       }) > MaxUngrouped;
   if (AreMany && Shown.empty())
     printGroups();
+  // What concerns the file that its author is writing must not drown in what that includes.
+  const auto IsInMainFile = [](const Message &Each) {
+    return SrcMgr.FindBufferContainingLoc(Each.Locations.back()) == SrcMgr.getMainFileID();
+  };
+  const bool ShowsOwn = AreMany && count_if(Messages, IsInMainFile) <= MaxOwn;
   for (const Message &Each : Messages) {
     const bool IsMistake = Each.Why == Cause::Mistake;
-    if (!IsMistake && (Shown.empty() ? AreMany : !isShown(Each)))
+    if (!IsMistake && (Shown.empty() ? AreMany && !(ShowsOwn && IsInMainFile(Each)) : !isShown(Each)))
       continue;
-    print(Each.Def, IsMistake || WarningsAreErrors ? SourceMgr::DK_Error : SourceMgr::DK_Warning,
+    print(Each.Locations, IsMistake || WarningsAreErrors ? SourceMgr::DK_Error : SourceMgr::DK_Warning,
           Each.Text);
     for (const auto &[Def, Text] : Each.Notes)
-      print(Def, SourceMgr::DK_Note, Text);
+      print(locate(Def), SourceMgr::DK_Note, Text);
   }
   Messages.clear();
 }

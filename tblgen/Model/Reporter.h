@@ -33,7 +33,9 @@ public:
 
 private:
   struct Message {
+    /// Only to tell records apart: one that stands for a place in a meaning does not last.
     const Record *Def;
+    llvm::SmallVector<llvm::SMLoc, 2> Locations;
     std::string Text;
     Cause Why;
     const Record *Culprit = nullptr;
@@ -43,7 +45,7 @@ private:
     std::vector<std::pair<const Record *, std::string>> Notes = {};
   };
 
-  void print(const Record *Def, llvm::SourceMgr::DiagKind Kind, llvm::StringRef Text);
+  void print(llvm::ArrayRef<llvm::SMLoc> Locations, llvm::SourceMgr::DiagKind Kind, llvm::StringRef Text);
   void printGroups();
   bool isShown(const Message &Warning) const;
 

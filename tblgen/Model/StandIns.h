@@ -6,7 +6,7 @@
 namespace tessel::tblgen {
 
 struct StandIns {
-  explicit StandIns(const llvm::RecordKeeper &Records) {
+  explicit StandIns(const IndexedRecords &Records) {
     const auto Read = [&](llvm::StringRef Class, llvm::StringRef Field, Map &Into) {
       for (const Record *Def : getDefs(Records, Class))
         Into[getDef(*Def, Field)] = Def;

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace tessel::tblgen {
 
-static StringRef getTargetName(const RecordKeeper &Records) {
+static StringRef getTargetName(const IndexedRecords &Records) {
   if (!Records.getClass("Target"))
     fail("the description must include \"llvm/Target/Target.td\"");
   const std::vector<const Record *> Targets = getDefs(Records, "Target");
@@ -19,7 +19,7 @@ static StringRef getTargetName(const RecordKeeper &Records) {
   return Targets.front()->getName();
 }
 
-TargetModel::TargetModel(RecordKeeper &Records)
+TargetModel::TargetModel(IndexedRecords &Records)
     : Records(Records), Name(getTargetName(Records)), Modes(getDefs(Records, "HwMode")),
       Features(Records), Settings(getDefs(Records, "FunctionSetting")),
       Types(Records), Registers(Records, Modes), Instrs(Records, Registers), Given(Records) {

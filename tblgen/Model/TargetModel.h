@@ -46,7 +46,7 @@ struct PredicateInfo {
 
 class TargetModel {
 public:
-  explicit TargetModel(llvm::RecordKeeper &Records);
+  explicit TargetModel(IndexedRecords &Records);
 
   /// The types that a class, RegisterOperand, Operand, ValueOn or ValueType allows.
   TypeSet getTypes(const Record &Constraint, ModeChoice &Mode) const;
@@ -66,7 +66,7 @@ public:
   /// A `.tsl` file cannot hold C++, so a slip in a guard would show only on loading it.
   void warnOfInlineHooks(Reporter &Report, bool EmitsCpp) const;
 
-  const llvm::RecordKeeper &Records;
+  const IndexedRecords &Records;
   llvm::StringRef Name;
   /// The default mode is first.
   std::vector<const Record *> Modes;

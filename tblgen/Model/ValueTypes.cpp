@@ -20,7 +20,7 @@ const Record *ModeChoice::select(const Record &ByMode) {
   return Default;
 }
 
-ValueTypes::ValueTypes(const RecordKeeper &Records) {
+ValueTypes::ValueTypes(const IndexedRecords &Records) {
   for (const Record *Def : getDefs(Records, "ValueType")) {
     const int64_t Size = getInt(*Def, "Size");
     const StringRef Name = getText(*Def, "LLVMName");

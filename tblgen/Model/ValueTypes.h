@@ -32,7 +32,7 @@ struct ValueType {
 
 class ValueTypes {
 public:
-  explicit ValueTypes(const llvm::RecordKeeper &Records);
+  explicit ValueTypes(const IndexedRecords &Records);
 
   const ValueType &operator[](size_t Index) const { return Types[Index]; }
 

@@ -160,6 +160,7 @@ void OutputLowering::defineFrom(const PatternNode &Output, MutableArrayRef<Resul
     // A physical register outside the class of the result takes a copy.
     const Instruction &Instr = Target.Instrs.get(*Output.Operator);
     if (Results.size() != 1 || !Results.front().Physical ||
+        Instr.Opc == TargetOpcode::EXTRACT_SUBREG ||
         (Instr.hasClassAt(0) && Target.Registers.Classes[Instr.Slots.front().Class].Members.test(
                                     Results.front().Physical)))
       return lowerInstr(Output, Results, {});

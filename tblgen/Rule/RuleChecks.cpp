@@ -197,7 +197,7 @@ void HiddenRuleFinder::check(ArrayRef<Rule> Rules,
         FeatureExprs[Own.Subject->Value] = Own.Subject;
   }
   for (const auto &[Source, Pair] : Hidden)
-    if (!Live.contains(Source))
+    if (!Live.contains(Source) && !isCommonRule(*Source))
       Warn(*Pair.first, *Pair.second);
 }
 

@@ -73,7 +73,7 @@ def simm8 : ImmLeaf<i32, [{ return isInt<8>(Imm); }]>;
 def : Pat<(mul GPR:$a, simm8:$k), (SUB $a, simm8:$k)>;
 
 // CHECK: :[[@LINE+3]]:{{[0-9]+}}: error: $b is a register, but $n of SHLI takes an immediate
-def amount : Operand<i32>;
+def amount : Operand<i32> { let OperandType = "OPERAND_IMMEDIATE"; }
 def SHLI : Inst<(outs GPR:$d), (ins GPR:$a, amount:$n)>;
 def : Pat<(shl GPR:$a, GPR:$b), (SHLI $a, $b)>;
 

@@ -57,7 +57,7 @@ def : Pat<(bf16 (fadd $a, $b)), (BF $a, $b)>;
 // CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: this rule is unusable: MIR has no type for x86mmx
 def : Pat<(x86mmx (bitconvert Pair:$a)), (COPY $a)>;
 
-// CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: an alternative of this rule is unusable: no GINodeEquiv gives a generic opcode for strict_ffloor
+// CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: an alternative of the pattern of FLOOR is unusable: no GINodeEquiv gives a generic opcode for strict_ffloor
 def FLOOR : Inst<(outs FPR:$d), (ins FPR:$a), [(set FPR:$d, (any_ffloor FPR:$a))]>;
 
 // Near misses: the sign bit is in one place in both formats, and one alternative fits the types.

@@ -12,8 +12,8 @@ using namespace tessel;
 using namespace tessel::fuzz;
 using namespace tessel::tblgen;
 
-static RecordKeeper &getRecords() {
-  static const std::unique_ptr<RecordKeeper> Records = [] {
+static tblgen::IndexedRecords &getRecords() {
+  static const std::unique_ptr<tblgen::IndexedRecords> Records = [] {
     constexpr StringLiteral Path = TESSEL_SOURCE_DIR "/test/fuzz/Inputs/Varied.td";
     return parseDescription(MemoryBuffer::getMemBufferCopy(readFile(Path), Path), {});
   }();
@@ -23,7 +23,7 @@ static RecordKeeper &getRecords() {
 /// A model keeps every expression that it has made, so it is replaced now and then.
 static TargetModel &getModel() {
   constexpr unsigned MaxUses = 20000;
-  static RecordKeeper &Records = getRecords();
+  static tblgen::IndexedRecords &Records = getRecords();
   static std::optional<TargetModel> Model;
   static unsigned NumUses = 0;
   if (NumUses++ % MaxUses == 0)

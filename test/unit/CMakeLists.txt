@@ -17,4 +17,3 @@ tessel_set_warnings(tessel-unit-tests)
 tessel_precompile_headers(tessel-unit-tests)
 add_test(NAME unit COMMAND tessel-unit-tests --gtest_brief=1)
 
-add_subdirectory(Targets)

@@ -44,6 +44,8 @@ has_package() {
     lld-22) command -v ld.lld-22 ;;
     qemu-user) command -v qemu-riscv32 qemu-riscv64 ;;
     *-riscv64-cross) [[ -d /usr/riscv64-linux-gnu/include/c++ ]] ;;
+    *-arm64-cross) [[ -d /usr/aarch64-linux-gnu/include/c++ ]] ;;
+    xz-utils) command -v xz ;;
     libcsmith-dev) has_header csmith/csmith_minimal.h ;;
     *) command -v "$1" ;;
   esac

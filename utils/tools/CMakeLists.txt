@@ -20,6 +20,11 @@ tessel_add_tool(tessel-coverage SOURCES tessel-coverage/main.cpp
   LINK TesselDriver TesselExplain ${targets})
 tessel_add_tool(tessel-validate SOURCES tessel-validate/main.cpp
   LINK TesselDriver TesselValidate ${targets})
+tessel_add_tool(tessel-describe SHARED_RUNTIME
+  SOURCES tessel-describe/BackEnd.cpp tessel-describe/Comparison.cpp
+          tessel-describe/DescriptionWriter.cpp tessel-describe/main.cpp
+  LINK TesselCommandLine TesselSelect ${targets} LLVM)
+set_target_properties(tessel-describe PROPERTIES TESSEL_SHARED_LLVM ON UNITY_BUILD ON)
 if(TARGET TesselProve)
   tessel_add_tool(tessel-prove SHARED_RUNTIME
     SOURCES tessel-prove/ProofReport.cpp tessel-prove/main.cpp

@@ -87,6 +87,20 @@ legalize::CallResults Translator::describeResults(MutableArrayRef<CallValue> Lis
   return {List, Layout->getTypeAllocSize(Type), Layout->getPrefTypeAlign(Type).value()};
 }
 
+bool Translator::passesOnlyWords() {
+  const legalize::Convention *OfC = getFacts().findConvention(CallingConv::C);
+  return !OfC || OfC->WordResult;
+}
+
+/// These look like pointers and integers, but each convention has its own way with them.
+void Translator::requireOnlyWords(AttributeList Attributes, bool IsVariadic) {
+  for (const auto Kind : {Attribute::ByVal, Attribute::StructRet, Attribute::InReg})
+    if (Attributes.hasAttrSomewhere(Kind))
+      refuse("'" + Attribute::getNameFromAttrKind(Kind) + "' in a WordConvention");
+  if (IsVariadic)
+    refuse("a variadic function in a WordConvention");
+}
+
 void Translator::receiveArguments() {
   const legalize::Convention *Rules = getConvention(F->getCallingConv());
   const AttributeList Attributes = F->getAttributes();
@@ -97,6 +111,8 @@ void Translator::receiveArguments() {
   SmallVector<CallValue, 2> Results;
   for (const Member &Each : getMembers(F->getReturnType()))
     addValues(Results, Each.Type, B.create(getType(Each.Type)), {});
+  if (Rules && Rules->WordResult)
+    requireOnlyWords(Attributes, F->isVarArg());
   if (Refusal)
     return;
   // Fewer arguments than this all fit registers.
@@ -251,6 +267,10 @@ void Translator::callFunction(const CallBase &Call) {
       Symbol && !Symbol->isThreadLocal() ? getSymbol(*Symbol)
                                          : MO::use(getReg(Call.getCalledOperand())),
       getConvention(Call.getCallingConv()), Arguments, describeResults(Results, Call.getType())};
+  if (Request.Rules && Request.Rules->WordResult) {
+    requireOnlyWords(Own, Call.getFunctionType()->isVarArg());
+    requireOnlyWords(Callees, false);
+  }
   if (Call.isMustTailCall() && (HasCopies || F->isVarArg()))
     refuse("this guaranteed tail call");
   if (Call.isMustTailCall())
@@ -268,6 +288,8 @@ void Translator::callFunction(const CallBase &Call) {
 void Translator::translateCall(const CallBase &Call) {
   if (Call.isInlineAsm()) {
     MF.HasOnlyIntegers = false;
+    if (passesOnlyWords() && (!Call.arg_empty() || !Call.getType()->isVoidTy()))
+      return refuse("assembly with operands in a WordConvention");
     return translateAssembly(Call);
   }
   if (const Intrinsic::ID ID = Call.getIntrinsicID())

@@ -145,7 +145,7 @@ bool Translator::translateFrame(const CallBase &Call, Intrinsic::ID ID) {
   case Intrinsic::vacopy: {
     const VReg Next = B.load(Pointer, Argument(1), Describe(Access::Load));
     B.store(Next, Argument(0), Describe(Access::Store));
-    return true;
+    return !passesOnlyWords();
   }
   case Intrinsic::stackguard:
     setReg(Call, loadStackGuard());

@@ -310,6 +310,8 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
 
 /// A list of arguments is a pointer to the next one.
 void Translator::translateNextArgument(const VAArgInst &Next) {
+  if (passesOnlyWords())
+    return refuse("'va_arg' in a WordConvention");
   const LLT Type = getType(Next.getType());
   const int64_t WordSize = WordBits / 8;
   const auto Size =

@@ -144,6 +144,9 @@ private:
                  llvm::AttributeSet Callees = {});
   legalize::CallResults describeResults(llvm::MutableArrayRef<legalize::CallValue> List,
                                         llvm::Type *Type) const;
+  /// The target has said too little for anything that follows its ABI further.
+  bool passesOnlyWords();
+  void requireOnlyWords(llvm::AttributeList Attributes, bool IsVariadic);
   void receiveArguments();
   void translateReturn(const llvm::ReturnInst &Return);
   void translateCall(const llvm::CallBase &Call);

@@ -8,6 +8,9 @@ using namespace TargetOpcode;
 using MO = MachineOperand;
 using Access = MachineMemOperand;
 
+static constexpr StringLiteral BeyondWords =
+    "the calling convention is described only for a fixed number of integers of up to a word";
+
 void CallLowering::startFunction(MachineFunction &Function) {
   MF = &Function;
   Word = LLT::scalar(Can.getWordBits());
@@ -35,6 +38,8 @@ bool CallLowering::fitsRegisters(ArrayRef<CallValue> Results) {
     NumParts +=
         IsHeld ? 1 : divideCeil(MF->getType(Each.Reg).getSizeInBits(), Word.getSizeInBits());
   }
+  if (NumParts > 1 && getResultRules().WordResult)
+    Refusal = BeyondWords;
   return NumParts <= MaxParts;
 }
 
@@ -45,6 +50,17 @@ Placement CallLowering::place(Assignment &Places, const CallValue &Value, const 
     Refusal = "a vector as an argument or a result is not supported";
   else if (Where.How == Placement::Address && Rules.KeepsFloatsApart)
     Refusal = "a value of more than two words is not supported in this calling convention";
+  else if (Rules.WordResult &&
+           (Value.IsFloat || Value.IsVariadic || Type.getSizeInBits() > Word.getSizeInBits()))
+    Refusal = BeyondWords;
+  return Where;
+}
+
+Placement CallLowering::placeResult(Assignment &Places, const CallValue &Value) {
+  const Convention &Rules = getResultRules();
+  Placement Where = place(Places, Value, Rules);
+  if (Rules.WordResult)
+    Where.At.front().Reg = Rules.WordResult;
   return Where;
 }
 
@@ -149,7 +165,8 @@ void CallLowering::putTogether(Builder &B, const CallValue &Value, const Placeme
   if (Parts.size() != 1) {
     const LLT Joined = LLT::scalar(2 * Word.getSizeInBits());
     Whole = B.valueOfList(G_MERGE_VALUES, Type == Joined ? Output(Value.Reg) : Joined, Parts);
-  } else if (Value.Extension != G_ANYEXT) {
+  } else if (Value.Extension != G_ANYEXT && !getResultRules().WordResult) {
+    // Not every convention extends to a whole word.
     Whole =
         B.binary(Value.Extension == G_SEXT ? G_ASSERT_SEXT : G_ASSERT_ZEXT, Whole, MO::imm(Bits));
   }
@@ -201,21 +218,22 @@ void CallLowering::receive(Builder &B, const Convention &Rules, ArrayRef<CallVal
     Receive({*(ResultAddress = B.create(Pointer))});
   for_each(Arguments, Receive);
   OwnStackSize = Places.getStackSize();
-  if (IsVariadic)
+  if (IsVariadic && Rules.WordResult)
+    Refusal = BeyondWords;
+  else if (IsVariadic)
     saveVariadic(B, Places);
 }
 
 void CallLowering::giveBack(Builder &B, const CallResults &Results) {
   Copies Parts;
-  const Convention &Rules = getResultRules();
-  Assignment Places(Rules, Word.getSizeInBits());
+  Assignment Places(getResultRules(), Word.getSizeInBits());
   for (const CallValue &Each : Results.Values) {
     if (ResultAddress)
       B.store(Each.Reg, B.offset(*ResultAddress, static_cast<int64_t>(Each.Offset)),
               describeAccess(MF->getType(Each.Reg), MinAlign(Results.Alignment, Each.Offset),
                              Access::Store));
     else
-      takeApart(B, Each, place(Places, Each, Rules), Parts);
+      takeApart(B, Each, placeResult(Places, Each), Parts);
   }
   SmallVector<MO, 4> Operands;
   for (const auto &[At, Part] : Parts) {
@@ -237,11 +255,21 @@ bool CallLowering::canTailCall(const CallRequest &Request) {
   return Places.getStackSize() <= (ReusesArgumentSlots ? OwnStackSize : 0);
 }
 
+static void addImplicit(const TargetDescription &Target, const table::Instr &Desc,
+                        SmallVectorImpl<MO> &Operands) {
+  for (const PhysReg Reg : Target.getImplicitDefs(Desc))
+    Operands.push_back(MO::physical(Reg, RegState::Implicit | RegState::Define | RegState::Dead));
+  for (const PhysReg Reg : Target.getImplicitUses(Desc))
+    Operands.push_back(MO::physical(Reg, RegState::Implicit));
+}
+
 void CallLowering::adjustStack(Builder &B, Opcode Opc, uint64_t Size) const {
-  const PhysReg Top = Can.getFacts().StackPointer;
-  B.add(Opc, MO::imm(static_cast<int64_t>(Size)), MO::imm(0),
-        MO::physical(Top, RegState::Implicit | RegState::Define | RegState::Dead),
-        MO::physical(Top, RegState::Implicit));
+  const TargetDescription &Target = MF->getTarget();
+  const table::Instr &Desc = Target.Instrs[Opc];
+  SmallVector<MO, 8> Operands(std::max<size_t>(Desc.NumOperands, 1), MO::imm(0));
+  Operands.front() = MO::imm(static_cast<int64_t>(Size));
+  addImplicit(Target, Desc, Operands);
+  B.addList(Opc, Operands);
 }
 
 void CallLowering::writeStack(Builder &B, const Copies &Parts, bool IsTail) {
@@ -308,11 +336,7 @@ MachineInstr &CallLowering::call(Builder &B, const CallRequest &Request) {
   }
   if (Places.getStackSize() != 0)
     writeStack(B, Parts, IsTail);
-  const table::Instr &Desc = MF->getTarget().Instrs[Opc];
-  for (const PhysReg Reg : MF->getTarget().getImplicitDefs(Desc))
-    Operands.push_back(MO::physical(Reg, RegState::Implicit | RegState::Define | RegState::Dead));
-  for (const PhysReg Reg : MF->getTarget().getImplicitUses(Desc))
-    Operands.push_back(MO::physical(Reg, RegState::Implicit));
+  addImplicit(MF->getTarget(), MF->getTarget().Instrs[Opc], Operands);
   for (const auto &[At, Part] : Parts) {
     if (!At.Reg)
       continue;
@@ -327,7 +351,7 @@ MachineInstr &CallLowering::call(Builder &B, const CallRequest &Request) {
   Assignment ResultPlaces(getResultRules(), Word.getSizeInBits());
   for (const CallValue &Each : Request.Results.Values.take_front(ResultObject ? 0 : ~size_t{0}))
     for (const Location &At :
-         Returned.emplace_back(place(ResultPlaces, Each, getResultRules())).locations())
+         Returned.emplace_back(placeResult(ResultPlaces, Each)).locations())
       Operands.push_back(MO::physical(At.Reg, RegState::Implicit | RegState::Define));
   MachineInstr &Call = B.addList(Opc, Operands, Request.Flags);
   adjustStack(B, Facts.CloseCallFrame, Places.getStackSize());

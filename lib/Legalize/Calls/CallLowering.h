@@ -60,6 +60,7 @@ private:
 
   bool fitsRegisters(llvm::ArrayRef<CallValue> Results);
   Placement place(Assignment &Places, const CallValue &Value, const Convention &Rules);
+  Placement placeResult(Assignment &Places, const CallValue &Value);
   void takeApart(Builder &B, const CallValue &Value, const Placement &Where, Copies &Parts);
   void putTogether(Builder &B, const CallValue &Value, const Placement &Where,
                    llvm::ArrayRef<VReg> Parts);

@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace tessel::test {
 
-static std::unique_ptr<RecordKeeper> parse(StringRef MoreRules) {
+static std::unique_ptr<tblgen::IndexedRecords> parse(StringRef MoreRules) {
   auto Records = tblgen::parseDescription(
       MemoryBuffer::getMemBufferCopy(("include \"Toy.td\"\n" + MoreRules).str(), "rules.td"),
       {TESSEL_TEST_DIR "/TableGen/Inputs"});

@@ -13,7 +13,7 @@ class ToyDescription {
 public:
   explicit ToyDescription(llvm::StringRef MoreRules);
 
-  std::unique_ptr<llvm::RecordKeeper> Records;
+  std::unique_ptr<tblgen::IndexedRecords> Records;
   tblgen::TargetModel Model;
   tblgen::RuleSet Rules;
 };

@@ -115,7 +115,7 @@ static Error writeOutputs(const TargetModel &Target, const TableSections &Table)
                                       : writeWholeOutput(DepfilePath, printDepfile);
 }
 
-static int compile(RecordKeeper &Records, PhaseLog &Phases) {
+static int compile(IndexedRecords &Records, PhaseLog &Phases) {
   if (!Show.empty() && Show != "all" && !Records.getDef(Show) &&
       none_of(Causes, [](const CauseInfo &Each) { return Each.Name == Show; }))
     return reportToolError(
@@ -170,7 +170,7 @@ int main(int Argc, char **Argv) {
   if (!Text)
     return reportToolError("cannot read '" + InputPath + "': " + Text.getError().message());
   // Freeing the records would take a tenth of the run.
-  RecordKeeper *Records = nullptr;
+  IndexedRecords *Records = nullptr;
   runOrExitOnCrash(InputPath +
                        ":1:1: error: TableGen's parser crashed; most likely a class recurses "
                        "without end, or a value is nested thousands deep\n",

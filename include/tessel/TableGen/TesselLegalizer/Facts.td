@@ -36,3 +36,15 @@ class ArgumentRegisters<int number, int floatBits, list<Register> registers, Pre
 // the sign of their result from as many.
 class NarrowOperations<int width, list<Instruction> operations>
   : TargetFacts<"narrowOperations", !foreach(each, operations, (ops each, width))>;
+
+// A start for a convention of any other kind. Integers and pointers of up to a word take the
+// registers in turn and then words of the stack, and one such result comes in `result`. A function
+// that passes anything else, or has variadic arguments or assembly with operands, is refused.
+multiclass WordConvention<list<int> numbers, string preserved, int stackAlignment,
+                          list<Register> arguments, Register result> {
+  foreach number = numbers in {
+    def : CallingConvention<number, preserved, stackAlignment, AlwaysHolds>;
+    def : ArgumentRegisters<number, 0, arguments, AlwaysHolds>;
+    def : TargetFact<"wordResults", (ops number, result)>;
+  }
+}
