@@ -61,9 +61,9 @@ Expected<Environment> Environment::read(const Triple &Triple, ArrayRef<TargetDef
     return Fault;
   if (Error Fault = readSwitch("TESSEL_COMBINE", Read.Combines))
     return Fault;
-  for (const auto &[Name, IsOn] :
-       {std::pair("TESSEL_STATS", &Read.PrintsStats), {"TESSEL_STRICT", &Read.IsStrict},
-        {"TESSEL_PARTIAL", &Read.IsPartial}})
+  for (const auto &[Name, IsOn] : {std::pair("TESSEL_STATS", &Read.PrintsStats),
+                                   {"TESSEL_STRICT", &Read.IsStrict},
+                                   {"TESSEL_PARTIAL", &Read.IsPartial}})
     if (Error Fault = readSwitch(Name, *IsOn))
       return Fault;
   if (Read.IsPartial && Read.Combines == true)

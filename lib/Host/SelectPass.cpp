@@ -11,7 +11,8 @@ namespace tessel::host {
 
 using InstrSet = DenseSet<const llvm::MachineInstr *>;
 
-static void forEachInstr(llvm::MachineFunction &MF, function_ref<void(llvm::MachineInstr &)> Visit) {
+static void forEachInstr(llvm::MachineFunction &MF,
+                         function_ref<void(llvm::MachineInstr &)> Visit) {
   for (llvm::MachineBasicBlock &MBB : MF)
     for_each(MBB, Visit);
 }

@@ -217,7 +217,8 @@ Fault checkGenericInstr(const MachineFunction &MF, const MachineInstr &MI) {
 }
 
 /// llc does not check a target's own generic instructions, so one of those costs only its function.
-[[gnu::cold]] static Error refuse(const MachineFunction &MF, const MachineInstr &MI, StringRef Why) {
+[[gnu::cold]] static Error refuse(const MachineFunction &MF, const MachineInstr &MI,
+                                  StringRef Why) {
   const std::string Message = ("invalid " + MF.getOpcodeName(MI) + ": " + Why).str();
   return MI.getOpcode() >= FirstTargetOpcode ? make_error<Unsupported>(MF.getLocation(MI), Message)
                                              : makeError(MF.getLocation(MI), Message);

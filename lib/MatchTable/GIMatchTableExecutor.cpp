@@ -406,7 +406,9 @@ struct GIMatchTableExecutor::Machine::Steps {
       else if (Kind == Item::Def || Kind == Item::DeadDef)
         Operands.push_back(toDef(
             read(Frame, From),
-            {{}, static_cast<uint8_t>(RegState::Define | (Kind == Item::Def ? 0 : RegState::Dead)), {}}));
+            {{},
+             static_cast<uint8_t>(RegState::Define | (Kind == Item::Def ? 0 : RegState::Dead)),
+             {}}));
       else if (Kind == Item::ValueOf)
         Operands.push_back(MO::imm(read(Frame, From).Value));
       else if (hasRef(Kind))

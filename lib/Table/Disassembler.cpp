@@ -312,8 +312,8 @@ void Disassembler::printBuild(const Build &Fields) {
 }
 
 void Disassembler::printSharedBuild() {
-  static constexpr std::array ItemNames = {"Use",      "UseSubReg", "Def",     "DeadDef",
-                                           "ValueOf",  "SmallImm",  "PhysUse", "PhysDef",
+  static constexpr std::array ItemNames = {"Use",         "UseSubReg", "Def",     "DeadDef",
+                                           "ValueOf",     "SmallImm",  "PhysUse", "PhysDef",
                                            "SubRegIndex", "Rest"};
   const auto &Fields = In.take<BuildShared>();
   OS << ' ' << +Fields.Flags;

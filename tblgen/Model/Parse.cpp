@@ -105,7 +105,7 @@ struct OtherRelease {
 } // namespace
 
 std::unique_ptr<IndexedRecords> parseDescription(std::unique_ptr<MemoryBuffer> Text,
-                                               ArrayRef<std::string> IncludeDirs) {
+                                                 ArrayRef<std::string> IncludeDirs) {
   const std::optional<std::string> OwnIncludes = findOwnIncludes();
   if (!OwnIncludes)
     return nullptr;
@@ -113,8 +113,7 @@ std::unique_ptr<IndexedRecords> parseDescription(std::unique_ptr<MemoryBuffer> T
                                    sys::path::parent_path(Text->getBufferIdentifier()).str()};
   append_range(Dirs, IncludeDirs);
   const auto *Given = find_if(IncludeDirs, [](const std::string &Dir) {
-    return sys::fs::exists(Dir + "/llvm/Target/Target.td") &&
-           !sys::fs::exists(Dir + "/Tessel.td");
+    return sys::fs::exists(Dir + "/llvm/Target/Target.td") && !sys::fs::exists(Dir + "/Tessel.td");
   });
   const std::string Headers =
       Given == IncludeDirs.end() ? TESSEL_LLVM_INCLUDE_DIR : StringRef(*Given).rtrim('/').str();

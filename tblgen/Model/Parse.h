@@ -12,7 +12,7 @@ namespace tessel::tblgen {
 /// Null after a syntax error, which has been printed. The text stays in llvm::SrcMgr, where
 /// TableGen's own messages look for it, so only one description is open at a time.
 std::unique_ptr<IndexedRecords> parseDescription(std::unique_ptr<llvm::MemoryBuffer> Text,
-                                                     llvm::ArrayRef<std::string> IncludeDirs);
+                                                 llvm::ArrayRef<std::string> IncludeDirs);
 
 /// Every file that the open description was read from.
 std::vector<std::string> getSourceFiles();

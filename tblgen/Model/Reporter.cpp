@@ -32,8 +32,8 @@ void Reporter::report(const Record *Def, const Fault &Found, bool IsPartial) {
     Lead += Where && Where->isSubClassOf("Instruction") ? "the pattern of " + describeDef(*Where)
                                                         : "this rule";
     Lead += " is unusable: ";
-    warn(Where, Lead + Found.what(),
-         Found.Why == Cause::Mistake ? Cause::Unsupported : Found.Why, Found.Culprit);
+    warn(Where, Lead + Found.what(), Found.Why == Cause::Mistake ? Cause::Unsupported : Found.Why,
+         Found.Culprit);
     Messages.back().IsOnlyLack = Found.IsOnlyLack;
     Messages.back().GistStart = Lead.size();
   }
@@ -79,8 +79,7 @@ struct Group {
 } // namespace
 
 static void printExample(raw_ostream &OS, const Alike &Kind) {
-  const SMDiagnostic Place =
-      SrcMgr.GetMessage(Kind.Example, SourceMgr::DK_Note, "");
+  const SMDiagnostic Place = SrcMgr.GetMessage(Kind.Example, SourceMgr::DK_Note, "");
   OS << formatv("{0}:{1}:{2}: note: ", Place.getFilename(), Place.getLineNo(),
                 Place.getColumnNo() + 1);
   if (Kind.Patterns.size() > 1)
@@ -116,11 +115,10 @@ void Reporter::printGroups() {
     return Outranks(A.second.Kinds.front(), B.second.Kinds.front());
   });
   for (const Group &Each : make_second_range(Groups)) {
-    OS << formatv("{0}: {1} {2}{3} {4}; -show={5} lists them\n",
-                  WarningsAreErrors ? "error" : "warning", Each.Records.size(),
-                  Each.Why >= Cause::NeedsCpp ? "record" : "pattern",
-                  Each.Records.size() == 1 ? "" : "s", getInfo(Each.Why).Phrase,
-                  getInfo(Each.Why).Name);
+    OS << formatv(
+        "{0}: {1} {2}{3} {4}; -show={5} lists them\n", WarningsAreErrors ? "error" : "warning",
+        Each.Records.size(), Each.Why >= Cause::NeedsCpp ? "record" : "pattern",
+        Each.Records.size() == 1 ? "" : "s", getInfo(Each.Why).Phrase, getInfo(Each.Why).Name);
     for (const Alike &Kind : ArrayRef(Each.Kinds).take_front(ExamplesOfCause))
       printExample(OS, Kind);
   }
@@ -144,10 +142,11 @@ void Reporter::flush() {
   const bool ShowsOwn = AreMany && count_if(Messages, IsInMainFile) <= MaxOwn;
   for (const Message &Each : Messages) {
     const bool IsMistake = Each.Why == Cause::Mistake;
-    if (!IsMistake && (Shown.empty() ? AreMany && !(ShowsOwn && IsInMainFile(Each)) : !isShown(Each)))
+    if (!IsMistake &&
+        (Shown.empty() ? AreMany && !(ShowsOwn && IsInMainFile(Each)) : !isShown(Each)))
       continue;
-    print(Each.Locations, IsMistake || WarningsAreErrors ? SourceMgr::DK_Error : SourceMgr::DK_Warning,
-          Each.Text);
+    print(Each.Locations,
+          IsMistake || WarningsAreErrors ? SourceMgr::DK_Error : SourceMgr::DK_Warning, Each.Text);
     for (const auto &[Def, Text] : Each.Notes)
       print(locate(Def), SourceMgr::DK_Note, Text);
   }

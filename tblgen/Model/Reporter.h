@@ -45,7 +45,8 @@ private:
     std::vector<std::pair<const Record *, std::string>> Notes = {};
   };
 
-  void print(llvm::ArrayRef<llvm::SMLoc> Locations, llvm::SourceMgr::DiagKind Kind, llvm::StringRef Text);
+  void print(llvm::ArrayRef<llvm::SMLoc> Locations, llvm::SourceMgr::DiagKind Kind,
+             llvm::StringRef Text);
   void printGroups();
   bool isShown(const Message &Warning) const;
 

@@ -21,8 +21,8 @@ static StringRef getTargetName(const IndexedRecords &Records) {
 
 TargetModel::TargetModel(IndexedRecords &Records)
     : Records(Records), Name(getTargetName(Records)), Modes(getDefs(Records, "HwMode")),
-      Features(Records), Settings(getDefs(Records, "FunctionSetting")),
-      Types(Records), Registers(Records, Modes), Instrs(Records, Registers), Given(Records) {
+      Features(Records), Settings(getDefs(Records, "FunctionSetting")), Types(Records),
+      Registers(Records, Modes), Instrs(Records, Registers), Given(Records) {
   if (Settings.size() > std::numeric_limits<uint8_t>::max())
     fail("a description may have at most 255 function settings", Settings.back());
   BankTypes.resize(Registers.Banks.size());

@@ -298,7 +298,8 @@ Binding InputLowering::lowerComplex(const PatternNode &Node, const Expr *Operand
   std::vector<ValueKind> Kinds(Count);
   if (const Record *Cases = Target.Given.findMatcher(Def)) {
     if (const int64_t Yields = getInt(*Cases, "NumOperands"); Yields != Count)
-      fail(Def.getName() + " has " + Twine(Count) + " results, but its matcher has " + Twine(Yields),
+      fail(Def.getName() + " has " + Twine(Count) + " results, but its matcher has " +
+               Twine(Yields),
            Target.Given.Matchers.lookup(&Def));
     Call = Exprs.get(Expr::Matcher, FindMatcher(*Cases), Operand);
     Kinds = Rules.Matchers[Call->Value].Results;

@@ -12,9 +12,10 @@ void refuseForLack(const Record &Culprit) {
   const auto Refuse = [&](Cause Why, const char *Fault, const char *Cure) {
     const std::string Name = describeDef(Culprit);
     unusable(Why,
-             formatv(Fault, Name) + (Culprit.isAnonymous()
-                                         ? "; give it a name, and write " + formatv(Cure, "NAME").str()
-                                         : "; write " + formatv(Cure, Name).str()),
+             formatv(Fault, Name) +
+                 (Culprit.isAnonymous()
+                      ? "; give it a name, and write " + formatv(Cure, "NAME").str()
+                      : "; write " + formatv(Cure, Name).str()),
              &Culprit);
   };
   if (Culprit.isSubClassOf("ComplexPattern"))

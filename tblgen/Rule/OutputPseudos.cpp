@@ -173,7 +173,8 @@ void OutputLowering::lowerSubRegPseudo(const PatternNode &Node, const Instructio
     add(Op::ConstrainToSubReg, {Operand, Index});
     // The part stays in the bank of the whole, and its user picks its class.
     if (const int Size = Target.Registers.getSubRegSize(Index, Mode);
-        !Defined.Operand && !Defined.Physical && Size > 0 && Operand->Args.front()->K != Expr::Locals) {
+        !Defined.Operand && !Defined.Physical && Size > 0 &&
+        Operand->Args.front()->K != Expr::Locals) {
       Defined.Operand = newLocal();
       add(Op::NewRegLike, {Defined.Operand->Value, Operand, Size});
     } else if (!Defined.Operand && !To.Class) {

@@ -218,7 +218,7 @@ struct Options {
   X(InstrReadLimits, uint8_t) /* By opcode, if there are any: one more than the index, or 0. */    \
   X(LookupRows, table::LookupRow)                                                                  \
   X(LookupCells, table::LookupCell)                                                                \
-  X(HookLocations, table::FormLocation) /* By hook, if there are any. */ \
+  X(HookLocations, table::FormLocation) /* By hook, if there are any. */                           \
   /* A file leaves the rest empty. They are made from the rules on loading. */                     \
   X(Roots, uint32_t) /* stage x mode x opcode: a far jump to where matching starts, or 0 */        \
   X(Bytecode, uint8_t)

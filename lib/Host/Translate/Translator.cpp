@@ -215,6 +215,7 @@ std::optional<Obstacle> Translator::run(llvm::MachineFunction &Destination, cons
   GuardFailure.reset();
   GuardSlot.reset();
   Values.clear();
+  Locals.clear();
   MemberRegs.clear();
   Symbols.clear();
   AssemblyOutputs.clear();

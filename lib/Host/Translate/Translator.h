@@ -210,12 +210,11 @@ private:
   llvm::DenseMap<const llvm::Value *, VReg> Values;
   std::vector<VReg> MemberRegs;
   struct LocalValue {
-    const llvm::Value *Value = nullptr;
     VReg Reg = {};
     uint32_t Epoch = 0;
   };
   /// The constants and addresses that the block at hand has are those of the latest epoch.
-  std::array<LocalValue, 128> Locals = {};
+  llvm::DenseMap<const llvm::Value *, LocalValue> Locals;
   uint32_t Epoch = 0;
   llvm::DenseMap<const llvm::GlobalValue *, MachineOperand> Symbols;
   llvm::BumpPtrAllocator Ranges;

@@ -127,8 +127,7 @@ VReg Translator::getReg(const Value *Value) {
     refuse("such a value");
     return B.value(G_IMPLICIT_DEF, Word);
   }
-  LocalValue &Local = Locals[(reinterpret_cast<uintptr_t>(Value) * 0x9e3779b97f4a7c15) >> 57];
-  if (Local.Value == Value && Local.Epoch == Epoch)
+  if (const LocalValue Local = Locals.lookup(Value); Local.Epoch == Epoch)
     return Local.Reg;
   const std::optional<uint32_t> Object = findObject(Value);
   if (!Object && isa<AllocaInst>(Value))
@@ -136,7 +135,7 @@ VReg Translator::getReg(const Value *Value) {
   const VReg Reg = Object ? Calls.getAddressOf(B, *Object) : buildConstant(*cast<Constant>(Value));
   // The quick register allocator would spill it around each call.
   if (Known.Optimizes)
-    Local = {Value, Reg, Epoch};
+    Locals[Value] = {Reg, Epoch};
   return Reg;
 }
 

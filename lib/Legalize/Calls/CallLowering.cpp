@@ -350,8 +350,7 @@ MachineInstr &CallLowering::call(Builder &B, const CallRequest &Request) {
   SmallVector<Placement, 2> Returned;
   Assignment ResultPlaces(getResultRules(), Word.getSizeInBits());
   for (const CallValue &Each : Request.Results.Values.take_front(ResultObject ? 0 : ~size_t{0}))
-    for (const Location &At :
-         Returned.emplace_back(placeResult(ResultPlaces, Each)).locations())
+    for (const Location &At : Returned.emplace_back(placeResult(ResultPlaces, Each)).locations())
       Operands.push_back(MO::physical(At.Reg, RegState::Implicit | RegState::Define));
   MachineInstr &Call = B.addList(Opc, Operands, Request.Flags);
   adjustStack(B, Facts.CloseCallFrame, Places.getStackSize());

@@ -189,11 +189,13 @@ void InstrPrinter::printOperand(const MachineOperand &Operand) {
 }
 
 std::string describeInstr(const MachineFunction &MF, const MachineInstr &MI) {
-  return spell([&](TextWriter &OS) { InstrPrinter(OS, MF, InstrPrinter::Purpose::Message).printInstr(MI); });
+  return spell(
+      [&](TextWriter &OS) { InstrPrinter(OS, MF, InstrPrinter::Purpose::Message).printInstr(MI); });
 }
 
 std::string describeInstrLikeLlc(const MachineFunction &MF, const MachineInstr &MI) {
-  return spell([&](TextWriter &OS) { InstrPrinter(OS, MF, InstrPrinter::Purpose::Remark).printInstr(MI); });
+  return spell(
+      [&](TextWriter &OS) { InstrPrinter(OS, MF, InstrPrinter::Purpose::Remark).printInstr(MI); });
 }
 
 std::string describeMemOperand(const MachineMemOperand &Access, StringRef SyncScope) {

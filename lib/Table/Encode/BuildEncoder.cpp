@@ -122,7 +122,8 @@ bool putBuild(Piece &Made, const ValueEncoder &Values, form::Rule Rule, form::Ac
   const unsigned NumImplicit = Desc.NumImplicitDefs + Desc.NumImplicitUses;
   const ArrayRef<int64_t> Roots = getRootOpcodes(Rule);
   const bool MayRaise = Desc.is(table::MayRaiseFPException);
-  if (!Values.Shared && !Draft.HasRest && !Desc.is(table::IsCall) && isInt<8>(Draft.NumOperands + NumImplicit) &&
+  if (!Values.Shared && !Draft.HasRest && !Desc.is(table::IsCall) &&
+      isInt<8>(Draft.NumOperands + NumImplicit) &&
       (!MayRaise || (!Rule.isCase() && Roots.size() == 1))) {
     Head.Kind = !IsLast ? Code::Build : Draft.keepsResult() ? Code::Convert : Code::Replace;
     Head.NumImplicit = NumImplicit;

@@ -34,10 +34,9 @@ Label TreeEncoder::shareRun(form::Expr Subject, const Decision::Branch &Taken, L
   const SaveAndRestore Released(NextSlot);
   const form::Expr Slot = getBindingOf(Subject);
   const unsigned Outer = Slot ? allocate(Slot) : 0;
-  const Label Rest =
-      isOneTest(*Next)
-          ? shareRun(Next->front().Subject, Next->front().Branches.front(), Fail, Tests)
-          : emitSmall(*Next, Fail);
+  const Label Rest = isOneTest(*Next) ? shareRun(Next->front().Subject,
+                                                 Next->front().Branches.front(), Fail, Tests)
+                                      : emitSmall(*Next, Fail);
   if (Slot)
     Values.Slots[Slot.id()] = Outer;
   Tests.push_back(Test);

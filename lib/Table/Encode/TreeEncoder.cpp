@@ -274,11 +274,11 @@ Label TreeEncoder::emitCheck(Expr Subject, Label IfTrue, Label IfFalse) {
 }
 
 /// The factor and the size with which no two values collide, if a short search finds them.
-static std::optional<std::pair<unsigned, unsigned>> findPerfectHash(ArrayRef<int64_t> Values, unsigned MostSize) {
+static std::optional<std::pair<unsigned, unsigned>> findPerfectHash(ArrayRef<int64_t> Values,
+                                                                    unsigned MostSize) {
   constexpr unsigned NumTries = 48;
   constexpr unsigned Scatter = 40503;
-  for (unsigned Size = Values.size(); Size <= MostSize && isUInt<8>(Size);
-       Size += 1 + Size / 8) {
+  for (unsigned Size = Values.size(); Size <= MostSize && isUInt<8>(Size); Size += 1 + Size / 8) {
     // The first factor suits consecutive values.
     unsigned Factor = divideCeil(1U << 16, Size);
     for (unsigned Try = 0; Try != NumTries; ++Try, Factor = (Factor + Scatter) % (1U << 16)) {

@@ -9,8 +9,9 @@ using namespace llvm;
 namespace tessel::version1 {
 
 bool hasSection(StringRef Name) {
-  return !is_contained<StringRef>(
-      {"IgnoredFeatures", "ReadLimits", "InstrReadLimits", "LookupRows", "LookupCells", "HookLocations"}, Name);
+  return !is_contained<StringRef>({"IgnoredFeatures", "ReadLimits", "InstrReadLimits", "LookupRows",
+                                   "LookupCells", "HookLocations"},
+                                  Name);
 }
 
 void migrateRecords(TableSections &Table, ArrayRef<Predicate> Predicates) {

@@ -54,7 +54,8 @@ const TestTarget &getCombiningTarget() {
   static const std::unique_ptr<TestTarget> Compiled = [] {
     ToyDescription Description(CombineRules);
     const NamedHook Hook = {Description.Model.Hooks.all().front().Name, dividesByOne};
-    return std::make_unique<TestTarget>(Description, Description.Rules, table::Style::Fast, "large", Hook);
+    return std::make_unique<TestTarget>(Description, Description.Rules, table::Style::Fast, "large",
+                                        Hook);
   }();
   return *Compiled;
 }

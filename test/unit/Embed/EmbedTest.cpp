@@ -244,7 +244,13 @@ TEST(Embed, RefusesABadProcessor) {
   EXPECT_THAT(Fault(getAMDGPUTarget(), {"amdgcn", "gfx1"}), HasSubstr("'gfx1' is not supported"));
   EXPECT_EQ(Fault(getRISCVTarget(), {.CodeModel = "vast"}), "unknown code model 'vast'");
   EXPECT_THAT(Fault({}, {}), HasSubstr("table"));
-  EXPECT_THAT(Fault({getRISCVTarget().Table}, {}), HasSubstr("needs the C++ hook"));
+}
+
+TEST(Embed, TellsOfMissingHooks) {
+  const Processor Bare = cantFail(Processor::create({getRISCVTarget().Table}, {}));
+  EXPECT_THAT(Bare.getTarget().describeMissingHooks(), HasSubstr("rules are left out"));
+  const Processor Whole = cantFail(Processor::create(getRISCVTarget(), {}));
+  EXPECT_EQ(Whole.getTarget().describeMissingHooks(), "");
 }
 
 TEST(Embed, LoadsATableFromAFile) {

@@ -30,8 +30,8 @@ ToyDescription::ToyDescription(StringRef MoreRules) : Records(parse(MoreRules)),
     report_fatal_error("a test's rules do not import");
 }
 
-TestTarget::TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules, table::Style Bytecode,
-                       StringRef Processor, ArrayRef<NamedHook> Hooks) {
+TestTarget::TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules,
+                       table::Style Bytecode, StringRef Processor, ArrayRef<NamedHook> Hooks) {
   // Random rules hide each other, which is worth a warning but is part of the test.
   tblgen::Reporter Report(nulls(), /*WarningsAreErrors=*/false);
   Stored = tblgen::toStoredForm(tblgen::compileTable(Description.Model, Rules, Bytecode, Report));

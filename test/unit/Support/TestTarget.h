@@ -21,8 +21,9 @@ public:
 /// A table, loaded and resolved for one processor.
 class TestTarget {
 public:
-  TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules, table::Style Bytecode = table::Style::Fast,
-             llvm::StringRef Processor = "large", llvm::ArrayRef<NamedHook> Hooks = {});
+  TestTarget(ToyDescription &Description, const tblgen::RuleSet &Rules,
+             table::Style Bytecode = table::Style::Fast, llvm::StringRef Processor = "large",
+             llvm::ArrayRef<NamedHook> Hooks = {});
 
   /// The instructions that the lines of a body select to, or the error.
   std::string select(llvm::StringRef Body) const;

@@ -14,15 +14,10 @@ static cl::cat ours() { return inGroup(OptionGroup::Target); }
 
 /// Those of llc's flags that stand for a function attribute of the same name, or for one without
 /// the `enable-`.
-static constexpr std::array AttributeFlags = {"denormal-fp-math",
-                                              "denormal-fp-math-f32",
-                                              "enable-unsafe-fp-math",
-                                              "enable-no-nans-fp-math",
-                                              "enable-no-infs-fp-math",
-                                              "enable-no-signed-zeros-fp-math",
-                                              "enable-no-trapping-fp-math",
-                                              "enable-approx-func-fp-math",
-                                              "frame-pointer"};
+static constexpr std::array AttributeFlags = {
+    "denormal-fp-math",           "denormal-fp-math-f32",       "enable-unsafe-fp-math",
+    "enable-no-nans-fp-math",     "enable-no-infs-fp-math",     "enable-no-signed-zeros-fp-math",
+    "enable-no-trapping-fp-math", "enable-approx-func-fp-math", "frame-pointer"};
 
 TargetFlags::TargetFlags(ArrayRef<TargetDefinition> Targets)
     : Table("table", cl::desc("Load the target from this table"), cl::value_desc("X.tsl"), ours()),

@@ -101,7 +101,8 @@ void Comparison::compareInstr(const table::Instr &Own, const MCInstrDesc &Desc) 
   for (const auto &[Index, Operand] :
        enumerate(Ours.getOperands(Own).take_front(Desc.getNumOperands())))
     compareOperand("operand " + Twine(Index) + " of " + Name, Operand, Desc, Index);
-  const auto CompareList = [&](StringRef Field, ArrayRef<PhysReg> Listed, ArrayRef<MCPhysReg> Regs) {
+  const auto CompareList = [&](StringRef Field, ArrayRef<PhysReg> Listed,
+                               ArrayRef<MCPhysReg> Regs) {
     const auto OwnName = [&](PhysReg Reg) { return Ours.getName(NameKind::Register, Reg); };
     const auto TheirName = [&](MCPhysReg Reg) { return nameOf(Reg); };
     expect(Field + " of " + Name, "[" + join(map_range(Listed, OwnName), ", ") + "]",

@@ -34,7 +34,8 @@ static Expected<std::vector<unsigned>> findOpcodes(const TargetInstrInfo &TII,
   return Chosen;
 }
 
-static Error describe(const BackEnd &Source, ArrayRef<std::string> Filters, bool HoldsNarrow, StringRef Path) {
+static Error describe(const BackEnd &Source, ArrayRef<std::string> Filters, bool HoldsNarrow,
+                      StringRef Path) {
   Expected<std::vector<unsigned>> Opcodes = findOpcodes(Source.instrs(), Filters);
   if (!Opcodes)
     return Opcodes.takeError();
@@ -55,8 +56,8 @@ static Error check(const BackEnd &Source, StringRef Path, ArrayRef<TargetDefinit
   if (Error Fault = Path.empty() ? Error::success() : loadTable(Path).moveInto(Loaded))
     return Fault;
   const TargetDescription Ours(Loaded ? Loaded->getBuffer() : Own->Table);
-  Expected<Subtarget> STI = createSubtarget(Ours, Triple, Source.TM->getTargetCPU(),
-                                            Source.TM->getTargetFeatureString());
+  Expected<Subtarget> STI =
+      createSubtarget(Ours, Triple, Source.TM->getTargetCPU(), Source.TM->getTargetFeatureString());
   if (!STI)
     return STI.takeError();
   const Differences Found = compareWithLLVM(*STI, Source);

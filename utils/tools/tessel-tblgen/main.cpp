@@ -118,11 +118,10 @@ static Error writeOutputs(const TargetModel &Target, const TableSections &Table)
 static int compile(IndexedRecords &Records, PhaseLog &Phases) {
   if (!Show.empty() && Show != "all" && !Records.getDef(Show) &&
       none_of(Causes, [](const CauseInfo &Each) { return Each.Name == Show; }))
-    return reportToolError(
-        "-show takes 'all', the name of a record, or one of " +
-        join(make_filter_range(map_range(Causes, std::mem_fn(&CauseInfo::Name)),
-                               std::mem_fn(&StringRef::size)),
-             ", "));
+    return reportToolError("-show takes 'all', the name of a record, or one of " +
+                           join(make_filter_range(map_range(Causes, std::mem_fn(&CauseInfo::Name)),
+                                                  std::mem_fn(&StringRef::size)),
+                                ", "));
   Reporter Report(errs(), WarningsAreErrors, Show);
   try {
     TargetModel Target(Records);
