@@ -1,7 +1,7 @@
 // However many addresses a block uses, each is computed once. So the code does not depend on where
 // in memory the compiler's own objects lie.
 // RUN: clang --target=riscv64-linux-gnu -O1 -fno-pic -S -emit-llvm %s -o %t.ll
-// RUN: %strict %llc -stop-before=finalize-isel %t.ll -o - \
+// RUN: %strict %llc -riscv-enable-global-merge=0 -stop-before=finalize-isel %t.ll -o - \
 // RUN:   | grep -c 'LUI .*@slot' | grep -x 256
 
 #define FOUR(X, n) X(n##0) X(n##1) X(n##2) X(n##3)

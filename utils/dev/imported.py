@@ -24,8 +24,9 @@ def build_and_run(command: list[str | Path]) -> tuple[str, str]:
     """What the program prints, and what the compiler said."""
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "program"
-        built = subprocess.run(["env", f"TESSEL_TABLE={TABLE}", "TESSEL_PARTIAL=1", "TESSEL_STATS=1",
-                                *command, *TARGET, "-o", program], capture_output=True, text=True)
+        variables = [f"TESSEL_TABLE={TABLE}", "TESSEL_PARTIAL=1", "TESSEL_STATS=1"]
+        built = subprocess.run(["env", *variables, *command, *TARGET, "-o", program],
+                               capture_output=True, text=True)
         if built.returncode != 0:
             raise Failure(f"{command[0]} failed:\n{built.stderr[:2000]}")
         return run("env", "GTEST_PRINT_TIME=0", "qemu-aarch64", program), built.stderr

@@ -62,7 +62,8 @@ def read_flags(line: str) -> list[str]:
     """Those that say how to select, and not what to do with the result."""
     words = shlex.split(line.split("|")[0])
     return [word for word in words if word.startswith("-") and not re.match(
-        r"--?(o|crash|filetype=.*|global-isel-abort=.|pass-remarks.*|verify-machineinstrs|)$", word)]
+        r"--?(o|crash|filetype=.*|global-isel-abort=.|pass-remarks.*|verify-machineinstrs|)$",
+        word)]
 
 
 def read_bodies(text: str) -> dict[str, list[str] | None]:
@@ -143,7 +144,8 @@ def report(title: str, outcomes: list[str], found: list[tuple[str, str]], shown:
     for outcome in outcomes:
         print(f"{counts[outcome]:8} {outcome}")
         if outcome in shown:
-            print("".join(f"           {where}\n" for each, where in found if each == outcome), end="")
+            for where in (where for each, where in found if each == outcome):
+                print(f"           {where}")
 
 
 def main() -> None:

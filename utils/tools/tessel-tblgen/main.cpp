@@ -135,7 +135,9 @@ static int compile(IndexedRecords &Records, PhaseLog &Phases) {
                                                               : chooseStyle(Target, Rules);
     TableSections Table = compileTable(Target, Rules, Style, Report);
     Phases.finish("encode");
-    Target.warnOfInlineHooks(Report, OutputFormat == Format::Cpp);
+    // A list of the rules loses nothing to a hook.
+    if (!OutputPath.empty() || !PrintRules)
+      Target.warnOfInlineHooks(Report, OutputFormat == Format::Cpp);
     Report.flush();
     if (Summary || Report.Summary.hasFaults())
       Report.Summary.print(errs());
