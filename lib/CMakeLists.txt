@@ -14,7 +14,7 @@ tessel_add_library(TesselCombine FOLDERS Combine LINK TesselSelect)
 tessel_add_library(TesselLegalize FOLDERS Legalize Legalize/Calls LINK TesselSelect)
 # Its files make one loop, which is a tenth quicker when they are compiled as one.
 set_target_properties(TesselLegalize PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-tessel_add_library(TesselBanks FOLDERS Banks LINK TesselLegalize)
+tessel_add_library(TesselBanks FOLDERS Banks Banks/Lanes LINK TesselLegalize)
 tessel_add_library(TesselEmbed FOLDERS Embed LINK TesselBanks)
 tessel_add_library(TesselDAG COLD FOLDERS DAG LINK TesselSelect)
 # These two are apart because the pattern compiler needs them, and nothing else of their folders.
@@ -24,7 +24,8 @@ tessel_add_library(TesselExplain COLD FOLDERS Explain EXCEPT Explain/RulePrinter
   LINK TesselRulePrinter TesselSelect)
 tessel_add_library(TesselSemantics FOLDERS Semantics EXCEPT Semantics/Parser.cpp
   LINK TesselSemanticsSyntax TesselMIR)
-tessel_add_library(TesselValidate FOLDERS Validate LINK TesselSemantics TesselAnalysis)
+tessel_add_library(TesselRun FOLDERS Run LINK TesselSemantics TesselAnalysis)
+tessel_add_library(TesselValidate FOLDERS Validate LINK TesselRun)
 
 # Without Z3 there is no prover, and nothing else changes.
 find_path(TESSEL_Z3_INCLUDE_DIR z3++.h)

@@ -4,9 +4,12 @@
 // the floats, and one that is only loaded and stored never gets there.
 #include "tessel/Banks/RegBankSelect.h"
 
+#include "Lanes/Driver.h"
 #include "Legalize/Builder.h"
 #include "Legalize/Capabilities.h"
 #include "MIR/InstrWriter.h"
+
+#include "tessel/Legalize/Legalizer.h"
 
 using namespace llvm;
 
@@ -251,10 +254,24 @@ void RegBankSelect::Driver::run(MachineFunction &Function) {
     repair(Each);
 }
 
-RegBankSelect::RegBankSelect(const Target &TheTarget) : Impl(std::make_unique<Driver>(TheTarget)) {}
+RegBankSelect::RegBankSelect(const Target &TheTarget) {
+  if (LaneFacts::areDescribed(TheTarget.getDescription()))
+    ByLanes = std::make_unique<lanes::Driver>(TheTarget);
+  else
+    ByKind = std::make_unique<Driver>(TheTarget);
+}
 
 RegBankSelect::~RegBankSelect() = default;
 
-void RegBankSelect::run(MachineFunction &MF) { Impl->run(MF); }
+bool RegBankSelect::isDescribed(const TargetDescription &Target) {
+  return Legalizer::isDescribed(Target) || LaneFacts::areDescribed(Target);
+}
+
+Error RegBankSelect::run(MachineFunction &MF) {
+  if (ByLanes)
+    return ByLanes->run(MF);
+  ByKind->run(MF);
+  return Error::success();
+}
 
 } // namespace tessel

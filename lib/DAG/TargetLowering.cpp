@@ -12,7 +12,8 @@ using namespace llvm;
 namespace tessel {
 
 TargetLowering::TargetLowering(const Target &TheTarget, MachineFunction &MF)
-    : TheTarget(TheTarget), MF(MF), Probe(std::make_unique<RuleProbe>(TheTarget, MF)) {
+    : TheTarget(TheTarget), MF(MF), Probe(std::make_unique<RuleProbe>(TheTarget, MF)),
+      Sources(MF.getTarget()) {
   findBanks();
 }
 
@@ -149,18 +150,15 @@ bool TargetLowering::isDivergent(const SDNode &N) const {
     return N.getNumOperands() > 1 && isa<RegisterSDNode>(N.getOperand(1)) &&
            isDivergentBank(
                getBankOf(N.getOperand(1)->getLiteral(), N.getValueType(0).getSizeInBits()));
-  // An intrinsic may read its lane's number, so it is divergent unless the target says otherwise.
-  if (ISD::isIntrinsic(Opc))
-    return none_of(N.ops(), [&](SDValue Op) {
-      return Op->getLiteral().Kind == OperandKind::Intrinsic &&
-             (Lookup(Target, "uniformIntrinsics").contains(Op->getLiteral().Value) ||
-              Lookup(Target, "uniformRead").contains(Op->getLiteral().Value));
-    });
-  if (hasInstrFlag(MF, Opc, table::MayStore) ||
-      any_of(N.memoperands(), [&](const MachineMemOperand &Access) {
-        return Lookup(Target, "divergentLoads").contains(Access.AddressSpace);
-      }))
-    return true;
+  const auto *Called = find_if(
+      N.ops(), [](SDValue Op) { return Op->getLiteral().Kind == OperandKind::Intrinsic; });
+  const Spread Own = ISD::isIntrinsic(Opc) && Called != N.ops().end()
+                         ? Sources.ofIntrinsic(SDValue(*Called)->getLiteral().Value)
+                     : hasInstrFlag(MF, Opc, table::MayLoad | table::MayStore)
+                         ? Sources.ofOperation(Opc, N.memoperands())
+                         : Spread::LikeInputs;
+  if (Own != Spread::LikeInputs)
+    return Own == Spread::Divergent;
   return any_of(N.ops(),
                 [](SDValue Op) { return Op.getValueType().isData() && Op->isDivergent(); });
 }

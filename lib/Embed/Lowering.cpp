@@ -144,8 +144,7 @@ Error FunctionState::runLowering() {
   if (Error Fault = Stages->Legalize.run(MF))
     return Fault;
   nameFrameOperands(*this);
-  Stages->Banks.run(MF);
-  return Error::success();
+  return Stages->Banks.run(MF);
 }
 
 } // namespace tessel::embed

@@ -97,6 +97,10 @@ static OutcomeWords getWords(Explanation::Kind Outcome) {
     return {"combined", "combined by"};
   case Explanation::Legalized:
     return {"legalized", "legalized by"};
+  case Explanation::Uniform:
+    return {"uniform", "uniform"};
+  case Explanation::Divergent:
+    return {"divergent", "divergent, since"};
   case Explanation::Uncombined:
     return {"uncombined", "no combine rule applies"};
   }
@@ -114,6 +118,8 @@ void printExplanation(raw_ostream &OS, const Explanation &Printed, const InstrPl
   } else {
     OS << "  " << getWords(Printed.Outcome).Text << '\n';
   }
+  for (const Explanation::Link &Each : Printed.Chain)
+    OS << "    " << Each.Reason << (Each.Instr.empty() ? "" : " ") << Each.Instr << '\n';
   printCandidates(OS, Printed.Candidates);
 }
 
@@ -160,6 +166,12 @@ void printExplanation(json::OStream &JSON, const Explanation &Printed, const Ins
     JSON.attribute("outcome", getWords(Printed.Outcome).Key);
     if (const std::optional<RuleVerdict> &Winner = Printed.Winner)
       JSON.attributeObject("winner", [&] { printVerdict(JSON, *Winner); });
+    if (!Printed.Chain.empty())
+      JSON.attributeArray("chain", [&] {
+        for (const Explanation::Link &Each : Printed.Chain)
+          JSON.value(json::Object{{"reason", toJSONText(Each.Reason)},
+                                  {"instruction", toJSONText(Each.Instr)}});
+      });
     JSON.attributeArray("candidates", [&] {
       for (const RuleVerdict &Each : Printed.Candidates)
         JSON.object([&] { printVerdict(JSON, Each); });

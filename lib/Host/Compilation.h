@@ -37,6 +37,8 @@ public:
 
   /// SelectionDAG needs the IR, which a pipeline that starts from MIR text may lack.
   bool StartsFromIR = false;
+  /// LLVM's passes stop after its legalizer.
+  bool ChoosesBanks = false;
   /// Of the functions that were turned down ahead of selection.
   llvm::DenseMap<const llvm::Function *, Obstacle> Obstacles;
 

@@ -139,10 +139,8 @@ Emitter::exportOperand(const MachineOperand &Operand) {
 
 llvm::MachineMemOperand *Emitter::exportMemory(const MachineMemOperand &Access) {
   const llvm::LLT Type = exportType(Access.MemoryType);
-  if (llvm::MachineMemOperand *Origin = Origins::get(Access))
-    return Access.Offset == 0 && Origin->getMemoryType() == Type
-               ? Origin
-               : Theirs->getMachineMemOperand(Origin, Access.Offset, Type);
+  if (llvm::MachineMemOperand *Origin = Origins::getPiece(*Theirs, Access))
+    return Origin;
   using Area = MachineMemOperand::Area;
   const MachinePointerInfo Place =
       Access.In == Area::StackObject

@@ -22,6 +22,8 @@ Error Exporter::run(llvm::MachineFunction &Destination) {
   if (Error Fault = check())
     return Fault;
   exportRegisters();
+  if (From.Blocks.size() != MF.blocks().size())
+    addBlocks();
   IsReused.assign(From.Instrs.size(), false);
   for (BlockId Block = 0; Block != MF.blocks().size(); ++Block)
     exportBlock(Block);
@@ -108,6 +110,18 @@ void Exporter::exportRegisters() {
   for (const auto [Index, Info] : enumerate(MF.getInfos()))
     if (Info.Class)
       MRI.setRegClassOrRegBank(Register::index2VirtReg(Index), Names.exportClass(Info.Class));
+}
+
+/// A loop over lanes adds blocks at the end, and hands them the edges of the one that it splits.
+void Exporter::addBlocks() {
+  while (From.Blocks.size() != MF.blocks().size())
+    Theirs->push_back(From.Blocks.emplace_back(Theirs->CreateMachineBasicBlock()));
+  for (const auto &[Block, MBB] : zip(MF.blocks(), From.Blocks)) {
+    while (!MBB->succ_empty())
+      MBB->removeSuccessor(std::prev(MBB->succ_end()));
+    for (const auto &[Next, Probability] : Block.Successors)
+      MBB->addSuccessor(From.Blocks[Next], BranchProbability::getRaw(Probability));
+  }
 }
 
 void Exporter::exportBlock(BlockId Block) {
@@ -269,7 +283,7 @@ llvm::MachineOperand Exporter::exportValue(const MachineOperand &Operand) const 
 }
 
 llvm::MachineMemOperand *Exporter::exportMemory(const MachineMemOperand &Access) const {
-  if (llvm::MachineMemOperand *Origin = Origins::get(Access))
+  if (llvm::MachineMemOperand *Origin = Origins::getPiece(*Theirs, Access))
     return Origin;
   // A hook made it. The GOT is the one place that it can name and that is the same in any function.
   const MachinePointerInfo Place = Access.In == MachineMemOperand::Area::GOT

@@ -12,7 +12,7 @@ namespace tessel::host {
 /// symbols and its call-site information, and the operands that did not change cost nothing.
 class Exporter {
 public:
-  Exporter(NameMap &Names, const MachineFunction &MF, const Origins &From)
+  Exporter(NameMap &Names, const MachineFunction &MF, Origins &From)
       : Names(Names), MF(MF), From(From) {}
 
   /// Fails, with nothing changed, if our function has something that LLVM cannot name.
@@ -22,6 +22,7 @@ private:
   llvm::Error check();
   llvm::Error checkOperand(const MachineOperand &Operand);
   void exportRegisters();
+  void addBlocks();
   void exportBlock(BlockId Block);
   void eraseUnused();
   void prefetchBeyond(size_t Origin) const;
@@ -40,7 +41,7 @@ private:
 
   NameMap &Names;
   const MachineFunction &MF;
-  const Origins &From;
+  Origins &From;
   llvm::MachineFunction *Theirs = nullptr;
   /// By tag: LLVM's flags, once known.
   std::array<uint16_t, 256> TargetFlags = {};

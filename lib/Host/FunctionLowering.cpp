@@ -65,7 +65,8 @@ std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function,
   Legalize.Optimizes = Known.Optimizes;
   if (Error Fault = Legalize.run(MF))
     return blame(std::move(Fault), Legalize.getFaultOffset());
-  Banks.run(MF);
+  if (Error Fault = Banks.run(MF))
+    return blame(std::move(Fault));
   if (Error Fault = Selector.run(MF))
     return blame(std::move(Fault),
                  Selector.getUnmatched() ? Selector.getUnmatched()->SourceOffset : 0);

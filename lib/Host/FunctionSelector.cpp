@@ -16,10 +16,8 @@ using namespace llvm;
 namespace tessel::host {
 
 FunctionSelector::FunctionSelector(const Environment &Asked, const TargetSubtargetInfo &STI)
-    : Description(Asked.TheTarget.Contents->getDescription()), IsBuiltIn(!Asked.TheTarget.Table),
+    : Asked(Asked), Description(Asked.TheTarget.Contents->getDescription()), IsBuiltIn(!Asked.TheTarget.Table),
       Names(Description, STI), Selector(*Asked.TheTarget.Contents), Subtargets(Description) {
-  if (Asked.Combines == true)
-    Combine.emplace(*Asked.TheTarget.Contents, Selector.getKnownBits());
   if (Asked.IsPartial)
     Partial.emplace(*Asked.TheTarget.Contents);
 }
@@ -37,6 +35,7 @@ static void finishFunction(llvm::MachineFunction &Function) {
   }
   Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);
   Function.getRegInfo().clearVirtRegTypes();
+  Function.getProperties().setRegBankSelected();
 }
 
 Error FunctionSelector::selectPart(llvm::MachineFunction &Function) {
@@ -45,6 +44,24 @@ Error FunctionSelector::selectPart(llvm::MachineFunction &Function) {
   if (Error Fault = Partial->run(Work->MF, CanBuild).moveInto(NumByRules))
     return Fault;
   return Work->Out.run(Function);
+}
+
+Error FunctionSelector::prepare(const llvm::MachineFunction &Function) {
+  const Target &TheTarget = *Asked.TheTarget.Contents;
+  const bool NeedsBanks = !Function.getProperties().hasRegBankSelected() && ChoosesBanks;
+  if (NeedsBanks && !Banks)
+    Banks.emplace(TheTarget);
+  if (Error Fault = NeedsBanks ? Banks->run(Work->MF) : Error::success())
+    return Fault;
+  const bool Optimizes = Function.getTarget().getOptLevel() != CodeGenOptLevel::None &&
+                         !Function.getFunction().hasOptNone();
+  if (!Asked.Combines.value_or(NeedsBanks && Optimizes))
+    return Error::success();
+  if (!Combine)
+    Combine.emplace(TheTarget, Selector.getKnownBits());
+  if (NeedsBanks)
+    Combine->sweepOnce();
+  return Combine->run(Work->MF);
 }
 
 Error FunctionSelector::run(llvm::MachineFunction &Function) {
@@ -65,9 +82,9 @@ Error FunctionSelector::run(llvm::MachineFunction &Function) {
     return Fault;
   if (Partial)
     return selectPart(Function);
-  if (Error Fault = Combine ? Combine->run(Work->MF) : Error::success())
+  if (Error Fault = prepare(Function))
     return Fault;
-  if (Error Fault = Selector.run(Work->MF, /*KeepsKnownBits=*/Combine.has_value())) {
+  if (Error Fault = Selector.run(Work->MF)) {
     if (const MachineInstr *Unmatched = Selector.getUnmatched())
       if (const llvm::MachineInstr *Origin = Work->From.Instrs[Unmatched->SourceOffset])
         FaultLocation = Origin->getDebugLoc();

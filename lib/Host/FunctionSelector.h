@@ -6,6 +6,7 @@
 #include "Importer.h"
 #include "SubtargetCache.h"
 
+#include "tessel/Banks/RegBankSelect.h"
 #include "tessel/Combine/Combiner.h"
 #include "tessel/Select/InstructionSelect.h"
 #include "tessel/Select/PartialSelect.h"
@@ -25,7 +26,12 @@ public:
   /// After a partial selection.
   unsigned getNumByRules() const { return NumByRules; }
 
+  /// For a function that does not have them yet.
+  bool ChoosesBanks = false;
+
 private:
+  /// Chooses banks and combines, as far as that is asked for.
+  llvm::Error prepare(const llvm::MachineFunction &Function);
   llvm::Error selectPart(llvm::MachineFunction &Function);
 
   /// What converts to and from one function of ours, which cannot be made without a subtarget.
@@ -39,10 +45,12 @@ private:
     Exporter Out;
   };
 
+  const Environment &Asked;
   const TargetDescription &Description;
   bool IsBuiltIn;
   NameMap Names;
   InstructionSelect Selector;
+  std::optional<RegBankSelect> Banks;
   std::optional<Combiner> Combine;
   std::optional<PartialSelect> Partial;
   unsigned NumByRules = 0;

@@ -2,6 +2,7 @@
 
 #include "MIR/InstrWriter.h"
 #include "tessel/MIR/ConstantOperands.h"
+#include "tessel/Table/Lookup.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -14,6 +15,13 @@ using namespace llvm;
 namespace tessel::host {
 
 using MO = MachineOperand;
+
+Importer::Importer(NameMap &Names, MachineFunction &MF, Origins &From)
+    : Names(Names), MF(MF), From(From) {
+  for (const auto &[Flag, Name] : Names.TII.getSerializableMachineMemOperandTargetFlags())
+    if (Name == findText(MF.getTarget(), "unclobberedFlag"))
+      UnclobberedFlag = Flag;
+}
 
 Error Importer::run(llvm::MachineFunction &Source) {
   Theirs = &Source;
@@ -49,10 +57,10 @@ void Importer::importBlocks() {
         MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
     From.Blocks.push_back(&MBB);
   }
-  // Selection reads no probability.
   for (const auto [Block, MBB] : enumerate(From.Blocks))
-    for (const llvm::MachineBasicBlock *Successor : MBB->successors())
-      MF.getBlock(Block).Successors.push_back({BlocksByNumber[Successor->getNumber()], 0});
+    for (auto Edge = MBB->succ_begin(); Edge != MBB->succ_end(); ++Edge)
+      MF.getBlock(Block).Successors.push_back(
+          {BlocksByNumber[(*Edge)->getNumber()], MBB->getSuccProbability(Edge).getNumerator()});
 }
 
 inline LLT Importer::importType(llvm::LLT Type) {
@@ -275,6 +283,7 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
     Access.LogAlign = Log2(Each->getAlign());
     Access.Flags = Each->getFlags() & SharedMemoryFlags;
     Access.Ordering = Each->getMergedOrdering();
+    Access.IsUnclobbered = (Each->getFlags() & UnclobberedFlag) != 0;
   }
   New.Memory = MF.addMemOperands(Accesses);
 }

@@ -10,7 +10,7 @@ namespace tessel::host {
 
 class Importer {
 public:
-  Importer(NameMap &Names, MachineFunction &MF, Origins &From) : Names(Names), MF(MF), From(From) {}
+  Importer(NameMap &Names, MachineFunction &MF, Origins &From);
 
   /// Our function must be empty. Fails if Source has something that the table cannot name.
   llvm::Error run(llvm::MachineFunction &Source);
@@ -38,6 +38,7 @@ private:
   MachineFunction &MF;
   Origins &From;
   llvm::MachineFunction *Theirs = nullptr;
+  llvm::MachineMemOperand::Flags UnclobberedFlag = llvm::MachineMemOperand::MONone;
   std::string Refusal;
 
   std::vector<BlockId> BlocksByNumber;

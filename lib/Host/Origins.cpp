@@ -41,4 +41,13 @@ llvm::LLT exportType(LLT Type) {
                                    Element);
 }
 
+llvm::MachineMemOperand *Origins::getPiece(llvm::MachineFunction &Owner,
+                                           const MachineMemOperand &Access) {
+  llvm::MachineMemOperand *Origin = get(Access);
+  const llvm::LLT Type = exportType(Access.MemoryType);
+  return !Origin || (Access.Offset == 0 && Origin->getMemoryType() == Type)
+             ? Origin
+             : Owner.getMachineMemOperand(Origin, Access.Offset, Type);
+}
+
 } // namespace tessel::host

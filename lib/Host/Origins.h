@@ -3,7 +3,7 @@
 
 #include "tessel/MIR/MachineFunction.h"
 
-#include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/CodeGen/MachineFunction.h"
 
 #include <cstring>
 
@@ -26,6 +26,9 @@ struct Origins {
                ? reinterpret_cast<llvm::MachineMemOperand *>(const_cast<char *>(Access.Text.data()))
                : nullptr;
   }
+  /// The origin, or the part of it that the access has become. Null if it has none.
+  static llvm::MachineMemOperand *getPiece(llvm::MachineFunction &Owner,
+                                           const MachineMemOperand &Access);
 };
 
 /// Whether selection can do no more to such an instruction than rename its virtual registers. Its

@@ -9,6 +9,7 @@
 #include "SelectPass.h"
 #include "Translation.h"
 
+#include "tessel/Analysis/LaneFacts.h"
 #include "tessel/Legalize/Legalizer.h"
 
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
@@ -41,7 +42,7 @@ template struct PassManagerAccess<&TargetPassConfig::PM>;
 /// Whoever stops there wants LLVM's generic MIR, which Tessel's lowering never makes.
 static bool stopsWithinGlobalISel() {
   static const Regex Early(
-      "^(irtranslator|.*legalizer.*|regbankselect|localizer|loadstore-opt)(,|$)");
+      "^(irtranslator|.*legalizer.*|.*regbank.*|.*divergence-lowering|localizer|loadstore-opt)(,|$)");
   const auto Get = [](StringRef Name) {
     return static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions().lookup(Name))->getValue();
   };
@@ -68,6 +69,8 @@ public:
     // Tessel's lowering itself empties a function that it leaves.
     if (Lowers && Added->getPassName() == "ResetMachineFunction")
       return delete Added;
+    if (Shared->ChoosesBanks && !Selects && Added->getPassID() != &llvm::InstructionSelect::ID)
+      return delete Added;
     if (!IsLowering)
       return Host.add(Shared->hasTarget() ? swap(Added) : Added);
     IsLowering = Added->getPassID() != &llvm::InstructionSelect::ID;
@@ -82,10 +85,11 @@ public:
   }
 
 private:
-  bool ownsLowering() const {
-    return Legalizer::isDescribed(Shared->getAsked().TheTarget.Contents->getDescription()) &&
-           !Shared->getAsked().IsPartial && !stopsWithinGlobalISel();
+  const TargetDescription &getDescription() const {
+    return Shared->getAsked().TheTarget.Contents->getDescription();
   }
+  bool mayGoItsOwnWay() const { return !Shared->getAsked().IsPartial && !stopsWithinGlobalISel(); }
+  bool ownsLowering() const { return Legalizer::isDescribed(getDescription()) && mayGoItsOwnWay(); }
 
   void startLowering() {
     TM.setGlobalISelAbort(GlobalISelAbortMode::Disable);
@@ -95,8 +99,10 @@ private:
 
   Pass *swap(Pass *Added) {
     const AnalysisID Kind = Added->getPassID();
-    if (Kind == &llvm::Legalizer::ID)
+    if (Kind == &llvm::Legalizer::ID) {
       Host.add(createEarlyExpansion());
+      Shared->ChoosesBanks = LaneFacts::areDescribed(getDescription()) && mayGoItsOwnWay();
+    }
     if (Kind == &llvm::RegBankSelect::ID && TM.getTargetTriple().isAMDGCN())
       Host.add(createDivergentValuePlacement());
     if (Kind != &IRTranslator::ID && Kind != &llvm::InstructionSelect::ID)

@@ -44,6 +44,11 @@ public:
     MachineFunctionPass::getAnalysisUsage(Usage); // NOLINT(bugprone-parent-virtual-call)
   }
 
+  MachineFunctionProperties getRequiredProperties() const override {
+    MachineFunctionProperties Required = InstructionSelect::getRequiredProperties();
+    return Shared->ChoosesBanks ? Required.resetRegBankSelected() : Required;
+  }
+
   bool doInitialization(Module &M) override {
     Shared->prepare(M.getTargetTriple());
     if (!Shared->hasTarget())
@@ -82,6 +87,7 @@ private:
           &MF.getFunction(), Obstacle{"a pass of LLVM's GlobalISel gave it up ahead of selection"});
     if (!Selector)
       Selector = std::make_unique<FunctionSelector>(Shared->getAsked(), MF.getSubtarget());
+    Selector->ChoosesBanks = Shared->ChoosesBanks;
     if (Error Fault = Selector->run(MF))
       return Obstacle{toString(std::move(Fault)), Selector->getFaultLocation()};
     return std::nullopt;

@@ -168,7 +168,7 @@ void DominatorFinder::findDominators() {
 }
 
 DominatorTree::DominatorTree(const MachineFunction &MF)
-    : Enter(MF.blocks().size()), Size(MF.blocks().size()) {
+    : Enter(MF.blocks().size()), Size(MF.blocks().size()), Parents(MF.blocks().size()) {
   if (MF.blocks().empty())
     return;
   const auto Nodes = DominatorFinder(MF).Nodes;
@@ -177,7 +177,7 @@ DominatorTree::DominatorTree(const MachineFunction &MF)
   ++Size[0];
   std::vector<uint32_t> NextChild(MF.blocks().size(), 1);
   for (const auto &Node : drop_begin(Nodes)) {
-    const BlockId Above = Nodes[Node.Dominator].Block;
+    const BlockId Above = Parents[Node.Block] = Nodes[Node.Dominator].Block;
     Enter[Node.Block] = Enter[Above] + NextChild[Above];
     NextChild[Above] += Size[Node.Block];
   }

@@ -131,6 +131,8 @@ Interpreter::Value Interpreter::applyToBits(Builtin Op, Values Args) {
   case Builtin::Undef:
     return {Terms.undefined(getWidthArgument(Args, 0))};
   default:
+    if (const FunctionSyntax *Concrete = findConcrete(text(Args[0])))
+      return {fit(call(*Concrete, Args.drop_front(2)), getWidthArgument(Args, 1))};
     const auto Inputs = to_vector(map_range(Args.drop_front(2), bits));
     return {Terms.function(text(Args[0]), getWidthArgument(Args, 1), Inputs)};
   }

@@ -1,5 +1,6 @@
 #include "Interpreter.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -135,14 +136,28 @@ Interpreter::Value Interpreter::evaluateCall(const Syntax &Node) {
   }
   if (Source.Kind == table::MeaningKind::Setting && Source.Index < Machine.Settings.size())
     return readSetting(Source.Index);
-  if (Node.Parts.size() != Callee->Function.NumParameters)
-    fail("'" + Node.Text + "' has the wrong number of arguments");
   SmallVector<Value, 4> Args;
   for (const Syntax &Part : Node.Parts)
     Args.push_back(evaluate(Part));
+  const FunctionSyntax *Concrete = findConcrete(Node.Text);
+  return call(Concrete ? *Concrete : Callee->Function, Args);
+}
+
+const FunctionSyntax *Interpreter::findConcrete(StringRef Name) const {
+  if (!Machine.IsConcrete)
+    return nullptr;
+  SmallString<64> Own({"concrete_", Name});
+  replace(Own, ' ', '_');
+  const Definitions::Global *Found = Machine.Defs.findGlobal(Own);
+  return Found ? &Found->Function : nullptr;
+}
+
+Interpreter::Value Interpreter::call(const FunctionSyntax &Callee, Values Args) {
+  if (Args.size() != Callee.NumParameters)
+    fail("'" + Callee.Name + "' has the wrong number of arguments");
   const SaveAndRestore Frame(FrameStart, Locals.size());
-  Locals.append(Args);
-  const Value Returned = evaluate(Callee->Function.Body);
+  Locals.append(Args.begin(), Args.end());
+  const Value Returned = evaluate(Callee.Body);
   Locals.truncate(FrameStart);
   return Returned;
 }

@@ -41,6 +41,8 @@ private:
   Value evaluate(const Syntax &Node);
   Value evaluateBlock(const Syntax &Block);
   Value evaluateCall(const Syntax &Node);
+  const FunctionSyntax *findConcrete(llvm::StringRef Name) const;
+  Value call(const FunctionSyntax &Callee, Values Args);
   Value evaluateApply(const Syntax &Node);
   Value evaluateUnder(Term Condition, const Syntax &Node);
   Value evaluateLogic(const Syntax &Node);

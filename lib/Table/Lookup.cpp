@@ -19,4 +19,11 @@ std::optional<int> Lookup::find(ArrayRef<int64_t> Keys) const {
   return std::nullopt;
 }
 
+StringRef findText(const TargetDescription &Target, StringRef Table) {
+  const Lookup Found(Target, Table);
+  return Found.size() != 0 && Found[0].back().Kind == table::LookupCell::Text
+             ? Target.str(Target.Messages[Found[0].back().Value])
+             : "";
+}
+
 } // namespace tessel

@@ -1,6 +1,9 @@
 #include "Search.h"
 
 #include "tessel/MIR/MIRPrinter.h"
+#include "WholeWaves.h"
+
+#include "tessel/Analysis/LaneFacts.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -172,6 +175,29 @@ static void copySettings(const MachineFunction &Generic, const MachineFunction &
   }
 }
 
+static bool lacksBanks(const MachineFunction &MF) {
+  return any_of(MF.getInfos(), [&](const VRegInfo &Each) {
+    return Each.Def && Each.Type && !Each.Bank && !Each.Class;
+  });
+}
+
+/// Choosing banks may split a load, add blocks and turn a phi into others, which only a whole wave
+/// can follow.
+static Verdict addWholeWaves(Verdict ByBlocks, Definitions &Defs, const MachineFunction &Generic,
+                             const MachineFunction &Selected, const ValidationOptions &Options) {
+  const bool MayBeReshaped = LaneFacts::areDescribed(Generic.getTarget()) && lacksBanks(Generic);
+  const bool IsOpen = MayBeReshaped && ByBlocks.Kind != Verdict::Validated;
+  if (!IsOpen && (ByBlocks.Kind == Verdict::Refuted || !needsWholeWaves(Generic)))
+    return ByBlocks;
+  Verdict ByWaves = compareWholeWaves(Defs, Generic, Selected, Options);
+  if (ByWaves.Kind == Verdict::Refuted || (IsOpen && ByWaves.Kind == Verdict::Validated))
+    return ByWaves;
+  if (IsOpen)
+    return {Verdict::Unmodelled, ByWaves.Message + ", and by blocks " + ByBlocks.Message,
+            ByBlocks.Generic, ByBlocks.Selected};
+  return ByBlocks;
+}
+
 void ValidationCounts::print(raw_ostream &OS) const {
   OS << ByKind[Verdict::Validated] << " validated, " << ByKind[Verdict::Refuted] << " refuted, "
      << ByKind[Verdict::Unmodelled] << " unmodelled\n";
@@ -197,6 +223,7 @@ Verdict Validator::validate(MachineFunction &Generic, const MachineFunction &Sel
   } catch (EarlyVerdict &Early) {
     Found = std::move(Early.Found);
   }
+  Found = addWholeWaves(std::move(Found), *Defs, Generic, Selected, Options);
   if (Found.Kind != Verdict::Validated)
     Found.Message =
         ("'" + Generic.Name + "' is " +

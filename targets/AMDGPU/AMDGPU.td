@@ -8,7 +8,6 @@ include "Processors.td"
 include "IgnoredFeatures.td"
 include "Registers.td"
 include "FunctionSettings.td"
-include "Lowering.td"
 
 include "Instructions/Operands.td"
 include "Instructions/Scalar.td"
@@ -23,6 +22,7 @@ include "Instructions/LocalMemory.td"
 include "Instructions/ScalarMemory.td"
 include "Instructions/Control.td"
 include "Instructions/Generic.td"
+include "Instructions/Concrete.td"
 
 include "Rules/Values.td"
 include "Rules/Moves.td"
@@ -45,6 +45,7 @@ include "Rules/ScratchMemory.td"
 include "Rules/BufferMemory.td"
 include "Rules/ScalarMemory.td"
 
+include "Lowering.td"
 include "Combines.td"
 
 def : PreferFastBytecode;

@@ -169,9 +169,10 @@ def : SemanticFunctions<[{
   wave_size = 1 << lane_bits;
   lane = unknown("lane", lane_bits);
   active_lanes = trunc(EXEC, wave_size);
+  exec_mask = unknown("exec", 64) | 1 << lane;
   to_mask(condition) = condition ? active_lanes : 0;
 }]>;
-def : FixedRegister<EXEC, [{ unknown("exec", 64) | 1 << lane }]>;
+def : FixedRegister<EXEC, "exec_mask">;
 def : BankLayout<Mask, "$register[lane]",
                  "anyext(to_mask($value) | undef(wave_size) & ~active_lanes)">;
 

@@ -1,9 +1,9 @@
 // A kernel with local memory, private memory, a call and inline assembly becomes an object file on
-// each generation. Its descriptor is that of LLVM's own selector, but for how many registers it uses.
+// each generation. Its descriptor is that of LLVM's own selector, but for its registers and its size.
 
 // DEFINE: %{cpu} =
 // DEFINE: %{flags} = --target=amdgcn-amd-amdhsa -mcpu=%{cpu} -nogpulib %s
-// DEFINE: %{describe} = grep -E "^.{1,4}amdhsa_" | grep -v next_free
+// DEFINE: %{describe} = grep -E "^.{1,4}amdhsa_" | grep -vE "next_free|inst_pref"
 // DEFINE: %{check} = env TESSEL_STRICT=1 TESSEL_STATS=1 %clang %{flags} -O2 -c -o %t.o \
 // DEFINE:     -mllvm -verify-machineinstrs 2>&1 | FileCheck %s --check-prefix=STATS && \
 // DEFINE:   llvm-readelf --notes %t.o | FileCheck %s --check-prefix=NOTES && \

@@ -3,7 +3,7 @@
 # LLVM's CMake files name zlib and zstd, though Tessel calls neither.
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
                 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
-TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz
+TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz oclgrind
                libstdc++-12-dev-riscv64-cross)
 SANITIZER_PACKAGES=(libclang-rt-22-dev)
 BENCHMARK_PACKAGES=(libbenchmark-dev time)

@@ -24,7 +24,11 @@ tessel_add_tool(tessel-describe SHARED_RUNTIME
   SOURCES tessel-describe/BackEnd.cpp tessel-describe/Comparison.cpp
           tessel-describe/DescriptionWriter.cpp tessel-describe/main.cpp
   LINK TesselCommandLine TesselSelect ${targets} LLVM)
-set_target_properties(tessel-describe PROPERTIES TESSEL_SHARED_LLVM ON UNITY_BUILD ON)
+tessel_add_tool(tessel-run SHARED_RUNTIME
+  SOURCES tessel-run/Arguments.cpp tessel-run/Device.cpp tessel-run/Launch.cpp tessel-run/Memory.cpp
+          tessel-run/Module.cpp tessel-run/main.cpp
+  LINK TesselDriver TesselRun TesselAMDGPU LLVM)
+set_target_properties(tessel-describe tessel-run PROPERTIES TESSEL_SHARED_LLVM ON UNITY_BUILD ON)
 if(TARGET TesselProve)
   tessel_add_tool(tessel-prove SHARED_RUNTIME
     SOURCES tessel-prove/ProofReport.cpp tessel-prove/main.cpp

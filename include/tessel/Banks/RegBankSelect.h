@@ -1,4 +1,4 @@
-// The pass that puts each generic register in a bank. See docs/lowering.md.
+// The pass that puts each generic register in a bank. See docs/lowering.md and docs/lanes.md.
 #pragma once
 
 #include "tessel/MIR/MachineFunction.h"
@@ -8,19 +8,27 @@
 
 namespace tessel {
 
+namespace lanes {
+class Driver;
+} // namespace lanes
+
 /// Serves one function at a time, and reuses its storage. Each thread needs its own.
 class RegBankSelect {
 public:
   explicit RegBankSelect(const Target &TheTarget);
   ~RegBankSelect();
 
-  /// MF must pass verifyGenericInstrs, and still does. A register that has a bank keeps it. What
-  /// is not legal gets the bank of integers, and is left for selection to refuse.
-  void run(MachineFunction &MF);
+  /// Whether the description has a GILegalizer, or lanes. Without either, nothing can be run.
+  static bool isDescribed(const TargetDescription &Target);
+
+  /// MF must pass verifyGenericInstrs, and still does. What is not legal gets some bank, and is
+  /// left for selection to refuse. Only a target with lanes can fail; then discard the function.
+  llvm::Error run(MachineFunction &MF);
 
 private:
   class Driver;
-  std::unique_ptr<Driver> Impl;
+  std::unique_ptr<Driver> ByKind;
+  std::unique_ptr<lanes::Driver> ByLanes;
 };
 
 } // namespace tessel

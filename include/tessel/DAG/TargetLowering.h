@@ -1,6 +1,7 @@
 // What a SelectionDAG needs to know of its target. All of it comes from the target's table.
 #pragma once
 
+#include "tessel/Analysis/DivergenceSources.h"
 #include "tessel/DAG/SDNode.h"
 #include "tessel/Select/Target.h"
 
@@ -91,6 +92,7 @@ private:
   const Target &TheTarget;
   MachineFunction &MF;
   std::unique_ptr<RuleProbe> Probe;
+  DivergenceSources Sources;
   BankId UniformBank = 0, DivergentBank = 0, MaskBank = 0;
   /// By the log of a float's size in bits: the bank with its arithmetic, if not a bank above.
   std::array<BankId, 8> FloatBanks = {};

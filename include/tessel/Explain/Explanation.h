@@ -49,6 +49,14 @@ struct Explanation {
     Combined,   ///< By Winner, ahead of selection.
     Uncombined, ///< There are combine rules for it, and none applies.
     Legalized,  ///< By Winner, since it could not be selected.
+    Uniform,
+    Divergent, ///< For the reasons in Chain.
+  };
+  /// One link between a divergent value and its source.
+  struct Link {
+    std::string Reason;
+    /// What the reason leads to. It is empty for the last.
+    std::string Instr = {};
   };
 
   Kind Outcome;
@@ -58,6 +66,7 @@ struct Explanation {
   std::optional<RuleVerdict> Winner = {};
   /// The rules for its opcode that come ahead of the winner, in order.
   std::vector<RuleVerdict> Candidates = {};
+  std::vector<Link> Chain = {};
 };
 
 /// An empty list allows all.
@@ -85,6 +94,9 @@ public:
   void offered(const MachineInstr &MI, unsigned Rule) override;
   void declined(const MachineInstr &MI, unsigned Rule, llvm::StringRef Reason) override;
   void leftAlone(const MachineInstr &MI) override;
+
+  /// For a target with lanes. It counts as a pass.
+  void explainDivergence(MachineFunction &MF);
 
   /// Those of the last pass, in the order of its text. Unmatched is as InstructionSelect says.
   std::vector<Explanation> takeExplanations(const MachineInstr *Unmatched);

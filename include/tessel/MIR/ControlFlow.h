@@ -23,10 +23,13 @@ public:
 
   /// Every block dominates itself, and those that cannot be reached.
   bool dominates(BlockId A, BlockId B) const;
+  /// The nearest other block that dominates it. The entry is its own, and that of the unreachable.
+  BlockId getParent(BlockId Block) const { return Parents[Block]; }
 
 private:
   /// A block's subtree is the interval from Enter to Enter + Size. Size is zero if unreachable.
   std::vector<uint32_t> Enter, Size;
+  std::vector<BlockId> Parents;
 };
 
 } // namespace tessel

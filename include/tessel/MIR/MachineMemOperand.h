@@ -45,6 +45,8 @@ struct MachineMemOperand {
   uint8_t Flags = 0;
   llvm::AtomicOrdering Ordering = llvm::AtomicOrdering::NotAtomic;
   Area In = Area::Unknown;
+  /// No store of the kernel's comes ahead of this load.
+  bool IsUnclobbered = false;
   /// For Area::StackObject.
   uint32_t Object = 0;
   /// In bytes, into the area or into the access that this is a piece of.

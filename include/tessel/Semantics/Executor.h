@@ -89,6 +89,9 @@ public:
   void writeRegister(PhysReg Reg, Term Value, PhysicalState &State);
   /// Says what a register holds until it is written. Call it ahead of reading that register.
   void setInitialValue(PhysReg Reg, Term Value) { writeRegister(Reg, Value, Initial); }
+  /// The Variables, and what setInitialValue has said.
+  const PhysicalState &getInitialState() const { return Initial; }
+  table::RegisterPlace getPlace(PhysReg Reg) const;
   bool isFixed(PhysReg Reg) const;
   bool overlap(PhysReg A, PhysReg B) const;
   unsigned getRegisterWidth(PhysReg Reg) const;
@@ -111,6 +114,8 @@ public:
   std::vector<Term> Settings;
   /// By feature, whether any definition has asked for it.
   llvm::BitVector FeaturesRead;
+  /// The terms are to be run, so `concrete_f` stands in for a function or an unknown named `f`.
+  bool IsConcrete = false;
 
 private:
   const table::Meaning *findMeaning(const Instance &Instr) const;
@@ -118,7 +123,6 @@ private:
   llvm::Error prepareOperands(Instance &Instr, const PhysicalState &State);
   Term readInitialBits(uint32_t FirstBit, unsigned Width, PhysReg Reg);
   const table::Meaning *findFixedAround(PhysReg Reg) const;
-  table::RegisterPlace getPlace(PhysReg Reg) const;
 
   PhysicalState Initial;
   llvm::DenseMap<const table::Meaning *, Term> FixedValues;

@@ -20,6 +20,12 @@ public:
     return Cells.slice(Rows[Row].Cells.Begin, Rows[Row].Cells.Size);
   }
 
+  auto rows() const {
+    return llvm::map_range(Rows, [Cells = Cells](const table::LookupRow &Row) {
+      return Cells.slice(Row.Cells.Begin, Row.Cells.Size);
+    });
+  }
+
   /// The last cell of the first row that starts with Keys.
   std::optional<int> find(llvm::ArrayRef<int64_t> Keys = {}) const;
   bool contains(int64_t Key) const { return find(Key).has_value(); }
@@ -28,5 +34,8 @@ private:
   llvm::ArrayRef<table::LookupRow> Rows;
   llvm::ArrayRef<table::LookupCell> Cells;
 };
+
+/// The text in a table of one cell; empty if there is none.
+llvm::StringRef findText(const TargetDescription &Target, llvm::StringRef Table);
 
 } // namespace tessel

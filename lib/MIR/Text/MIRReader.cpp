@@ -199,6 +199,8 @@ void FunctionReader::readStack(bool IsFixed) {
       if (!isPowerOf2_64(Object.Alignment))
         failAt(Alignment->Location, "an alignment must be a power of two");
     }
+    if (const YamlNode *Offset = Node.find("offset"); Offset && IsFixed)
+      Object.FixedOffset = Offset->asInteger();
     if (const YamlNode *Name = Node.find("name"))
       Object.HasName = !Name->asString().empty();
     const YamlNode &Id = Node.get("id");

@@ -3,6 +3,8 @@
 #include "Spellings.h"
 #include "TextWriter.h"
 
+#include "tessel/Table/Lookup.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -63,6 +65,8 @@ void MemOperandReader::readAccess() {
   for (In.skipSpace(); In.peek() != '(' && !Scanner::isDigit(In.peek()); In.skipSpace()) {
     if (In.peek() == '"') {
       TargetFlags.push_back(In.takeName());
+      Access.IsUnclobbered |=
+          TargetFlags.back().trim('"') == findText(MF.getTarget(), "unclobberedFlag");
       continue;
     }
     const StringRef Word = In.takeWord();

@@ -30,7 +30,7 @@ let isTerminator = true in {
 }
 def : IntrinsicMeans<"endpgm", Event<"end", "0">.Meaning>;
 
-// Which lanes are active next is left open, so each of these is an event.
+// Each of these is an event, which changes the active lanes only where a whole wave runs.
 let hasSideEffects = true, Defs = [EXEC, SCC], Uses = [EXEC] in {
   let isTerminator = true in {
     def SI_IF : Inst<(outs LaneMask:$saved), (ins LaneMask:$lanes, Block:$target)>, Means<[{
@@ -53,7 +53,14 @@ let Defs = [SCC] in {
   def SI_IF_BREAK : Inst<(outs LaneMask:$dst), (ins LaneMask:$leaving, LaneMask:$done)>,
                     Means<"$leaving & active_lanes | $done">;
   def SI_PC_ADD_REL_OFFSET : Inst<(outs SReg_64:$dst), (ins unknown:$low, unknown:$high)>,
-                             Means<[{ unknown("pc relative", 64, $low, $high) }]>;
+                             Means<"concat($high[31:0], $low[31:0])">;
+}
+// The halves of an address, or of that of its entry in the global offset table.
+foreach half = [["lo", "$symbol"], ["hi", "$symbol >> 32"]] in {
+  foreach kind = ["rel32", "abs32"] in
+    def : TargetFlagSemantics<"amdgpu-" # kind # "-" # half[0], half[1]>;
+  def : TargetFlagSemantics<"amdgpu-gotprel32-" # half[0],
+                            !subst("$symbol", [{unknown("got entry", 64, $symbol)}], half[1])>;
 }
 def : IntrinsicMeans<"if.break", "zext(to_mask($1)) | $2">;
 def S_GETPC_B64_pseudo : Inst<(outs SReg_64:$dst), (ins)>, Means<[{ unknown("pc", 64) }]>;

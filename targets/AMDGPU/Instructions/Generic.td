@@ -74,3 +74,9 @@ foreach op = [["", "$data"], ["_BYTE", "$data[7:0]"], ["_SHORT", "$data[15:0]"]]
 let isCall = true, isConvergent = true, hasSideEffects = true in
 def G_SI_CALL : Generic<(outs SReg_64:$link), (ins type0:$target, unknown:$callee, variable_ops),
                         SI_CALL.Meaning>;
+
+// The newer of LLVM's bank selections moves uniform values between banks with these.
+def G_AMDGPU_COPY_VCC_SCC : GenericUnary<"$src[0]", type1>;
+def G_AMDGPU_COPY_SCC_VCC : GenericUnary<"zext($src)", type1>;
+let isConvergent = true in
+def G_AMDGPU_READANYLANE : GenericUnary<"read_first_lane($src)">;

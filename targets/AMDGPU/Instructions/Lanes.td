@@ -2,7 +2,7 @@
 
 // What other lanes hold is unknown, so these say only which operands count.
 def : SemanticFunctions<[{
-  read_first_lane(x) = unknown("readfirstlane", width(x), x);
+  read_first_lane(x) = x + unknown("first lane's lead", width(x));
   read_lane(x, from) = unknown("readlane", width(x), x, trunc(from, lane_bits));
   write_lane(x, to, old) = unknown("writelane", width(x), x, trunc(to, lane_bits), old);
   move_across(old, x, control, rows, banks, zeroes) =
@@ -12,6 +12,7 @@ def : SemanticFunctions<[{
 }]>;
 
 def : IntrinsicMeans<"ballot", "zext(to_mask($1))">;
+def : IntrinsicMeans<"inverse.ballot", "$1[lane]">;
 
 let isConvergent = true in {
   def V_READFIRSTLANE_B32 : VALU<SReg_32_XM0, [VRegOrLds_32]>, Means<"read_first_lane($src0)">;

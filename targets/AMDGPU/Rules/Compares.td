@@ -2,6 +2,10 @@
 
 multiclass IntegerCompare<CondCode condition, string name, string scalarName = name> {
   def : Pat<(S32 (setcc S32:$a, S32:$b, condition)), (Named<"S_CMP_" # scalarName # "32">.I $a, $b)>;
+  defvar Extended = !if(!eq(!substr(name, 3), "I"), Signed16, Unsigned16);
+  def : Pat<(S32 (setcc S16:$a, S16:$b, condition)),
+            (Named<"S_CMP_" # scalarName # "32">.I (Extended $a), (Extended $b))>,
+        Requires<[IsGFX9Plus]>;
   foreach type = [i32, i64] in
     def : Pat<(Bool (setcc type:$a, type:$b, condition)),
               (Named<"V_CMP_" # name # type.Size # "_e64">.I $a, $b)>;
@@ -63,3 +67,6 @@ def : Pat<(V16 (select Bool:$c, $t, $f)), (V_CNDMASK_B32_e64 0, $f, 0, $t, $c)>,
       Requires<[LacksTrue16]>;
 def : Pat<(V16 (select Bool:$c, $t, $f)), (V_CNDMASK_B16_t16_e64 $f, $t, $c)>,
       Requires<[HasTrue16]>;
+def : Pat<(VBits64 (select Bool:$c, $t, $f)),
+          (VectorPair (V_CNDMASK_B32_e64 0, (Low $f), 0, (Low $t), $c),
+                      (V_CNDMASK_B32_e64 0, (High $f), 0, (High $t), $c))>;

@@ -53,6 +53,17 @@ def : Pat<(V32 (G_ZEXT VBelow16:$x)), (V_BFE_U32_e64 $x, 0, "sizeInBits($x)")>;
 def : Pat<(V32 (G_SEXT VBelow16:$x)), (V_BFE_I32_e64 $x, 0, "sizeInBits($x)")>;
 def : Pat<(V32 (G_SEXT_INREG $x, timm:$width)), (V_BFE_I32_e64 $x, 0, $width)>;
 
+def WithSign : OutPatFrag<(ops node:$x), (VectorPair $x, (V_ASHRREV_I32_e64 31, $x))>;
+def : Pat<(V64 (zext V32:$x)), (VectorPair $x, (V_MOV_B32_e32 0))>;
+def : Pat<(V64 (sext V32:$x)), (WithSign $x)>;
+def : Pattern<(V64 (G_SEXT_INREG V64:$x, 32)), [(set $low, (Low $x)), (WithSign $low)]>;
+def : Pattern<(V64 (G_SEXT_INREG V64:$x, timm:$width)),
+              [(set $low, (V_BFE_I32_e64 (Low $x), 0, $width)), (WithSign $low)]>,
+      GuardedBy<"$width < 32">;
+def : Pat<(V64 (G_SEXT_INREG V64:$x, timm:$width)),
+          (VectorPair (Low $x), (V_BFE_I32_e64 (High $x), 0, "$width - 32"))>,
+      GuardedBy<"$width > 32">;
+
 foreach holder = Holders16 in {
   defvar Widen = holder.Widen;
   defvar Narrow = holder.Narrow;
@@ -60,6 +71,8 @@ foreach holder = Holders16 in {
     def : Pat<(V32 (zext V16:$x)), (V_AND_B32_e64 (S_MOV_B32 0xffff), (Widen $x))>;
     def : Pat<(V64 (zext V16:$x)),
               (VectorPair (V_AND_B32_e64 (S_MOV_B32 0xffff), (Widen $x)), (V_MOV_B32_e32 0))>;
+    def : Pattern<(V64 (sext V16:$x)),
+                  [(set $low, (V_BFE_I32_e64 (Widen $x), 0, 16)), (WithSign $low)]>;
     def : Pat<(V32 (sext V16:$x)), (V_BFE_I32_e64 (Widen $x), 0, 16)>;
     def : Pat<(V16 (G_ZEXT VBelow16:$x)), (Narrow (V_BFE_U32_e64 $x, 0, "sizeInBits($x)"))>;
     def : Pat<(V16 (G_SEXT VBelow16:$x)), (Narrow (V_BFE_I32_e64 $x, 0, "sizeInBits($x)"))>;

@@ -180,10 +180,11 @@ foreach kind = Floats in {
 foreach kind = [F32, F64] in {
   defvar type = kind.Type;
   defvar scale = FloatInst<kind, "DIV_SCALE">.I;
-  // The last operand says whether it is the numerator that is scaled.
-  def : Pat<(set type:$scaled, Bool:$flag, (int_amdgcn_div_scale $n, $d, 0)),
+  // The last operand says whether it is the numerator that is scaled. One register stands twice, so
+  // neither may have to be copied for the constant bus.
+  def : Pat<(set type:$scaled, Bool:$flag, (int_amdgcn_div_scale VGPR:$n, VGPR:$d, 0)),
             (scale 0, $d, 0, $d, 0, $n)>;
-  def : Pat<(set type:$scaled, Bool:$flag, (int_amdgcn_div_scale $n, $d, -1)),
+  def : Pat<(set type:$scaled, Bool:$flag, (int_amdgcn_div_scale VGPR:$n, VGPR:$d, -1)),
             (scale 0, $n, 0, $d, 0, $n)>;
   foreach wave = Waves in
     def : Pattern<(int_amdgcn_div_fmas kind.A, kind.B, kind.C, Bool:$flag),

@@ -38,6 +38,15 @@ defm : Simple16<smax, "MAX_I16">;
 defm : Simple16<umin, "MIN_U16">;
 defm : Simple16<umax, "MAX_U16">;
 
+class Absolute16<string subtract, Form16 form>
+    : Pat<(V16 (abs V16:$a)), (Named<"V_MAX_I16" # form.Suffix>.I $a, (Named<subtract>.I 0, $a))>,
+      Requires<form.Predicates>;
+def : Absolute16<"V_SUB_U16_e64", Encodings16[0]>;
+def : Absolute16<"V_SUB_NC_U16_e64", Encodings16[1]>;
+foreach form = [Fake16, True16] in
+  def : Absolute16<"V_SUB_NC_U16" # form.Suffix, form>;
+def : Pat<(VPair (abs VPair:$a)), (V_PK_MAX_I16 $a, (V_PK_SUB_I16 0, $a))>, Requires<[IsGFX9Plus]>;
+
 multiclass Shift16<SDNode op, string name> {
   foreach form = Encodings16 in
     def : Pat<(V16 (op $a, (i16 (Amount16 $n)))), (Named<"V_" # name # form.Suffix>.I $n, $a)>,

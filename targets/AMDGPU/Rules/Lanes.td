@@ -15,6 +15,14 @@ foreach wave = Waves in {
     def : Pat<(result (int_amdgcn_ballot Bool:$m)), (Named<"S_AND" # wave.Suffix>.I $m, wave.Exec)>;
     def : Pat<(result (int_amdgcn_ballot Bool:$m)), (COPY $m)>,
           GuardedBy<"isCompare($m)">;
+    defvar choose = Named<"S_CSELECT" # wave.Suffix>.I;
+    def : Pattern<(Bool (G_AMDGPU_COPY_VCC_SCC S32:$c)), [(set SCC, $c), (choose -1, 0)]>,
+          GuardedBy<"maskedValueIsZero($c, 0xfffffffe)">;
+    def : Pattern<(Bool (G_AMDGPU_COPY_VCC_SCC S32:$c)),
+                  [(set ?, (S_AND_B32 $c, 1)), (choose -1, 0)]>;
+    def : Pattern<(S32 (G_AMDGPU_COPY_SCC_VCC Bool:$m)),
+                  [(set ?, (Named<"S_AND" # wave.Suffix>.I $m, wave.Exec)), (S_CSELECT_B32 1, 0)]>;
+    def : Pat<(Bool (int_amdgcn_inverse_ballot result:$bits)), (COPY $bits)>;
     foreach constant = [(i1 imm:$k), (through_copies (trunc (i32 imm:$k)))] in {
       def : Pat<(result (int_amdgcn_ballot constant)), (move 0)>, GuardedBy<"!($k & 1)">;
       def : Pat<(result (int_amdgcn_ballot constant)), (COPY wave.Exec)>, GuardedBy<"$k & 1">;
@@ -29,6 +37,7 @@ def : VectorBinary<int_amdgcn_mbcnt_hi, V_MBCNT_HI_U32_B32_e64>;
 
 def SDword32 : ValueOn<Bits32, [SGPR]>;
 def : Pat<(SDword32 (int_amdgcn_readfirstlane $x)), (V_READFIRSTLANE_B32 $x)>;
+def : Pat<(SDword32 (G_AMDGPU_READANYLANE $x)), (V_READFIRSTLANE_B32 $x)>;
 def : Pat<(SDword32 (int_amdgcn_readlane $x, S32:$lane)), (V_READLANE_B32 $x, $lane)>;
 
 // Before gfx10 the lane may not be a second scalar operand, but M0 does not count as one.

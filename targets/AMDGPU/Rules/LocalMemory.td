@@ -107,6 +107,8 @@ def GWSResource : OperandMatcher<2, [
   MatchCase<(ops imm:$offset), (ops (S_MOV_B32 0), $offset), "isUInt<16>($offset)">,
   MatchCase<(BasePlusConstant SGPR:$base, $offset, $exact), (ops (S_LSHL_B32 $base, 16), $offset),
             "isUInt<16>($offset)">,
+  MatchCase<(int_amdgcn_readfirstlane (through_copies (add V32:$base, imm:$offset))),
+            (ops (S_LSHL_B32 (V_READFIRSTLANE_B32 $base), 16), $offset), "isUInt<16>($offset)">,
   MatchCase<(ops SGPR:$base), (ops (S_LSHL_B32 $base, 16), 0)>]>;
 
 foreach name = ["init", "barrier", "sema_br"] in

@@ -1,4 +1,4 @@
-// Uniform integer arithmetic. Bank selection has widened 16-bit arithmetic to 32 bits.
+// Uniform integer arithmetic.
 
 class ScalarBinary<SDPatternOperator op, Instruction inst>
     : Pat<(S32 (op $a, $b)), (inst $a, $b)>;
@@ -92,3 +92,44 @@ defm : ScalarCount<[ffbl, cttz_zero_undef], "S_FF1_I32">;
 
 def : Pattern<(SBits32 (select S32:$c, $t, $f)), [(set SCC, $c), (S_CSELECT_B32 $t, $f)]>;
 def : Pattern<(SBits64 (select S32:$c, $t, $f)), [(set SCC, $c), (S_CSELECT_B64 $t, $f)]>;
+
+// A field is given as its width in the high half, and its first bit in the low.
+multiclass ScalarField<Instruction op, string sign> {
+  foreach value = [S32, S64] in {
+    defvar inst = Named<"S_BFE_" # sign # !if(!eq(value, S32), 32, 64)>.I;
+    def : Pat<(value (op $a, (i32 imm:$first), (i32 imm:$width))),
+              (inst $a, "$width << 16 | $first")>, GuardedBy<"isUInt<6>($first) && isUInt<7>($width)">;
+    def : Pat<(value (op $a, S32:$first, S32:$width)),
+              (inst $a, (S_OR_B32 $first, (S_LSHL_B32 $width, 16)))>;
+  }
+}
+defm : ScalarField<G_UBFX, "U">;
+defm : ScalarField<G_SBFX, "I">;
+
+// Without an addend, there is no carry.
+let Predicates = [IsGFX9Plus] in {
+  def : Pattern<(set S64:$sum, S32:$carry, (G_AMDGPU_MAD_U64_U32 S32:$a, S32:$b, 0)),
+                [(ScalarPair (S_MUL_I32 $a, $b), (S_MUL_HI_U32 $a, $b)), (S_MOV_B32 0)]>;
+  def : Pattern<(set S64:$sum, S32:$carry, (G_AMDGPU_MAD_U64_U32 S32:$a, S32:$b, S64:$c)),
+                [(set $p0, (S_MUL_I32 $a, $b)), (set $p1, (S_MUL_HI_U32 $a, $b)),
+                 (set $c0, (Low $c)), (set $c1, (High $c)),
+                 (ScalarPair (S_ADD_U32 $p0, $c0), (S_ADDC_U32 $p1, $c1)), (S_CSELECT_B32 1, 0)]>;
+}
+
+//===-- 16 bits, on the whole register -------------------------------------===//
+
+def Unsigned16 : OutPatFrag<(ops node:$x), (S_AND_B32 $x, 0xffff)>;
+def Signed16 : OutPatFrag<(ops node:$x), (S_SEXT_I32_I16 $x)>;
+
+class Scalar16<SDNode op, Instruction inst, OutPatFrag left = AsIs, OutPatFrag right = left>
+    : Pat<(S16 (op S16:$a, S16:$b)), (inst (left $a), (right $b))>, Requires<[IsGFX9Plus]>;
+def : Scalar16<add, S_ADD_I32>;
+def : Scalar16<sub, S_SUB_I32>;
+def : Scalar16<mul, S_MUL_I32>;
+def : Scalar16<shl, S_LSHL_B32>;
+def : Scalar16<srl, S_LSHR_B32, Unsigned16, AsIs>;
+def : Scalar16<sra, S_ASHR_I32, Signed16, AsIs>;
+def : Scalar16<smin, S_MIN_I32, Signed16>;
+def : Scalar16<smax, S_MAX_I32, Signed16>;
+def : Scalar16<umin, S_MIN_U32, Unsigned16>;
+def : Scalar16<umax, S_MAX_U32, Unsigned16>;

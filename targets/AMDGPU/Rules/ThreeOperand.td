@@ -1,9 +1,10 @@
 // Two or more operations in one vector instruction.
 
-// Bank selection kept each operation within the constant bus, but not their sum.
-class FitsBus : GuardedBy<[{
-  (bankOf($a) == SGPR) + (bankOf($b) == SGPR) + (bankOf($c) == SGPR) <= constantBusLimit()
+// Small constants are part of the instruction, and other scalars come over the constant bus.
+def needsBus : GuardFunction<["x"], [{
+  bankOf($x) == SGPR && !(opcodeOf($x) == G_CONSTANT && isInlineInteger(int32_t(knownOnes($x))))
 }]>;
+class FitsBus : GuardedBy<"needsBus($a) + needsBus($b) + needsBus($c) <= constantBusLimit()">;
 
 class Fused<SDPatternOperator inner, SDPatternOperator outer, Instruction inst>
     : Pat<(V32 (outer (OneUse<inner> i32:$a, i32:$b), i32:$c)), (inst $a, $b, $c)>, FitsBus;
@@ -66,15 +67,16 @@ def : Pat<(V32 (sum $base, (OneUse<shl> V32:$index, (i32 imm:$k)))),
           (V_MAD_U32_U24_e64 $index, "1 << $k", $base)>,
       Requires<[IsSI]>, GuardedBy<"isSmallScale($k) && maskedValueIsZero($index, 0xff000000)">;
 
-// Bank selection spells out the extensions of divergent values.
-def with_zeros : PatFrag<(ops node:$x), (G_MERGE_VALUES i32:$x, 0)>;
-def with_sign : PatFrag<(ops node:$x), (G_MERGE_VALUES i32:$x, (sra $x, (i32 31)))>;
+// LLVM's bank selection spells out the extensions of divergent values.
+def with_zeros : PatFrags<(ops node:$x), [(zext i32:$x), (G_MERGE_VALUES i32:$x, 0)]>;
+def with_sign : PatFrags<(ops node:$x),
+                         [(sext i32:$x), (G_MERGE_VALUES i32:$x, (sra $x, (i32 31)))]>;
 
 // One wide multiply-add does the work of an extension, a wide shift and two adds.
 def WideBase : OperandMatcher<1, [
   MatchCase<(through_copies S64:$base), (ops $base)>,
   MatchCase<(ops node:$base), (ops $base)>], 0>;
-class WideIndex<PatFrag extend, string name, WideMad mad>
+class WideIndex<PatFrags extend, string name, WideMad mad>
     : Pat<(V64 (sum (i64 (WideBase $base)), (i64 (shl (through_copies (extend V32:$index)), (i32 imm:$k))))),
           (Named<name # mad.Suffix>.I $index, "1 << $k", $base)>,
       Requires<mad.Predicates>, GuardedBy<"isSmallScale($k)">;

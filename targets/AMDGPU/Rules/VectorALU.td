@@ -72,6 +72,9 @@ foreach step = [1, -1] in {
   def : Pat<(V32 (sub V32:$a, (select Bool:$c, !sub(0, step), 0))), (inst $a, 0, $c)>;
 }
 
+def : Pat<(V32 (abs V32:$a)), (V_MAX_I32_e64 $a, (V_SUB_CO_U32_e64 0, $a))>, Requires<[IsSI]>;
+def : Pat<(V32 (abs V32:$a)), (V_MAX_I32_e64 $a, (V_SUB_U32_e64 0, $a))>, Requires<[IsGFX9Plus]>;
+
 def : VectorBinary<mul, V_MUL_LO_U32_e64>;
 def : VectorBinary<mulhu, V_MUL_HI_U32_e64>;
 def : VectorBinary<mulhs, V_MUL_HI_I32_e64>;
@@ -144,13 +147,31 @@ multiclass BitField<Instruction op, Intrinsic intrinsic, Instruction inst> {
 defm : BitField<G_UBFX, int_amdgcn_ubfe, V_BFE_U32_e64>;
 defm : BitField<G_SBFX, int_amdgcn_sbfe, V_BFE_I32_e64>;
 
+foreach pair = [[G_UBFX, V_LSHRREV_B64_e64], [G_SBFX, V_ASHRREV_I64_e64]] in {
+  defvar op = pair[0];
+  defvar down = pair[1];
+  def : Pat<(V64 (op V64:$a, (i32 imm:$first), (i32 imm:$width))),
+            (down "64 - $width", (V_LSHLREV_B64_e64 "64 - $width - $first", $a))>,
+        Requires<[IsGFX9Plus]>, GuardedBy<"$width > 0 && $first >= 0 && $first + $width <= 64">;
+}
+
 def : Pat<(V32 (ctpop i32:$a)), (V_BCNT_U32_B32_e64 $a, 0)>;
+def : Pat<(V32 (ctpop V64:$a)), (V_BCNT_U32_B32_e64 (High $a), (V_BCNT_U32_B32_e64 (Low $a), 0))>;
+def : Pat<(V64 (bitreverse V64:$a)),
+          (VectorPair (V_BFREV_B32_e64 (High $a)), (V_BFREV_B32_e64 (Low $a)))>;
 def : VectorUnary<bitreverse, V_BFREV_B32_e64>;
 def : VectorUnary<int_amdgcn_sffbh, V_FFBH_I32_e64>;
-foreach op = [ffbh, ctlz_zero_undef] in
-  def : VectorUnary<op, V_FFBH_U32_e64>;
-foreach op = [ffbl, cttz_zero_undef] in
-  def : VectorUnary<op, V_FFBL_B32_e64>;
+// A half without a one gives -1, which stays so, and is the largest.
+multiclass FindOne<list<SDPatternOperator> operators, Instruction inst, OutPatFrag near,
+                   OutPatFrag far> {
+  foreach op = operators in {
+    def : VectorUnary<op, inst>;
+    def : Pat<(V32 (op V64:$a)),
+              (V_MIN_U32_e64 (inst (near $a)), (V_OR_B32_e64 32, (inst (far $a))))>;
+  }
+}
+defm : FindOne<[ffbh, ctlz_zero_undef], V_FFBH_U32_e64, High, Low>;
+defm : FindOne<[ffbl, cttz_zero_undef], V_FFBL_B32_e64, Low, High>;
 
 // Each byte of a selector names the byte to take; 12 gives zero.
 let Predicates = [IsGFX9Plus] in {

@@ -3,6 +3,7 @@
 #include "Readback.h"
 
 #include "tessel/Analysis/KnownBitsPrinter.h"
+#include "tessel/Analysis/LaneFacts.h"
 #include "tessel/MIR/MIRPrinter.h"
 #include "tessel/MIR/Verifier.h"
 #include "tessel/Support/Diagnostic.h"
@@ -112,9 +113,14 @@ bool FunctionPipeline::legalize(const FunctionDocument &Document, FunctionOutcom
   return false;
 }
 
-bool FunctionPipeline::assignBanks(FunctionOutcome &Outcome) {
-  Timer.time("RegBankSelect", [&] { Banks->run(*MF); });
-  return !Outcome.failsWith(verify());
+bool FunctionPipeline::assignBanks(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                                   raw_ostream &OS) {
+  Reports.explainDivergence(*MF);
+  Error Failure = Timer.time("RegBankSelect", [&] { return Banks->run(*MF); });
+  if (!Failure)
+    return !Outcome.failsWith(verify());
+  giveUp(std::move(Failure), {}, Document, Outcome, OS);
+  return false;
 }
 
 bool FunctionPipeline::select(const FunctionDocument &Document, FunctionOutcome &Outcome,
@@ -147,9 +153,12 @@ Error FunctionPipeline::prepare() {
   }
   if (is_contained(Options.Passes, Pass::RegBankSelect))
     Banks = std::make_unique<RegBankSelect>(TheTarget);
-  if ((Legalizing || Banks) && !Legalizer::isDescribed(TheTarget.getDescription()))
-    return createStringError(TheTarget.getDescription().getName() +
-                             " has no GILegalizer, so it takes only MIR that has its banks");
+  const TargetDescription &Description = TheTarget.getDescription();
+  if ((Legalizing && !Legalizer::isDescribed(Description)) ||
+      (Banks && !RegBankSelect::isDescribed(Description)))
+    return createStringError(
+        Description.getName() + " has no GILegalizer, so it takes only MIR that " +
+        (RegBankSelect::isDescribed(Description) ? "is legal" : "has its banks"));
   if (!Options.Combine)
     return Error::success();
   Combining = std::make_unique<Combiner>(Input.getTarget(), Selector.getKnownBits());
@@ -183,11 +192,14 @@ FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, cons
   const bool IsGeneric = !MF->IsSelected && !Document.isSet("failedISel");
   const bool Combines = IsGeneric && Options.Combine;
   const bool Selects = IsGeneric && is_contained(Options.Passes, Pass::InstructionSelect);
+  // With lanes, what is cheaper depends on the banks.
+  const bool CombinesLate = Banks && LaneFacts::areDescribed(MF->getTarget());
   const bool Lifts = IsGeneric && Options.ViaDAG;
   if ((Lifts && !liftAndLower(Document, Outcome, OS)) ||
-      (Combines && !combine(Document, Outcome, OS)) ||
+      (Combines && !CombinesLate && !combine(Document, Outcome, OS)) ||
       (IsGeneric && Legalizing && !legalize(Document, Outcome, OS)) ||
-      (IsGeneric && Banks && !assignBanks(Outcome)) || (Selects && !select(Document, Outcome, OS)))
+      (IsGeneric && Banks && !Document.isSet("regBankSelected") && !assignBanks(Document, Outcome, OS)) ||
+      (Combines && CombinesLate && !combine(Document, Outcome, OS)) || (Selects && !select(Document, Outcome, OS)))
     return Outcome;
   if ((Lifts || Combines || Selects || (IsGeneric && (Legalizing || Banks))) && Options.Validate)
     Timer.time("Validate", [&] { validate(Document, Outcome); });

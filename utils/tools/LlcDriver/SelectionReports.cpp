@@ -2,6 +2,7 @@
 
 #include "Outputs.h"
 
+#include "tessel/Analysis/LaneFacts.h"
 #include "tessel/Explain/RulePrinter.h"
 #include "tessel/Support/Diagnostic.h"
 
@@ -104,6 +105,13 @@ void SelectionReports::declined(const MachineInstr &MI, unsigned Rule, StringRef
 void SelectionReports::leftAlone(const MachineInstr &MI) {
   for (CombineListener *Each : CombineListeners)
     Each->leftAlone(MI);
+}
+
+void SelectionReports::explainDivergence(MachineFunction &MF) {
+  if (!Explaining || !LaneFacts::areDescribed(MF.getTarget()))
+    return;
+  Explaining->explainDivergence(MF);
+  finishPass(MF);
 }
 
 void SelectionReports::finishPass(const MachineFunction &MF, const MachineInstr *Unmatched) {

@@ -20,6 +20,8 @@ public:
   /// Opens the files, and listens to the passes if any report is wanted. Both may be null.
   llvm::Error start(Combiner *Combining, Legalizer *Legalizing);
   /// After each pass, whether it failed or not. Unmatched is as InstructionSelect says.
+  /// On a target with lanes, ahead of the choice of banks.
+  void explainDivergence(MachineFunction &MF);
   void finishPass(const MachineFunction &MF, const MachineInstr *Unmatched = nullptr);
   /// After a start that succeeded, whatever has failed since.
   llvm::Error finish();
