@@ -73,7 +73,7 @@ def split(data: bytes, count: int) -> list[bytes]:
 def check_generated(setup: Setup, seeds: range) -> tuple[int, list[str]]:
     """How many kernels there are, and what is wrong. The batch picks the level and the waves."""
     text, launch = random_kernels.write_kernels(seeds), random_kernels.make_launch(seeds)
-    expected = Program(text, "-cl-opt-disable").run(launch)
+    expected = Program(text).run(launch)
     number = seeds[0] // BATCH
     level = ["-O2", "-O2", "-O1", "-O2", "-O0"][number % 5]
     flags = [level, *(["-mattr=+wavefrontsize64"] if number % 4 == 3 else [])]
@@ -109,7 +109,7 @@ def find_difference(results: list[bytes], expected: list[Argument], codes: str) 
 
 def check_real(setup: Setup, name: str) -> tuple[int, list[str]]:
     source = real_kernels.read_source(name)
-    launches = list(real_kernels.find_launches(Program(source.text, " ".join(source.flags)), name))
+    launches = list(real_kernels.find_launches(source, name))
     if not launches:
         return 0, [f"{name}: the host can run none of its kernels"]
     faults = []

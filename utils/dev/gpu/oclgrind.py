@@ -52,7 +52,8 @@ class Program:
     def __init__(self, source: str, flags: str = "") -> None:
         self.log = tempfile.NamedTemporaryFile(prefix="oclgrind")
         os.environ.update(OCLGRIND_LOG=self.log.name, OCLGRIND_DATA_RACES="1",
-                          OCLGRIND_NUM_THREADS="1")
+                          OCLGRIND_MAX_ERRORS=str(1 << 30),
+                          OCLGRIND_NUM_THREADS="1", OCLGRIND_LOCAL_MEM_SIZE=str(1 << 20))
         self.cl = ctypes.CDLL(LIBRARY)
         platform, self.device = c_void_p(), c_void_p()
         self.call("clGetPlatformIDs", 1, byref(platform), None)
@@ -61,7 +62,9 @@ class Program:
         self.queue = self.create("clCreateCommandQueue", self.context, self.device, c_ulong(0))
         self.program = self.create("clCreateProgramWithSource", self.context, 1,
                                    byref(c_char_p((QUIET + source).encode())), None)
-        if self.cl.clBuildProgram(self.program, 0, None, flags.encode(), None, None):
+        # It cannot run all that its own optimizer makes.
+        if self.cl.clBuildProgram(self.program, 0, None, f"-cl-opt-disable {flags}".encode(), None,
+                                  None):
             said = self.ask("clGetProgramBuildInfo", self.program, self.device, BUILD_LOG)
             raise Failure("Oclgrind cannot build it:\n" + said.decode()[:2000])
 

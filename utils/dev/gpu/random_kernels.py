@@ -36,8 +36,8 @@ PRELUDE = f"""
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define COUNT(place, x) atomic_add(place, x)
 #endif
-#define MIN(a, b) ({{ __typeof(a) x_ = (a), y_ = (b); x_ < y_ ? x_ : y_; }})
-#define MAX(a, b) ({{ __typeof(a) x_ = (a), y_ = (b); x_ > y_ ? x_ : y_; }})
+#define MIN(a, b) ({{ __typeof((a) + 0) x_ = (a), y_ = (b); x_ < y_ ? x_ : y_; }})
+#define MAX(a, b) ({{ __typeof((a) + 0) x_ = (a), y_ = (b); x_ > y_ ? x_ : y_; }})
 __attribute__((noinline)) uint steps(uint x, uint y) {{
   uint n = 0;
   for (x &= 15; x > 1 && n < (y & 7); ++n) x = x & 1 ? 3 * x + 1 : x / 2;

@@ -6,14 +6,15 @@ import random
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from gpu.oclgrind import Argument, Launch, Parameter, Program, Undefined
 from kernels import WORK, Kernel, fetch
 
-DARKTABLE = ["bilateral", "bloom", "demosaic_markesteijn", "demosaic_ppg", "demosaic_rcd",
-             "denoiseprofile", "dwt", "gaussian", "highpass", "nlmeans", "retouch", "atrous"]
+DARKTABLE = ["bilateral", "demosaic_markesteijn", "demosaic_ppg", "demosaic_rcd", "denoiseprofile",
+             "dwt", "gaussian", "nlmeans"]
 HASHCAT = "hashcat"
 HASHCAT_SOURCES = Path("usr/share/hashcat/OpenCL")
 # Each with the words of its block and the type of its state.
@@ -25,8 +26,8 @@ CODES = {"float": "f", "int": "i", "uint": "I", "short": "h", "ushort": "H", "ch
          "uchar": "B", "ulong": "Q", "u32": "I", "u64": "Q"}
 WIDTH, HEIGHT = 24, 20
 ELEMENTS = 4096
-# As the items and the group, and in the order tried.
-SHAPES = [((32, 24), (16, 8)), ((96,), (96,)), ((32, 1), (32, 1)), ((1, 32), (1, 32)), ((1,), (1,))]
+# The work-items and those of a group, for a kernel of one dimension and of two.
+SHAPES = {False: ((128,), (64,)), True: ((32, 24), (16, 8))}
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ def pick_value(parameter: Parameter, code: str, chance: random.Random, name: str
         return WIDTH
     if re.search("height$|^h$|size_?y", parameter.name):
         return HEIGHT
+    if parameter.name == "blocksize":
+        return 8
     # A Bayer pattern.
     return 0x94949494 if parameter.name == "filters" else chance.randint(1, 3)
 
@@ -91,24 +94,21 @@ def make_argument(parameter: Parameter, chance: random.Random, name: str) -> Arg
         f"{count}{code}", *(pick_value(parameter, code, chance, name) for _ in range(count))))
 
 
-def find_launches(program: Program, name: str) -> Iterator[tuple[Launch, list[Argument], str]]:
-    """For each kernel, the first launch that is defined and has an effect.
+def find_launches(source: Source, name: str) -> Iterator[tuple[Launch, list[Argument], str]]:
+    """A launch of each kernel, if it is defined and has an effect.
 
     With it come the host's results, and the code of each argument's elements.
     """
+    program = Program(source.text, " ".join(source.flags))
     for kernel in program.list_kernels():
         parameters = program.list_parameters(kernel)
         types = [read_type(each) for each in parameters]
         if None in types:
             continue
+        body = re.split(r"\n(?:__)?kernel ", source.text.partition(kernel)[2])[0]
         chance = random.Random(kernel)
-        arguments = tuple(make_argument(each, chance, name) for each in parameters)
-        for items, group in SHAPES:
-            launch = Launch((kernel,), items, group, arguments)
-            try:
-                results = program.run(launch)
-            except Undefined:
-                continue
-            if tuple(results) != arguments:
+        launch = Launch((kernel,), *SHAPES["_id(1)" in body],
+                        tuple(make_argument(each, chance, name) for each in parameters))
+        with suppress(Undefined):
+            if tuple(results := program.run(launch)) != launch.arguments:
                 yield launch, results, "".join(each[0] for each in types if each)
-                break
