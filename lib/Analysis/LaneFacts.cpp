@@ -57,6 +57,8 @@ LaneFacts::LaneFacts(const TargetDescription &Target)
   readRow(Target, "callFrame", NameKind::Instr, OpenCallFrame, CloseCallFrame);
   readRow(Target, "laneIntrinsics", NameKind::Intrinsic, ToBits, FromBits, Leave, Join);
   readRow(Target, "uniformRead", NameKind::Intrinsic, ReadFirst);
+  for (const auto Row : Lookup(Target, "readBack").rows())
+    ReadBack.push_back(Row.front().Value);
   for (const auto Row : Lookup(Target, "scalarLoads").rows())
     ScalarSpaces.emplace_back(Row.front().Value, Row.back().Value != 0);
   for (const auto Row : Lookup(Target, "waveSizes").rows())

@@ -250,6 +250,8 @@ std::optional<std::string> MissDescriber::describeFailedGuard(Expr Condition) {
     return describeInstrQuery(Condition, {});
   if (Condition.isAsk(Query::IsImm))
     return name(Condition.arg(0)) + " is not an immediate of at most 64 bits";
+  if (Condition.isAsk(Query::IsNeverSNaN))
+    return spell(Condition.arg(0)) + " may be a signalling NaN, so " + Text + " fails";
   if (Condition.isAsk(Query::IsNeverNaN) || Condition.isAsk(Query::IsNeverZero))
     return spell(Condition.arg(0)) +
            (Condition.query() == Query::IsNeverNaN ? " may be a NaN, so " : " may be zero, so ") +

@@ -172,9 +172,7 @@ StringRef RulePrinter::findPredicateName(Expr Value) const {
 
 bool RulePrinter::isBoolean(Expr Value) {
   if (Value.is(ExprKind::Ask))
-    return is_contained({Query::CanFold, Query::IsImm, Query::IsInRootBlock, Query::SignBitIsZero,
-                         Query::IsNeverNaN, Query::IsNeverZero},
-                        Value.query());
+    return isYesOrNo(Value.query());
   if (Value.is(ExprKind::Operator))
     return is_contained({ExprOp::AndThen, ExprOp::OrElse, ExprOp::Eq, ExprOp::Ne, ExprOp::SLt,
                          ExprOp::SLe, ExprOp::ULt, ExprOp::ULe, ExprOp::FitsSigned,

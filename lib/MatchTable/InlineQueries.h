@@ -105,6 +105,8 @@ inline int64_t getNeutralAnswer(bytecode::Query Q) {
     return KB.hidesSign(Reg) ? 1 : KB.computeNumSignBits(Reg);
   case bytecode::Query::IsNeverNaN:
     return KB.isKnownNeverNaN(Reg);
+  case bytecode::Query::IsNeverSNaN:
+    return KB.isKnownNeverSNaN(Reg);
   case bytecode::Query::IsNeverZero:
     return KB.isKnownNeverZero(Reg);
   default:

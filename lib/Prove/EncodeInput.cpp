@@ -211,9 +211,13 @@ static Term isTrueOf(TermPool &Terms, Query Q, Term Answer, Term Element) {
   case Query::IsNeverZero:
     return OnlyIf(Terms.isNonZero(Element));
   case Query::IsNeverNaN:
+  case Query::IsNeverSNaN: {
     if (Width != 16 && Width != 32 && Width != 64)
       return Terms.boolean(true);
-    return OnlyIf(Terms.make(FEqual, 1, {Element, Element}));
+    const Term IsNumber = Terms.make(FEqual, 1, {Element, Element});
+    const Term IsQuiet = Terms.extract(Element, Width == 16 ? 9 : Width == 32 ? 22 : 51, 1);
+    return OnlyIf(Q == Query::IsNeverNaN ? IsNumber : Terms.binary(Or, IsNumber, IsQuiet));
+  }
   default: {
     const unsigned Wide = std::max(Width, Terms.getWidth(Answer));
     const Term Others = Terms.binary(Sub, Terms.constant(Wide, Width), Terms.zext(Answer, Wide));

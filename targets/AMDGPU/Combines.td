@@ -6,21 +6,12 @@ def : OperandBanks<SGPR, [SGPR]>;
 def : OperandBanks<VGPR, [VGPR, Mask]>;
 def : OperandBanks<Mask, [VGPR, Mask]>;
 
-// A 24-bit multiply ignores the top byte of each factor, which LLVM extends all the same.
-def low_24_bits : GICombinePatFrag<(outs root:$extended), (ins $x), [
-  (pattern (G_SEXT_INREG $extended, $x, 24)),
-  (pattern (G_AND $extended, $x, 0xffffff))]>;
+class Rewrite<dag input, dag output> : GICombineRule<(defs root:$d), input, output>;
 
-multiclass Multiply24<Intrinsic op> {
-  def _left : GICombineRule<(defs root:$dst),
-    (match (low_24_bits $a, $x), (op V32:$dst, $a, $b)), (apply (op $dst, $x, $b))>;
-  def _right : GICombineRule<(defs root:$dst),
-    (match (low_24_bits $b, $x), (op V32:$dst, $a, $b)), (apply (op $dst, $a, $x))>;
-  def "" : GICombineGroup<[!cast<GICombine>(NAME # "_left"), !cast<GICombine>(NAME # "_right")]>;
-}
-defm narrow_mul_i24 : Multiply24<int_amdgcn_mul_i24>;
-defm narrow_mul_u24 : Multiply24<int_amdgcn_mul_u24>;
+include "Combines/Integers.td"
+include "Combines/Floats.td"
+include "Combines/Halves.td"
 
-def AMDGPUCombiner : GICombiner<"AMDGPUCombiner",
-                                [common_combines, narrow_mul_i24, narrow_mul_u24,
-                                 share_uniform_offsets]>;
+def AMDGPUCombiner : GICombiner<"AMDGPUCombiner", [
+  common_combines, narrow_mul_i24, narrow_mul_u24, bound_integers, join_uniform_offsets,
+  drop_canonicalize, bound_floats, load_into_halves, share_uniform_offsets]>;

@@ -7,7 +7,7 @@ def : IgnoredFeatures<[
   "flat-for-global", "full-rate-64-ops", "half-rate-64-ops", "ldsbankcount16", "ldsbankcount32",
   "load-store-opt", "max-hard-clause-length-32", "max-hard-clause-length-63",
   "max-private-element-size-16", "max-private-element-size-4", "max-private-element-size-8",
-  "precise-memory", "promote-alloca", "sdwa", "si-scheduler", "sramecc", "sramecc-support",
+  "precise-memory", "promote-alloca", "sdwa", "si-scheduler", "sramecc-support",
   "trap-handler", "unaligned-buffer-access", "unaligned-scratch-access", "vopd", "xnack-support"]>;
 
 // Faults of the hardware that later passes work around.

@@ -12,6 +12,8 @@ def : LaneBranches<SI_IF, SI_ELSE, SI_LOOP>;
 def : LaneIntrinsics<"llvm.amdgcn.ballot", "llvm.amdgcn.inverse.ballot", "llvm.amdgcn.if.break",
                      "llvm.amdgcn.end.cf">;
 def : UniformRead<"llvm.amdgcn.readfirstlane">;
+// A division starts as a reciprocal, and goes on in integers.
+def : ReadBack<[G_FPTOUI, G_FPTOSI]>;
 def : CallFrame<ADJCALLSTACKUP, ADJCALLSTACKDOWN>;
 
 //===-- Sources of divergence ----------------------------------------------===//

@@ -15,6 +15,7 @@ def FeatureMadMix : Feature<"mad-mix-insts">;
 def FeatureFmaMix : Feature<"fma-mix-insts">;
 def FeatureDL : Feature<"dl-insts">;
 def FeatureXNACK : Feature<"xnack">;
+def FeatureSRAMECC : Feature<"sramecc">;
 def FeatureHSA : Feature<"amdhsa">;
 
 def FeatureFlatOffsetBug : Feature<"flat-segment-offset-bug">;
@@ -39,7 +40,7 @@ defvar GFX9 = [FeatureGFX9, FeatureXNACK, FeatureNegativeScratchBug];
 defm : Family<["gfx900", "gfx902", "gfx909", "gfx90c"],
               GFX9 # [FeatureMadMac, FeatureMadMix]>;
 defm : Family<["gfx904"], GFX9 # [FeatureMadMac, FeatureFmaMix]>;
-defm : Family<["gfx906"], GFX9 # [FeatureMadMac, FeatureFmaMix, FeatureDL]>;
+defm : Family<["gfx906"], GFX9 # [FeatureMadMac, FeatureFmaMix, FeatureDL, FeatureSRAMECC]>;
 defm : Family<["gfx9-generic"], GFX9 # [FeatureMadMac]>;
 defm : Family<["gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036",
                "gfx10-3-generic"], [FeatureGFX10, FeatureFmaMix, FeatureDL,
@@ -87,6 +88,8 @@ def HasFlatScratch
     : Predicate<"FeatureArchitectedFlatScratch || (FeatureEnableFlatScratch && !FeatureSI)">;
 def LacksFlatScratch : Predicate<"!HasFlatScratch">;
 def HasUnalignedDS : Predicate<"FeatureUnalignedAccessMode && !FeatureSI">;
+// With error correction, a load into one half of a register clears the other.
+def KeepsOtherHalf : Predicate<"IsGFX9Plus && !FeatureSRAMECC && LacksTrue16">;
 // A faulting load may be replayed, so it must not overwrite its own address.
 def HasXNACK : Predicate<"FeatureXNACK && FeatureGFX9">;
 

@@ -35,6 +35,7 @@ public:
   Opcode If = 0, Else = 0, Loop = 0, OpenCallFrame = 0, CloseCallFrame = 0;
   /// Intrinsics, by their numbers in the description.
   unsigned ToBits = 0, FromBits = 0, Leave = 0, Join = 0, ReadFirst = 0;
+  llvm::SmallVector<Opcode, 2> ReadBack;
 
 private:
   /// By opcode and by intrinsic: a bit for each input.

@@ -96,7 +96,8 @@ enum class Item : uint8_t {
   X(IsNeverZero, "isNeverZero")                                                                    \
   X(OperandKind, "operandKind")                                                                    \
   X(PhysicalRegister, "physicalRegister")                                                          \
-  X(OptimizesForSize, "optimizesForSize")
+  X(OptimizesForSize, "optimizesForSize")                                                          \
+  X(IsNeverSNaN, "isNeverSNaN")
 
 #define TESSEL_ENUMERATOR(Name, ...) Name,
 enum class ExprOp : uint8_t { TESSEL_EXPR_OPS(TESSEL_ENUMERATOR) };
@@ -108,11 +109,13 @@ inline constexpr unsigned NumQueries = 0 TESSEL_QUERIES(TESSEL_ONE);
 #undef TESSEL_ONE
 
 constexpr bool isAboutInstr(Query Q) { return Q <= Query::CanFold; }
-constexpr bool asksKnownBits(Query Q) { return Q >= Query::KnownZeros && Q <= Query::IsNeverZero; }
+constexpr bool asksKnownBits(Query Q) {
+  return (Q >= Query::KnownZeros && Q <= Query::IsNeverZero) || Q == Query::IsNeverSNaN;
+}
 constexpr bool isYesOrNo(Query Q) {
   return Q == Query::CanFold || Q == Query::IsImm || Q == Query::IsInRootBlock ||
          Q == Query::SignBitIsZero || Q == Query::IsNeverNaN || Q == Query::IsNeverZero ||
-         Q == Query::OptimizesForSize;
+         Q == Query::OptimizesForSize || Q == Query::IsNeverSNaN;
 }
 constexpr bool isUnary(ExprOp Operator) {
   return Operator >= ExprOp::CountTrailingZeros && Operator <= ExprOp::CountOnes;

@@ -32,6 +32,11 @@ class LoopedOperands<list<Instruction> instructions, list<int> inputs>
     : LookupRows<"loopedOperands", !listflatten(!foreach(each, instructions,
                                                          !foreach(i, inputs, (ops each, i))))>;
 
+// Only the vector unit has these. A uniform result goes back to the scalar bank if that lets a user
+// stay there.
+class ReadBack<list<Instruction> instructions>
+    : LookupRows<"readBack", !foreach(each, instructions, (ops each))>;
+
 // Such a loop around a call takes in all from the first of these to the second.
 class CallFrame<Instruction open, Instruction close> : LookupRows<"callFrame", [(ops open, close)]>;
 

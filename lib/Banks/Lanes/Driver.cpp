@@ -54,7 +54,28 @@ Form Driver::findForm(const MachineInstr &MI) {
   return Can.of(MI);
 }
 
+bool Driver::isWorthReadingBack(const MachineInstr &MI) {
+  if (!is_contained(Facts.ReadBack, MI.getOpcode()) || MF->getType(MI.getReg(0)) != Word)
+    return false;
+  return any_of(Values.getUsers()[MI.getReg(0)], [&](const MachineInstr *User) {
+    return User->getNumDefs() == 1 && isComputed(*MF, *User) && !isCarrier(User->getOpcode()) &&
+           !Values.isDivergent(User->getReg(0)) && findForm(*User).CanBeScalar;
+  });
+}
+
+void Driver::readBack(MachineInstr &MI) {
+  MO Result = MI.getOperand(0);
+  const VReg Scalar = Result.getReg();
+  const VReg Computed = MF->createVRegLike(Scalar);
+  MF->setRegBank(Computed, Facts.Vector);
+  Result.Id = indexOf(Computed);
+  MF->setOperand(MI, 0, Result);
+  after(MI, Facts.Scalar).call(Facts.ReadFirst, Scalar, Computed);
+}
+
 void Driver::leaveScalarBank(const MachineInstr &MI) {
+  if (isWorthReadingBack(MI))
+    return;
   const MO *Called = findIntrinsic(MI);
   if (Called && Facts.Sources.ofIntrinsic(Called->Value) == Spread::Uniform)
     return;
@@ -163,6 +184,9 @@ void Driver::visit(const Visit &Each) {
     return visitSelected(MI);
   if (rewriteCondition(MI) || reshapeLoad(MI))
     return MF->destroy(MI);
+  if (!Each.Own.CanBeScalar && is_contained(Facts.ReadBack, MI.getOpcode()) &&
+      isScalar(MI.getReg(0)))
+    readBack(MI);
   placeOperands(MI, Each.Own);
   if (LaneFacts::calls(MI, Facts.Join))
     ++Epoch;

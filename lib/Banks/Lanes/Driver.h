@@ -36,6 +36,8 @@ private:
   Form findForm(const MachineInstr &MI);
   void leaveScalarBank(const MachineInstr &MI);
   void spreadVectorBank();
+  bool isWorthReadingBack(const MachineInstr &MI);
+  void readBack(MachineInstr &MI);
   void visit(const Visit &Each);
   void visitCopy(MachineInstr &MI);
   void visitSelected(MachineInstr &MI);

@@ -45,7 +45,8 @@ multiclass Buffer<string mode, dag vaddr, Place place> {
   defvar address = !con(vaddr, (ins SReg_128_XNULL:$rsrc, SSrc32:$soffset, i32imm:$offset));
   defvar fields = (ins Zero:$policy, Zero:$swizzle);
   foreach w = !filter(w, LoadWidths, !not(w.IsTrue16)) in
-    def NAME#LOAD_#w.Name#mode : Load<w.Class, !con(address, fields)>, Reads<place, w>;
+    def NAME#LOAD_#w.Name#mode
+        : LoadFrom<place, w, !con(address, !if(w.Keeps, (ins i32imm:$policy, i32imm:$swizzle), fields))>;
   foreach w = !filter(w, StoreWidths, !not(w.IsTrue16)) in {
     defvar operands = !con(!dag(ins, [w.Class], ["data"]), address, fields);
     def NAME#STORE_#w.Name#mode : Store<operands>, Writes<place, w>;

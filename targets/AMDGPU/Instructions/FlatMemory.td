@@ -43,13 +43,11 @@ defvar FlatFields = (ins i32imm:$offset, Zero:$policy);
 defvar FlatUses = [EXEC, FLAT_SCR];
 
 foreach w = LoadWidths in {
-  def FLAT_LOAD_#w.Name#w.Tail : Load<w.Class, !con((ins VReg_64:$addr), FlatFields), FlatUses>,
-                                 Reads<InFlat, w>;
-  def GLOBAL_LOAD_#w.Name#w.Tail : Load<w.Class, !con((ins VReg_64:$addr), FlatFields)>,
-                                   Reads<InGlobal, w>;
+  def FLAT_LOAD_#w.Name#w.Tail : LoadFrom<InFlat, w, !con((ins VReg_64:$addr), FlatFields), FlatUses>;
+  def GLOBAL_LOAD_#w.Name#w.Tail : LoadFrom<InGlobal, w, !con((ins VReg_64:$addr), FlatFields)>;
   def GLOBAL_LOAD_#w.Name#_SADDR#w.Tail
-      : Load<w.Class, !con((ins SReg_64_XEXEC_XNULL:$saddr, VGPR_32:$vaddr), FlatFields)>,
-        Reads<InGlobalByScalar, w>;
+      : LoadFrom<InGlobalByScalar, w,
+                 !con((ins SReg_64_XEXEC_XNULL:$saddr, VGPR_32:$vaddr), FlatFields)>;
 }
 foreach w = StoreWidths in {
   defvar data = w.Class;
@@ -65,8 +63,7 @@ foreach w = StoreWidths in {
 multiclass Scratch<string suffix, dag operands, code address> {
   defvar place = Place<"private_memory", address>;
   foreach w = LoadWidths in
-    def NAME#LOAD_#w.Name#suffix#w.Tail
-        : Load<w.Class, !con(operands, FlatFields), FlatUses>, Reads<place, w>;
+    def NAME#LOAD_#w.Name#suffix#w.Tail : LoadFrom<place, w, !con(operands, FlatFields), FlatUses>;
   foreach w = StoreWidths in
     def NAME#STORE_#w.Name#suffix#w.Tail
         : Store<!con(!dag(ins, [w.Class], ["data"]), operands, FlatFields), FlatUses>,

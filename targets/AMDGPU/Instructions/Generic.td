@@ -46,6 +46,11 @@ def G_AMDGPU_ATOMIC_CMPXCHG
               "let old = loaded($addr); " #
               "store_generic($addr, swap_if_equal(old, $newAndExpected)); old">;
 
+let mayLoad = true in
+foreach w = HalfWidths in
+  def "" # w.Generic : Generic<(outs type0:$dst), (ins ptype1:$addr, type0:$kept),
+                               "let x = load_generic($addr, " # w.Size # "); " # w.Result>;
+
 defvar BufferOperands = (ins type1:$rsrc, type2:$vindex, type2:$voffset, type2:$soffset,
                              untyped_imm_0:$offset, untyped_imm_0:$aux, untyped_imm_0:$idxen);
 def : SemanticFunctions<[{

@@ -44,8 +44,7 @@ multiclass DS<dag results, dag operands, bit loads, bit stores, Means meaning> {
 foreach w = LoadWidths in {
   defvar data = w.Class;
   if w.IsLate then
-    def DS_READ_#w.DSName#w.Tail : Load<data, !con((ins VGPR_32:$addr), DSFields)>,
-                                   Reads<InLocal, w>;
+    def DS_READ_#w.DSName#w.Tail : LoadFrom<InLocal, w, !con((ins VGPR_32:$addr), DSFields)>;
   else
     defm DS_READ_#w.DSName : DS<(outs data:$dst), DSFields, true, false, Reads<InLocal, w>>;
 }

@@ -36,6 +36,22 @@ class Width<string name, string dsName, RegisterClass class_, int size = class_.
   string Tail = !if(IsTrue16, "_t16", "");
   // It has no counterpart on Southern Islands, and so no DS form that reads M0.
   bit IsLate = !or(IsTrue16, !ne(firstBit, 0));
+  // What a load makes of the bits `x`, and the register of which it keeps a part.
+  string Result = extend # "(x)";
+  bit Keeps = false;
+}
+// A load into one half of a register.
+class HalfWidth<Width plain, bit isHigh>
+    : Width<!subst("USHORT", "SHORT", plain.Name) # !if(isHigh, "_D16_HI", "_D16"),
+            plain.DSName # !if(isHigh, "_D16_HI", "_D16"), VGPR_32, plain.Size> {
+  defvar half = plain.Extend # "(x, 16)";
+  let Result = !if(isHigh, "concat(" # half # ", $kept[15:0])", "concat($kept[31:16], " # half # ")");
+  let Keeps = true;
+  let IsLate = true;
+  string Generic = "G_AMDGPU_LOAD_D16_" # !if(isHigh, "HI", "LO") #
+                   !if(!eq(plain.Size, 8), "_" # plain.DSName, "");
+  Width Plain = plain;
+  bit IsHigh = isHigh;
 }
 
 def Dword1 : Width<"DWORD", "B32", VGPR_32>;
@@ -57,7 +73,12 @@ def ByteOfHalf : Width<"BYTE", "B8", VGPR_16, 8>;
 def ShortOfHalf : Width<"SHORT", "B16", VGPR_16>;
 
 defvar Dwords = [Dword1, Dword2, Dword3, Dword4];
-defvar LoadWidths = Dwords # [UByte, SByte, UShort, SShort, UByteToHalf, SByteToHalf, ShortToHalf];
+foreach plain = [UByte, SByte, UShort] in
+  foreach isHigh = [false, true] in
+    def : HalfWidth<plain, isHigh>;
+defvar HalfWidths = !instances<HalfWidth>();
+defvar LoadWidths = Dwords # [UByte, SByte, UShort, SShort, UByteToHalf, SByteToHalf, ShortToHalf] #
+                    !foreach(w, HalfWidths, !cast<Width>(w));
 defvar StoreWidths = Dwords # [Byte, Short, HighByte, HighShort, ByteOfHalf, ShortOfHalf];
 
 class Load<RegisterClass dst, dag ins, list<Register> uses = [EXEC]> : Inst<(outs dst:$dst), ins> {
@@ -121,7 +142,12 @@ class Place<code space, code address> {
 class Accesses<Place place, int size, code text>
     : Means<"let size = " # size # "; " # place.Text # text>;
 class Reads<Place place, Width w>
-    : Accesses<place, w.Size, w.Extend # "(load(space, address, size))">;
+    : Accesses<place, w.Size, "let x = load(space, address, size); " # w.Result>;
+class LoadFrom<Place place, Width w, dag operands, list<Register> uses = [EXEC]>
+    : Load<w.Class, !if(w.Keeps, !con(operands, (ins VGPR_32:$kept)), operands), uses>,
+      Reads<place, w> {
+  let Constraints = !if(w.Keeps, "$kept = $dst", "");
+}
 class Writes<Place place, Width w>
     : Accesses<place, w.Size, "store(space, address, trunc($data >> " # w.FirstBit # ", size))">;
 class Updates<Place place, AtomicKind kind, bit returns, code data = "$data">

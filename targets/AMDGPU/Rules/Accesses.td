@@ -30,6 +30,17 @@ class Access<Width width, PatFrags fragment, list<Predicate> predicates = []> {
   PatFrags Fragment = fragment;
   list<Predicate> Predicates = predicates;
 }
+// A load's input pattern, and its instruction with the operands that the address has become.
+class LoadRule<Access access, dag address, string name, dag operands> {
+  defvar kept = !if(access.W.Keeps, (ops VGPR:$kept), (ops));
+  dag Input = !setdagop(!con(!dag(ops, [address], ?), kept), access.Fragment);
+  dag Operands = !con(operands, !if(access.W.Keeps, (ops $kept), (ops)));
+  string Name = name;
+}
+class LoadPat<LoadRule rule> : Pat<rule.Input, !setdagop(rule.Operands, Named<rule.Name>.I)>;
+
+class HalfLoad<HalfWidth w>
+    : PatFrag<(ops node:$p, node:$kept), (VGPR (Named<w.Generic>.I $p, $kept))>;
 
 defvar ZeroOrAny = [G_ZEXTLOAD, G_LOAD];
 defvar SmallLoads = [
@@ -43,7 +54,8 @@ defvar SmallLoads = [
   Access<UShort, NarrowLoad<i16, V16, [G_LOAD]>, [LacksTrue16]>,
   Access<UByteToHalf, NarrowLoad<i8, V16, ZeroOrAny>, [HasTrue16]>,
   Access<SByteToHalf, NarrowLoad<i8, V16, [G_SEXTLOAD]>, [HasTrue16]>,
-  Access<ShortToHalf, NarrowLoad<i16, V16, [G_LOAD]>, [HasTrue16]>];
+  Access<ShortToHalf, NarrowLoad<i16, V16, [G_LOAD]>, [HasTrue16]>] #
+  !foreach(w, HalfWidths, Access<w, HalfLoad<w>, [KeepsOtherHalf]>);
 defvar Loads = SmallLoads # [
   Access<Dword2, WholeLoad<v2i32>>,
   Access<Dword3, WholeLoad<v3i32>, [IsGFX9Plus]>,

@@ -5,12 +5,10 @@ def isBufferOffset : GuardFunction<["k"], "isUInt<12>($k)">;
 
 multiclass BufferAccesses<dag address, dag operands, string mode, Predicate predicate> {
   defvar isGlobal = !eq(predicate, IsSI);
-  foreach access = !filter(a, !if(isGlobal, Loads, SmallLoads), !not(a.W.IsTrue16)) in {
-    defvar load = access.Fragment;
-    if !ne(access.W, Dword3) then
-      def : Pat<(load address), !setdagop(operands, Named<"BUFFER_LOAD_" # access.W.Name # mode>.I)>,
+  foreach access = !filter(a, !if(isGlobal, Loads, SmallLoads), !not(a.W.IsTrue16)) in
+    if !and(!ne(access.W, Dword3), !not(!and(isGlobal, access.W.IsLate))) then
+      def : LoadPat<LoadRule<access, address, "BUFFER_LOAD_" # access.W.Name # mode, operands>>,
             Requires<!listconcat(access.Predicates, [predicate])>;
-  }
   foreach access = !filter(a, !if(isGlobal, Stores, SmallStores), !not(a.W.IsTrue16)) in {
     defvar store = access.Fragment;
     if !and(!ne(access.W, Dword3), !not(!and(isGlobal, access.W.IsLate))) then

@@ -50,13 +50,12 @@ defvar Global = (GlobalPointer (GlobalAddress $base, $offset));
 defvar GlobalScalar = (GlobalPointer (GlobalScalarAddress $base, $index, $offset));
 
 foreach access = Loads in {
-  defvar load = access.Fragment;
   defvar name = "_LOAD_" # access.W.Name;
   let Predicates = !listconcat(access.Predicates, [IsGFX9Plus]) in {
-    def : Pat<(load Flat), (Named<"FLAT" # name # access.W.Tail>.I $base, $offset)>;
-    def : Pat<(load Global), (Named<"GLOBAL" # name # access.W.Tail>.I $base, $offset)>;
-    def : Pat<(load GlobalScalar),
-              (Named<"GLOBAL" # name # "_SADDR" # access.W.Tail>.I $base, $index, $offset)>;
+    def : LoadPat<LoadRule<access, Flat, "FLAT" # name # access.W.Tail, (ops $base, $offset)>>;
+    def : LoadPat<LoadRule<access, Global, "GLOBAL" # name # access.W.Tail, (ops $base, $offset)>>;
+    def : LoadPat<LoadRule<access, GlobalScalar, "GLOBAL" # name # "_SADDR" # access.W.Tail,
+                           (ops $base, $index, $offset)>>;
   }
 }
 

@@ -39,8 +39,8 @@ multiclass DSAccess<Access access, dag input, dag operands, string prefix, code 
     defm : DSPat<input, operands, name, access.Predicates, guard>;
 }
 multiclass DSLoad<Access access, code guard = ""> {
-  defvar load = access.Fragment;
-  defm : DSAccess<access, (load Local), (ops $base, $offset), "DS_READ_", guard>;
+  defvar rule = LoadRule<access, Local, "DS_READ_", (ops $base, $offset)>;
+  defm : DSAccess<access, rule.Input, rule.Operands, rule.Name, guard>;
 }
 multiclass DSStore<Access access, code guard = ""> {
   defvar store = access.Fragment;

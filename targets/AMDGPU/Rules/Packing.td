@@ -35,6 +35,8 @@ def JoinLowHalves : OutPatFrag<(ops node:$low, node:$high),
 
 let Predicates = [LacksTrue16] in {
   def : Pat<(VPair (pack $low, (through_copies undef))), (COPY $low)>;
+  def : Pat<(VPair (pack (through_copies undef), $high)), (V_LSHLREV_B32_e64 16, $high)>;
+  def : Pat<(VPair (pack (through_copies undef), (HighHalfOf VGPR:$high))), (COPY $high)>;
   def : Pat<(VPair (pack $low, 0)), (V_AND_B32_e64 (V_MOV_B32_e32 0xffff), $low)>;
 }
 let Predicates = [LacksTrue16, IsGFX9Plus] in {

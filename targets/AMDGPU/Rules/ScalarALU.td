@@ -133,3 +133,9 @@ def : Scalar16<smin, S_MIN_I32, Signed16>;
 def : Scalar16<smax, S_MAX_I32, Signed16>;
 def : Scalar16<umin, S_MIN_U32, Unsigned16>;
 def : Scalar16<umax, S_MAX_U32, Unsigned16>;
+
+foreach op = [srl, sra] in
+  def : Pat<(S32 (trunc (op S64:$a, (i32 32)))), (High $a)>;
+def : Pat<(S32 (and (OneUse<srl> S32:$a, (i32 imm:$first)), imm:$mask)),
+          (S_BFE_U32 $a, "countr_one($mask) << 16 | $first")>,
+      GuardedBy<"$mask > 64 && isMask_64($mask) && isUInt<5>($first)">;

@@ -50,12 +50,10 @@ def ScratchBothAddress : OperandMatcher<3, [
   }]>]>;
 
 multiclass ScratchAccesses<dag address, dag operands, string suffix, list<Predicate> predicates = []> {
-  foreach access = Loads in {
-    defvar load = access.Fragment;
-    def : Pat<(load (PrivatePointer address)),
-              !setdagop(operands, Named<"SCRATCH_LOAD_" # access.W.Name # suffix # access.W.Tail>.I)>,
+  foreach access = Loads in
+    def : LoadPat<LoadRule<access, (PrivatePointer address),
+                           "SCRATCH_LOAD_" # access.W.Name # suffix # access.W.Tail, operands>>,
           Requires<!listconcat(access.Predicates, [HasFlatScratch], predicates)>;
-  }
   foreach access = Stores in {
     defvar store = access.Fragment;
     def : Pat<(store $x, (PrivatePointer address)),

@@ -124,6 +124,19 @@ defm : VectorShift<shl, "LSHL", "B">;
 defm : VectorShift<srl, "LSHR", "B">;
 defm : VectorShift<sra, "ASHR", "I">;
 
+// A shift by a word or more involves one half only.
+foreach shift = [[srl, V_LSHRREV_B32_e64], [sra, V_ASHRREV_I32_e64]] in {
+  defvar op = shift[0];
+  defvar inst = shift[1];
+  def : Pat<(V32 (trunc (op V64:$a, (i32 32)))), (High $a)>;
+  def : Pat<(V32 (trunc (op V64:$a, (i32 imm:$k)))), (inst "$k - 32", (High $a))>,
+        GuardedBy<"$k > 32 && $k < 64">;
+}
+def : Pat<(V64 (srl V64:$a, (i32 32))), (VectorPair (High $a), (V_MOV_B32_e32 0))>;
+def : Pat<(V64 (shl V64:$a, (i32 32))), (VectorPair (V_MOV_B32_e32 0), (Low $a))>;
+def : Pattern<(V64 (sra V64:$a, (i32 32))),
+              [(set $high, (High $a)), (VectorPair $high, (V_ASHRREV_I32_e64 31, $high))]>;
+
 multiclass Align<SDPatternOperator op, string name> {
   def : VectorTernary<op, Named<name # "_e64">.I>, Requires<[IsSI]>;
   def : VectorTernary<op, Named<name # "_opsel_e64">.I>, Requires<[IsGFX9Or10]>;
@@ -146,6 +159,13 @@ multiclass BitField<Instruction op, Intrinsic intrinsic, Instruction inst> {
 }
 defm : BitField<G_UBFX, int_amdgcn_ubfe, V_BFE_U32_e64>;
 defm : BitField<G_SBFX, int_amdgcn_sbfe, V_BFE_I32_e64>;
+
+def : Pat<(V32 (and (OneUse<srl> V32:$a, (i32 imm:$first)), imm:$mask)),
+          (V_BFE_U32_e64 $a, $first, "countr_one($mask)")>,
+      GuardedBy<"$mask > 0 && isMask_64($mask) && isUInt<5>($first)">;
+def : Pat<(V32 (sra (OneUse<shl> V32:$a, (i32 imm:$up)), (i32 imm:$down))),
+          (V_BFE_I32_e64 $a, "$down - $up", "32 - $down")>,
+      GuardedBy<"$up > 0 && $up <= $down && $down < 32">;
 
 foreach pair = [[G_UBFX, V_LSHRREV_B64_e64], [G_SBFX, V_ASHRREV_I64_e64]] in {
   defvar op = pair[0];
