@@ -81,10 +81,13 @@ BankId LaneFacts::getBank(const MachineFunction &MF, VReg Reg) {
 }
 
 bool LaneFacts::isVectorRegister(const Subtarget &STI, PhysReg Reg) const {
-  return any_of(Target.DefaultClasses, [&](const table::DefaultClass &Each) {
-    return Each.Bank != Scalar && Each.Bank != Mask &&
-           Target.contains(STI.ResolvedClasses[Each.Class], Reg);
-  });
+  const auto [Known, IsNew] = IsVector.try_emplace(Reg);
+  if (IsNew)
+    Known->second = any_of(Target.DefaultClasses, [&](const table::DefaultClass &Each) {
+      return Each.Bank != Scalar && Each.Bank != Mask &&
+             Target.contains(STI.ResolvedClasses[Each.Class], Reg);
+    });
+  return Known->second;
 }
 
 uint32_t LaneFacts::getScalarOperands(const MachineInstr &MI) const {

@@ -25,6 +25,8 @@ static bool isPointerAdd(form::Expr Slot, form::Rule In) {
 }
 
 void RuleTraits::scan(form::Expr Value, form::Rule In) {
+  if (Value.numArgs() > 1 && !Scanned.insert(Value.id()).second)
+    return;
   if (Value.is(ExprKind::Operand)) {
     Depth = std::max(Depth, getLevel(Value));
     return;
@@ -56,11 +58,13 @@ RuleTraits::RuleTraits(const TargetDescription &Target)
     HasSelectionRules |= !Rule.rewrites();
     if (Rule.stage() != table::Stage::Combine)
       continue;
+    Scanned.clear();
     for (const form::Action Each : Rule.actions())
       if (Each.kind() == bytecode::Op::SetImm)
         scan(Each.expr(1), Rule);
     // To copy a flag is not to rely on it.
     Rules[Rule.index()].ReadsWrapFlags = false;
+    Scanned.clear();
     for (const form::Test Each : Rule.tests()) {
       if (asksForOneUse(Each))
         Uses = std::max(Uses, Counting::OneUse);

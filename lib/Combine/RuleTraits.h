@@ -3,6 +3,8 @@
 
 #include "tessel/Table/RuleForm.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace tessel::combine {
 
 struct RuleTraits {
@@ -31,6 +33,9 @@ struct RuleTraits {
 
 private:
   void scan(form::Expr Value, form::Rule In);
+
+  /// Guard functions share their terms many times over.
+  llvm::SmallDenseSet<table::ExprId, 64> Scanned;
 };
 
 } // namespace tessel::combine

@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Target/TargetMachine.h"
@@ -23,7 +24,7 @@ FunctionSelector::FunctionSelector(const Environment &Asked, const TargetSubtarg
 }
 
 /// What the passes after selection expect besides instructions.
-static void finishFunction(llvm::MachineFunction &Function) {
+static void finishFunction(llvm::MachineFunction &Function, bool Finalizes) {
   for (const llvm::MachineBasicBlock &MBB : Function) {
     for (const llvm::MachineInstr &MI : MBB.instrs()) {
       const bool IsCall = MI.getDesc().isCall() && !MI.getDesc().isReturn();
@@ -33,7 +34,8 @@ static void finishFunction(llvm::MachineFunction &Function) {
         Function.setHasInlineAsm(true);
     }
   }
-  Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);
+  if (Finalizes)
+    Function.getSubtarget().getTargetLowering()->finalizeLowering(Function);
   Function.getRegInfo().clearVirtRegTypes();
   Function.getProperties().setRegBankSelected();
 }
@@ -92,7 +94,8 @@ Error FunctionSelector::run(llvm::MachineFunction &Function) {
   }
   if (Error Fault = Work->Out.run(Function))
     return Fault;
-  finishFunction(Function);
+  // FinalizeISel does it again, and with Tessel's banks no pass ahead of that needs it.
+  finishFunction(Function, !ChoosesBanks || TargetPassConfig::hasLimitedCodeGenPipeline());
   return Error::success();
 }
 

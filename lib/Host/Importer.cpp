@@ -38,6 +38,7 @@ Error Importer::run(llvm::MachineFunction &Source) {
     MF.StackObjects.push_back({Frame.getObjectSize(Index), Frame.getObjectAlign(Index).value()});
   importBlocks();
   importRegisters();
+  MF.HasNoDebugUses = true;
   for (BlockId Block = 0; Block != From.Blocks.size(); ++Block)
     importInstrs(Block);
   return Refusal.empty() ? Error::success() : createStringError(Refusal);
@@ -309,6 +310,7 @@ void Importer::importMemory(const llvm::MachineInstr &Old, MachineInstr &New) {
   }
   if (At == End)
     return;
+  MF.HasNoDebugUses &= !Old.isDebugInstr();
   for (const bool IsCarried = isCarried(New.getOpcode()); At != End; ++At) {
     const MO &Ours = *Next++ = importOperand(*At, IsCarried);
     if (Ours.isVirtualReg() && Ours.isDef())

@@ -13,5 +13,5 @@ include "Combines/Floats.td"
 include "Combines/Halves.td"
 
 def AMDGPUCombiner : GICombiner<"AMDGPUCombiner", [
-  common_combines, narrow_mul_i24, narrow_mul_u24, bound_integers, join_uniform_offsets,
+  common_combines, narrow_mul_i24, narrow_mul_u24, bound_integers, join_offsets, add_uniform_first,
   drop_canonicalize, bound_floats, load_into_halves, share_uniform_offsets]>;

@@ -3,6 +3,8 @@
 
 #include "tessel/Analysis/DivergenceSources.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace tessel {
 
 class LaneFacts {
@@ -44,6 +46,7 @@ private:
   llvm::SmallVector<std::pair<uint32_t, bool>, 4> ScalarSpaces;
   /// Each with its predicate.
   llvm::SmallVector<std::pair<unsigned, unsigned>, 2> WaveSizes;
+  mutable llvm::SmallDenseMap<unsigned, bool, 64> IsVector;
 };
 
 } // namespace tessel

@@ -21,8 +21,15 @@ def bound_integers : GICombineGroup<[
   IntegerMedian<G_SMIN, G_SMAX, G_AMDGPU_SMED3, "$low <= $high">,
   IntegerMedian<G_UMIN, G_UMAX, G_AMDGPU_UMED3, "uint32_t($low) <= uint32_t($high)">]>;
 
-// Calls and hidden arguments are reached through the end of the explicit ones.
-def join_uniform_offsets : GICombineRule<(defs root:$d),
-  (match (G_PTR_ADD $inner, $p, imm:$j), (G_PTR_ADD S64:$d, $inner, imm:$k),
-         "isUInt<16>($j) && isUInt<16>($k)"),
+// The legalizer adds to an address when it splits an access. A flat one must keep its flags.
+def join_offsets : GICombineRule<(defs root:$d),
+  (match (G_PTR_ADD $inner, $p, imm:$j), (G_PTR_ADD i64:$d, $inner, imm:$k),
+         "addressSpace($d) != 0 && isInt<16>($j) && isInt<16>($k)",
+         "bankOf($d) == SGPR || hasOneUse($inner) || isGlobalOffset($j + $k)"),
   (apply (G_PTR_ADD $d, $p, (GITypeOf<"$k"> "$j + $k")))>;
+
+// The scalar unit can add what all lanes share.
+def add_uniform_first : GICombineRule<(defs root:$d),
+  (match (G_ADD $inner, V32:$x, (through_copies S32:$a)),
+         (G_ADD V32:$d, $inner, (through_copies S32:$b)), "hasOneUse($inner) && isInRootBlock($inner)"),
+  (apply (G_ADD S32:$both, $a, $b), (G_ADD $d, $x, $both))>, Commuted;
