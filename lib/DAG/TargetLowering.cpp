@@ -63,6 +63,14 @@ void TargetLowering::findBanks() {
   if (!UniformBank)
     return;
   LegalWidths = GetWidths(UniformBank);
+  // Only whole registers move between the two banks.
+  const auto FillsRegister = [&](unsigned Bits) {
+    return any_of(MF.getTarget().DefaultClasses, [&](const table::DefaultClass &Each) {
+      return Each.Bank == UniformBank && MF.getTarget().Classes[Each.Class].SizeInBits == Bits;
+    });
+  };
+  if (DivergentBank && any_of(LegalWidths, FillsRegister))
+    erase_if(LegalWidths, std::not_fn(FillsRegister));
   for (size_t Bank = 1; Bank < Banks.size() && !DivergentBank; ++Bank)
     for (const unsigned Bits : {16, 32, 64})
       if (!FloatBanks[Log2_32(Bits)] && hasBinaryRule(ISD::FADD, Bits, Bank))

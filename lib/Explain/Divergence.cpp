@@ -38,7 +38,7 @@ static std::vector<Explanation::Link> findChain(const MachineFunction &MF,
   // It keeps the time linear, and ends a chain that leads round a loop.
   constexpr size_t MaxLinks = 32;
   std::vector<Explanation::Link> Chain;
-  while (Chain.size() != MaxLinks) {
+  while (Chain.size() < MaxLinks) {
     const MachineInstr &Def = *MF.getVRegDef(Reg);
     const Uniformity::Cause Cause = Values.getCause(Reg);
     if (Cause.Why == Uniformity::Cause::Source) {

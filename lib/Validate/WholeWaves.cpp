@@ -127,14 +127,14 @@ Error OpenWorld::store(const run::Wave &From, const run::Access &Written) {
 }
 
 /// It goes by lanes, since a loop over lanes makes several events of one.
-Error OpenWorld::observe(run::Wave &From, const MachineInstr &MI, StringRef /*Event*/) {
+Error OpenWorld::observe(run::Wave &From, const MachineInstr &MI, StringRef Event) {
   const MachineFunction &MF = From.getFunction();
   const ArrayRef<MachineOperand> Implicit = MI.operands().drop_front(MI.getNumExplicitOperands());
   const table::Instr &Desc = MF.getDesc(MI);
   const auto IsPassed = [&](const MachineOperand &Each) {
     return !Each.isDef() && (Each.isVirtualReg() || Desc.is(table::IsCall | table::IsReturn));
   };
-  if (!Desc.is(table::IsCall | table::IsReturn) && none_of(Implicit, IsPassed))
+  if ((Event == "end" || !Desc.is(table::IsCall | table::IsReturn)) && none_of(Implicit, IsPassed))
     return Error::success();
   for (uint64_t Left = From.getActive(); Left != 0; Left &= Left - 1) {
     const unsigned Lane = countr_zero(Left);

@@ -8,10 +8,11 @@ def : OperandBanks<Mask, [VGPR, Mask]>;
 
 class Rewrite<dag input, dag output> : GICombineRule<(defs root:$d), input, output>;
 
+include "Combines/Leftovers.td"
 include "Combines/Integers.td"
 include "Combines/Floats.td"
 include "Combines/Halves.td"
 
 def AMDGPUCombiner : GICombiner<"AMDGPUCombiner", [
-  common_combines, narrow_mul_i24, narrow_mul_u24, bound_integers, join_offsets, add_uniform_first,
-  drop_canonicalize, bound_floats, load_into_halves, share_uniform_offsets]>;
+  common_combines, drop_leftovers, narrow_mul_i24, narrow_mul_u24, bound_integers, join_offsets,
+  add_uniform_first, drop_canonicalize, bound_floats, load_into_halves, share_uniform_offsets]>;

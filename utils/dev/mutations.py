@@ -87,7 +87,10 @@ class Instruction:
 
 def split_file(path: Path) -> dict[str, Document]:
     """The functions of a file, by name."""
-    parts = re.split(r"^(?=---)", path.read_text(encoding="latin-1"), flags=re.MULTILINE)
+    # Each definition gives its register's class too, and there a mutation can change it.
+    text = re.sub(r"^registers:\n(  - .*\n)*", "", path.read_text(encoding="latin-1"),
+                  flags=re.MULTILINE)
+    parts = re.split(r"^(?=---)", text, flags=re.MULTILINE)
     module = "".join(part for part in parts if part.startswith("--- |"))
     return {name[1]: Document(module, part) for part in parts
             if (name := re.search(r"^name: +(\S+)", part, re.MULTILINE))}
@@ -166,9 +169,26 @@ def change_offset(old: Instruction, choose: random.Random) -> Instruction | None
     return None
 
 
+def change_lanes(old: Instruction, _: random.Random) -> Instruction | None:
+    """Leaves lanes off after a join, or takes all lanes for the active ones."""
+    if old.opcode == "SI_END_CF":
+        return replace(old, opcode="S_NOP", operands=("0",), implicit=())
+    places = [place for place, each in enumerate(old.operands) if each.startswith("$exec")]
+    return old.with_operands({places[0]: "-1"}) if places and old.opcode != "COPY" else None
+
+
+def change_bank(old: Instruction, _: random.Random) -> Instruction | None:
+    """Gives all lanes one value where each had its own."""
+    if old.opcode != "PHI" or not old.results.endswith(":vgpr_32"):
+        return None
+    return replace(old, head=old.head.replace(":vgpr_32", ":sreg_32"))
+
+
 MUTATORS: dict[str, Callable[[Instruction, random.Random], Instruction | None]] = {
     "opcode": change_opcode,
     "swapped operands": swap_operands,
     "immediate": change_immediate,
     "offset": change_offset,
+    "active lanes": change_lanes,
+    "bank": change_bank,
 }

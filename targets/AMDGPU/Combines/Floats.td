@@ -4,8 +4,8 @@ def AnyFloat : ValueOn<[f16, f32, f64]>;
 
 // The fields of a float as wide as $x.
 def fractionBits : GuardFunction<["x"], "sizeInBits($x) == 16 ? 10 : sizeInBits($x) == 32 ? 23 : 52">;
-def magnitudeMask : GuardFunction<["x"], "~(-1 << sizeInBits($x) - 1)">;
-def exponentMask : GuardFunction<["x"], "magnitudeMask($x) & -1 << fractionBits($x)">;
+def magnitudeMask : GuardFunction<["x"], "~(int64_t(-1) << sizeInBits($x) - 1)">;
+def exponentMask : GuardFunction<["x"], "magnitudeMask($x) & int64_t(-1) << fractionBits($x)">;
 
 def keepsInputs : GuardFunction<["x"],
     "sizeInBits($x) == 32 ? KeepsInputDenormals32 != 0 : KeepsInputDenormals64 != 0">;
@@ -34,7 +34,7 @@ def isFloatConstant : GuardFunction<["x"], [{
   isNeverNaN($x) && isNeverDenormal($x)
 }]>;
 def floatRank : GuardFunction<["x"], [{
-  signBitIsZero($x) ? knownOnes($x) & magnitudeMask($x) : ~(knownOnes($x) & magnitudeMask($x))
+  int64_t(knownOnes($x) & magnitudeMask($x)) ^ -int64_t(knownOnes($x) >> sizeInBits($x) - 1 & 1)
 }]>;
 def areUnitBounds : GuardFunction<["low", "high"], [{
   isFloatConstant($low) && isFloatConstant($high) && floatRank($low) == 0 &&

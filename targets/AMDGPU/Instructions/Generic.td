@@ -83,5 +83,4 @@ def G_SI_CALL : Generic<(outs SReg_64:$link), (ins type0:$target, unknown:$calle
 // The newer of LLVM's bank selections moves uniform values between banks with these.
 def G_AMDGPU_COPY_VCC_SCC : GenericUnary<"$src[0]", type1>;
 def G_AMDGPU_COPY_SCC_VCC : GenericUnary<"zext($src)", type1>;
-let isConvergent = true in
 def G_AMDGPU_READANYLANE : GenericUnary<"read_first_lane($src)">;
