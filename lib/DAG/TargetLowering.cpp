@@ -158,8 +158,8 @@ bool TargetLowering::isDivergent(const SDNode &N) const {
     return N.getNumOperands() > 1 && isa<RegisterSDNode>(N.getOperand(1)) &&
            isDivergentBank(
                getBankOf(N.getOperand(1)->getLiteral(), N.getValueType(0).getSizeInBits()));
-  const auto *Called = find_if(
-      N.ops(), [](SDValue Op) { return Op->getLiteral().Kind == OperandKind::Intrinsic; });
+  const auto *Called =
+      find_if(N.ops(), [](SDValue Op) { return Op->getLiteral().Kind == OperandKind::Intrinsic; });
   const Spread Own = ISD::isIntrinsic(Opc) && Called != N.ops().end()
                          ? Sources.ofIntrinsic(SDValue(*Called)->getLiteral().Value)
                      : hasInstrFlag(MF, Opc, table::MayLoad | table::MayStore)

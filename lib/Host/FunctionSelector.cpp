@@ -17,8 +17,9 @@ using namespace llvm;
 namespace tessel::host {
 
 FunctionSelector::FunctionSelector(const Environment &Asked, const TargetSubtargetInfo &STI)
-    : Asked(Asked), Description(Asked.TheTarget.Contents->getDescription()), IsBuiltIn(!Asked.TheTarget.Table),
-      Names(Description, STI), Selector(*Asked.TheTarget.Contents), Subtargets(Description) {
+    : Asked(Asked), Description(Asked.TheTarget.Contents->getDescription()),
+      IsBuiltIn(!Asked.TheTarget.Table), Names(Description, STI),
+      Selector(*Asked.TheTarget.Contents), Subtargets(Description) {
   if (Asked.IsPartial)
     Partial.emplace(*Asked.TheTarget.Contents);
 }

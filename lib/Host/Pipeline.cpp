@@ -41,8 +41,8 @@ template struct PassManagerAccess<&TargetPassConfig::PM>;
 
 /// Whoever stops there wants LLVM's generic MIR, which Tessel's lowering never makes.
 static bool stopsWithinGlobalISel() {
-  static const Regex Early(
-      "^(irtranslator|.*legalizer.*|.*regbank.*|.*divergence-lowering|localizer|loadstore-opt)(,|$)");
+  static const Regex Early("^(irtranslator|.*legalizer.*|.*regbank.*|.*divergence-lowering|"
+                           "localizer|loadstore-opt)(,|$)");
   const auto Get = [](StringRef Name) {
     return static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions().lookup(Name))->getValue();
   };

@@ -1,5 +1,5 @@
-// A function as steps, one for each instruction. A step is the terms of the instruction's meaning in
-// a row, each of which is worked out for all lanes before the next.
+// A function as steps, one for each instruction. A step is the terms of the instruction's meaning
+// in a row, each of which is worked out for all lanes before the next.
 #pragma once
 
 #include "tessel/Run/Wave.h"
@@ -47,7 +47,19 @@ struct Operation {
   Place From = {};
 };
 
-enum class Event : uint8_t { None, If, Else, Loop, Join, Barrier, Call, TailCall, Return, End, Other };
+enum class Event : uint8_t {
+  None,
+  If,
+  Else,
+  Loop,
+  Join,
+  Barrier,
+  Call,
+  TailCall,
+  Return,
+  End,
+  Other
+};
 
 struct Step {
   struct Write {

@@ -60,7 +60,8 @@ template <typename Float> bool Computation::applyToFloats() const {
       if constexpr (std::is_same_v<decltype(Result), const bool>)
         return Result;
       else
-        return bit_cast<Bits>(std::isnan(Result) ? std::numeric_limits<Float>::quiet_NaN() : Result);
+        return bit_cast<Bits>(std::isnan(Result) ? std::numeric_limits<Float>::quiet_NaN()
+                                                 : Result);
     });
   };
   if (yieldsFloat(Node.Op) && !In.Terms.isZero(Node.Operands.back()))
@@ -117,7 +118,8 @@ void Computation::copyBits(const Slot &From, unsigned FromBit, unsigned ToBit,
     Row &Result = In.Scratch[Op.Result.First + ToBit / 64];
     for (unsigned Lane = Begin; Lane != End; ++Lane)
       Result[Lane] = (ToBit % 64 != 0 ? Result[Lane] : 0) |
-                     (Source[Lane] >> FromBit % 64 & maskTrailingOnes<uint64_t>(Size)) << ToBit % 64;
+                     (Source[Lane] >> FromBit % 64 & maskTrailingOnes<uint64_t>(Size))
+                         << ToBit % 64;
     FromBit += Size;
     ToBit += Size;
     Width -= Size;

@@ -87,14 +87,15 @@ void Compiler::placeRegister(VReg Reg) {
   const LLT Type = MF.getType(Reg);
   const BankId Bank = LaneFacts::getBank(MF, Reg);
   const bool IsGeneric = Info.Def && MF.getDesc(*Info.Def).is(table::IsGeneric);
-  Place &Own = Out.Places.emplace_back(
-      Place{Out.NumRows, Type.isValid() ? Type.getSizeInBits() : Machine.getClassWidth(Info.Class)});
+  Place &Own = Out.Places.emplace_back(Place{
+      Out.NumRows, Type.isValid() ? Type.getSizeInBits() : Machine.getClassWidth(Info.Class)});
   if (Type == LLT::scalar(1)) {
     const bool IsFromRegister =
         Info.Def && Info.Def->getOpcode() == COPY && Info.Def->getOperand(1).isPhysicalReg();
     // Ahead of banks, a class only says what a branch will need.
-    IsMask[indexOf(Reg)] = IsGeneric ? Bank == Facts.Mask && !Info.Class && Read == Reading::AsWritten
-                                     : Bank == Facts.Mask || (!Bank && IsFromRegister);
+    IsMask[indexOf(Reg)] = IsGeneric
+                               ? Bank == Facts.Mask && !Info.Class && Read == Reading::AsWritten
+                               : Bank == Facts.Mask || (!Bank && IsFromRegister);
   }
   if (IsMask[indexOf(Reg)])
     Own.Width = Out.WaveSize;
@@ -135,10 +136,10 @@ Operation::Kind Compiler::classify(Term T) {
   const auto IsLoaded = [&](const Transfer &Each) { return Each.Value == T; };
   switch (Terms[T].Op) {
   case TermOp::Variable:
-    return T == FrameBase                                    ? Operation::FrameBase
-           : Observed && any_of(Observed->Loads, IsLoaded)   ? Operation::Load
+    return T == FrameBase                                   ? Operation::FrameBase
+           : Observed && any_of(Observed->Loads, IsLoaded)  ? Operation::Load
            : Observed && is_contained(Observed->Results, T) ? Operation::Event
-                                                             : Operation::Read;
+                                                            : Operation::Read;
   case TermOp::Undefined:
     return TaintsUndefined ? Operation::Tainted : Operation::Noise;
   case TermOp::Function:
@@ -251,7 +252,8 @@ Instance Compiler::makeInstance(const MachineInstr &MI) {
   Instance Instr = {.Opc = MI.getOpcode(),
                     .NumResults = MI.getNumDefs(),
                     .Flags = Terms.constant(32, Out.TracksTaint ? MI.getFlags() : 0)};
-  for (const auto &[Index, Given] : enumerate(MI.operands().take_front(MI.getNumExplicitOperands()))) {
+  for (const auto &[Index, Given] :
+       enumerate(MI.operands().take_front(MI.getNumExplicitOperands()))) {
     if (Given.Kind == OperandKind::Intrinsic) {
       Instr.Intrinsic = MF.getText(Given.Id);
     } else if (Given.isPhysicalReg()) {
@@ -271,14 +273,16 @@ Instance Compiler::makeInstance(const MachineInstr &MI) {
   if (const ArrayRef<MachineMemOperand> Accesses = MF.getMemOperands(MI); !Accesses.empty()) {
     Instr.MemoryBits = Accesses[0].MemoryType.getSizeInBits();
     Instr.MemorySpace = Accesses[0].AddressSpace;
-    Instr.MemoryAlign = Terms.constant(APInt(64, 1) << std::min<unsigned>(Accesses[0].LogAlign, 63));
+    Instr.MemoryAlign =
+        Terms.constant(APInt(64, 1) << std::min<unsigned>(Accesses[0].LogAlign, 63));
   }
   return Instr;
 }
 
 static Event findEvent(const Effect &Observed) {
   const auto With = [&](Event Kind, size_t NumResults) {
-    return !Observed.Arguments.empty() && Observed.Results.size() == NumResults ? Kind : Event::Other;
+    return !Observed.Arguments.empty() && Observed.Results.size() == NumResults ? Kind
+                                                                                : Event::Other;
   };
   return StringSwitch<Event>(Observed.Name)
       .Case("", Event::None)
@@ -323,7 +327,8 @@ void Compiler::describeOutcome(const Outcome &Done) {
     Made.IsScalar &= !MF.getDesc(*Made.MI).is(table::IsGeneric);
   }
   if (!Terms.isAllOnes(Done.Assumed))
-    Made.Conditions.emplace_back(add(Done.Assumed), "its behaviour is undefined for these operands");
+    Made.Conditions.emplace_back(add(Done.Assumed),
+                                 "its behaviour is undefined for these operands");
   for (const Outcome::Requirement &Each : Done.Required)
     Made.Conditions.emplace_back(add(Each.Holds), Each.Text);
 }
@@ -334,8 +339,8 @@ void Compiler::describeInstr(const MachineInstr &MI) {
   const Outcome Done = check(Machine.execute(makeInstance(MI), State));
   Observed = Done.Observed ? &*Done.Observed : nullptr;
   TaintsUndefined = Out.TracksTaint && IsGeneric && none_of(MI.defs(), [&](const MO &Each) {
-    return Each.isVirtualReg() && WaveMasks[Each.Id];
-  });
+                      return Each.isVirtualReg() && WaveMasks[Each.Id];
+                    });
   Made.IsScalar = true;
   describeOutcome(Done);
   for (auto [Def, Value] : zip(MI.defs(), Done.Results)) {

@@ -14,7 +14,8 @@ Wave::Stepper::Stepper(Wave &Own, const Step &Next, uint64_t Lanes)
 
 void Wave::Stepper::fill(Slot Result, uint64_t Value, uint64_t Taint) {
   for (unsigned Part = 0; Part != Result.getNumRows(); ++Part)
-    std::fill(&In.Scratch[Result.First + Part][Begin], In.Scratch[Result.First + Part].begin() + End,
+    std::fill(&In.Scratch[Result.First + Part][Begin],
+              In.Scratch[Result.First + Part].begin() + End,
               Value & maskTrailingOnes<uint64_t>(std::min(Result.Width - Part * 64, 64U)));
   In.Taint[Result.First] = Taint;
 }
@@ -34,9 +35,9 @@ void Wave::Stepper::read(const Operation &Op) {
 
 void Wave::Stepper::write(const Step::Write &Written) {
   const Place &To = Written.To;
-  const uint64_t Changed = To.IsScalar ? ~uint64_t{0}
-                                       : Lanes & maskTrailingOnes<uint64_t>(End) &
-                                             ~maskTrailingOnes<uint64_t>(Begin);
+  const uint64_t Changed =
+      To.IsScalar ? ~uint64_t{0}
+                  : Lanes & maskTrailingOnes<uint64_t>(End) & ~maskTrailingOnes<uint64_t>(Begin);
   const uint64_t Given = In.Taint[Written.Value.First];
   const uint64_t Taint = To.IsScalar ? -(Given >> First & 1) : Given;
   for (unsigned Part = 0; Part != Written.Value.getNumRows(); ++Part) {
@@ -45,7 +46,8 @@ void Wave::Stepper::write(const Step::Write &Written) {
       Top.Rows[To.First + Part].fill(Values[First]);
       continue;
     }
-    for (uint64_t Left = Changed & maskTrailingOnes<uint64_t>(In.WaveSize); Left; Left &= Left - 1) {
+    for (uint64_t Left = Changed & maskTrailingOnes<uint64_t>(In.WaveSize); Left;
+         Left &= Left - 1) {
       const unsigned Lane = countr_zero(Left);
       const uint64_t Value = Values[To.IsScalar ? First : Lane];
       if (To.IsPhysical)

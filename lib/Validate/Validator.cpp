@@ -1,7 +1,7 @@
 #include "Search.h"
 
-#include "tessel/MIR/MIRPrinter.h"
 #include "WholeWaves.h"
+#include "tessel/MIR/MIRPrinter.h"
 
 #include "tessel/Analysis/LaneFacts.h"
 

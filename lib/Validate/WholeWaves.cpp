@@ -192,7 +192,8 @@ static Verdict refute(const Twine &What, const MachineFunction &Generic, const M
 }
 
 static std::optional<Verdict> compareMemory(const OpenWorld &Meant, const MachineFunction &Generic,
-                                            const OpenWorld &Done, const MachineFunction &Selected) {
+                                            const OpenWorld &Done,
+                                            const MachineFunction &Selected) {
   for (const auto &[Key, Own] : Meant.Memory) {
     const auto Found = Done.Memory.find(Key);
     if (Found == Done.Memory.end())
@@ -211,7 +212,8 @@ static std::optional<Verdict> compareMemory(const OpenWorld &Meant, const Machin
 }
 
 static std::optional<Verdict> compareEvents(const OpenWorld &Meant, const MachineFunction &Generic,
-                                            const OpenWorld &Done, const MachineFunction &Selected) {
+                                            const OpenWorld &Done,
+                                            const MachineFunction &Selected) {
   for (const auto &[Key, Own] : Meant.Observed) {
     const auto Found = Done.Observed.find(Key);
     if (Found == Done.Observed.end() && Key[2] == 0)

@@ -1,7 +1,7 @@
 """Compiles OpenCL kernels with the plugin, runs them with tessel-run, and compares with the host.
 
-Integers must be equal. Floats may differ by 2^-13 of the larger of 1 and the host's result, which is
-what OpenCL allows its least exact functions.
+Integers must be equal. Floats may differ by 2^-13 of the larger of 1 and the host's result, which
+is what OpenCL allows its least exact functions.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import math
 import re
 import struct
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -49,7 +49,8 @@ class Setup:
         run(self.build / "bin/tessel-run", code, *written, "-o", code.with_name("out"),
             *(f"-{flag}={','.join(map(str, values))}" for flag, values in (
                 ("kernel", launch.kernels), ("global", launch.items), ("local", launch.group))))
-        return [code.with_name(f"out{index}.bin").read_bytes() if each.kind == "buffer" else each.data
+        return [code.with_name(f"out{index}.bin").read_bytes() if each.kind == "buffer"
+                else each.data
                 for index, each in enumerate(launch.arguments)]
 
     def folder(self, scratch: str, name: str) -> Path:
@@ -107,6 +108,17 @@ def find_difference(results: list[bytes], expected: list[Argument], codes: str) 
     return None
 
 
+def compile_real(source: real_kernels.Source, path: Path, kernels: Iterable[str]) -> Path:
+    """LLVM IR with only these kernels, and with the processor left for llc to choose."""
+    module = compile_source(path, source.text, "-O2", *source.flags, "-Xclang",
+                            "-mlink-builtin-bitcode", "-Xclang",
+                            Kernel(path.stem).packages() / BUILTINS)
+    module.write_text(re.sub(r' "target-(cpu|features)"="[^"]*"', "", module.read_text()))
+    module.write_text(run("opt-22", "-S", "-passes=always-inline,internalize,globaldce", module,
+                          "-internalize-public-api-list=" + ",".join(kernels)))
+    return module
+
+
 def check_real(setup: Setup, name: str) -> tuple[int, list[str]]:
     source = real_kernels.read_source(name)
     launches = list(real_kernels.find_launches(source, name))
@@ -114,14 +126,8 @@ def check_real(setup: Setup, name: str) -> tuple[int, list[str]]:
         return 0, [f"{name}: the host can run none of its kernels"]
     faults = []
     with tempfile.TemporaryDirectory() as scratch:
-        module = compile_source(setup.folder(scratch, name) / f"{name}.cl", source.text, "-O2",
-                                *source.flags, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
-                                Kernel(name).packages() / BUILTINS)
-        # The processor is llc's to choose.
-        module.write_text(re.sub(r' "target-(cpu|features)"="[^"]*"', "", module.read_text()))
-        module.write_text(run("opt-22", "-S", "-passes=always-inline,internalize,globaldce", module,
-                              "-internalize-public-api-list="
-                              + ",".join(each[0].kernels[0] for each in launches)))
+        module = compile_real(source, setup.folder(scratch, name) / f"{name}.cl",
+                              (each[0].kernels[0] for each in launches))
         for cpu in setup.cpus:
             selected = setup.select(module, cpu, ["-O2"], finishes=False)
             for launch, expected, codes in launches:
@@ -147,7 +153,8 @@ def main() -> None:
     kinds.add_parser("real", help="those of darktable and hashcat").add_argument(
         "files", nargs="*", help=f"of {', '.join(files)} (default: all)")
     options = parser.parse_args()
-    setup = Setup(options.build, tuple(options.cpu or ["gfx900", "gfx1030", "gfx1100"]), options.keep)
+    setup = Setup(options.build, tuple(options.cpu or ["gfx900", "gfx1030", "gfx1100"]),
+                  options.keep)
     with ProcessPoolExecutor(2) as pool:
         if options.kind == "real":
             for name in options.files or files:

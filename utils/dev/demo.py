@@ -1,13 +1,16 @@
-"""Compiles one of darktable's OpenCL kernels with the plugin, and then shows each step."""
+"""Compiles one of darktable's OpenCL kernels with the plugin, shows each step, and runs it."""
 
 from __future__ import annotations
 
 import argparse
 import re
+import struct
 import subprocess
 import textwrap
 from pathlib import Path
 
+from check_kernels import Setup, compile_real, find_difference
+from gpu import real_kernels
 from kernels import PLUGIN, ROOT, TESSEL_LLC, Failure, Kernel, run_script
 
 EXCERPT_LINES = 10
@@ -38,6 +41,29 @@ def compile_with_plugin(kernel: Kernel) -> None:
     show("The assembly", assembly, FLOAT_ARITHMETIC)
 
 
+def run_first_kernel(kernel: Kernel) -> None:
+    source = real_kernels.read_source(kernel.name)
+    found = next(real_kernels.find_launches(source, kernel.name), None)
+    if not found:
+        print(f"\nNo kernel of {kernel.name}.cl takes only buffers and numbers, so none is run.")
+        return
+    launch, expected, codes = found
+    setup = Setup(ROOT / "build", (kernel.cpu,), kernel.work)
+    module = compile_real(source, setup.folder("", "run") / f"{kernel.name}.cl", launch.kernels)
+    results = setup.launch(setup.select(module, kernel.cpu, ["-O2"], finishes=False), launch)
+    if difference := find_difference(results, expected, codes):
+        raise Failure(difference)
+    index = next(place for place, given in enumerate(launch.arguments) if given != expected[place])
+    given, ours, hosts = ([value for value, in struct.iter_unpack(codes[index], data)] for data in (
+        launch.arguments[index].data, results[index], expected[index].data))
+    first = next(place for place, value in enumerate(hosts) if value != given[place])
+    print(f"\ntessel-run executes the {kernel.cpu} instructions of {launch.kernels[0]}\n"
+          f"  argument {index}, from element {first}\n")
+    for title, values in (("Before", given), ("After", ours), ("On the host's CPU", hosts)):
+        print(f"    {title:<18}" + "".join(f"{each:>12.6g}" for each in values[first:first + 6]))
+    print("\nAll results agree with the host's.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/demo", description=__doc__)
     parser.add_argument("kernel", nargs="?", default="gaussian",
@@ -59,6 +85,7 @@ def main() -> None:
          r"= .*V_(FMA|MAC|MAD|MUL|ADD)\w*_F32")
     show("5. llc verifies them, allocates registers and prints assembly",
          kernel.finish(selected), FLOAT_ARITHMETIC)
+    run_first_kernel(kernel)
 
 
 if __name__ == "__main__":

@@ -81,8 +81,8 @@ inline bool isUndefined(const MachineFunction &MF, VReg Reg) {
 /// The index of the operand that a phi takes from the block, or zero.
 unsigned findIncoming(const MachineInstr &Phi, BlockId From);
 
-/// The block in which an operand is read. A phi reads in a predecessor, but at the exit of a loop it
-/// counts as being outside.
+/// The block in which an operand is read. A phi reads in a predecessor, but at the exit of a loop
+/// it counts as being outside.
 BlockId getBlockOfUse(const DivergentFlow &Flow, const MachineInstr &MI, unsigned Index);
 
 } // namespace tessel

@@ -116,8 +116,8 @@ void Driver::extendCondition(MachineInstr &MI) {
   const VReg True = B.constant(Word, IsSigned ? -1 : 1);
   const VReg False = B.constant(Word, 0);
   const VReg Condition = isScalar(Result) ? MI.getReg(1) : toMask(B, MI.getReg(1));
-  const VReg Low = B.value(G_SELECT, Bits == 32 ? legalize::Output(Result) : Word, Condition, True,
-                           False);
+  const VReg Low =
+      B.value(G_SELECT, Bits == 32 ? legalize::Output(Result) : Word, Condition, True, False);
   if (Bits < 32)
     B.value(G_TRUNC, Result, Low);
   else if (Bits > 32)

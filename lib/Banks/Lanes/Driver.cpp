@@ -13,8 +13,8 @@ using MO = MachineOperand;
 void Driver::fail(const MachineInstr &MI, const Twine &Reason) {
   if (Fault)
     return;
-  Fault = ("cannot choose banks: " + describeInstr(*MF, MI) + " (in function: " + MF->Name + "): " +
-           Reason)
+  Fault = ("cannot choose banks: " + describeInstr(*MF, MI) + " (in function: " + MF->Name +
+           "): " + Reason)
               .str();
   FaultLocation = MF->getLocation(MI);
 }

@@ -1,8 +1,8 @@
 // Chooses banks for a processor whose lanes run in step. See docs/lanes.md.
 //
 // A value is scalar unless it is divergent, its instruction has no scalar form, or it is computed
-// from a value that is not scalar. A scalar condition becomes a word that is 0 or 1, and any other a
-// mask. Each instruction is then visited once, to bring its operands where it needs them.
+// from a value that is not scalar. A scalar condition becomes a word that is 0 or 1, and any other
+// a mask. Each instruction is then visited once, to bring its operands where it needs them.
 #pragma once
 
 #include "Forms.h"

@@ -87,7 +87,8 @@ Form Forms::of(Opcode Opc, ArrayRef<MO> Operands, unsigned NumDefs,
     Mix(Each.isVirtualReg() ? GetType(Each).getRaw() << 1 | IsSpare(Each) : Each.Value);
   for (const MachineMemOperand &Access : Accesses) {
     Mix(Access.MemoryType.getRaw());
-    Mix(uint64_t{Access.AddressSpace} << 16 | Access.LogAlign << 8 | to_underlying(Access.Ordering));
+    Mix(uint64_t{Access.AddressSpace} << 16 | Access.LogAlign << 8 |
+        to_underlying(Access.Ordering));
   }
   // The map keeps two of the largest keys for itself.
   const auto [Entry, IsNew] = Answers.try_emplace(Key >> 1);
@@ -103,8 +104,8 @@ Form Forms::of(Opcode Opc, ArrayRef<MO> Operands, unsigned NumDefs,
     InstrWriter::getInfos(*Scratch)[indexOf(Reg)].NumUses = IsSpare(Each) ? 0 : 2;
     Unknown.back() = Each.isDef() ? MO::def(Reg) : MO::use(Reg);
   }
-  return Entry->second = probe(legalize::Builder(*Scratch, 0).addList(
-             Opc, Unknown, 0, Scratch->addMemOperands(Accesses)));
+  return Entry->second = probe(legalize::Builder(*Scratch, 0)
+                                   .addList(Opc, Unknown, 0, Scratch->addMemOperands(Accesses)));
 }
 
 Form Forms::ofLoad(LLT Type, VReg Address, const MachineMemOperand &Access) {

@@ -54,7 +54,10 @@ Registers LaneBuilder::splitIntoWords(VReg Value) {
     return split(Value, Word);
   if (Type == Word)
     return {Value};
-  return {value(Type.isPointer() ? G_PTRTOINT : Type.isVector() ? G_BITCAST : G_ANYEXT, Word, Value)};
+  return {value(Type.isPointer()  ? G_PTRTOINT
+                : Type.isVector() ? G_BITCAST
+                                  : G_ANYEXT,
+                Word, Value)};
 }
 
 VReg LaneBuilder::joinWords(legalize::Output Result, ArrayRef<VReg> Words) {
@@ -62,8 +65,10 @@ VReg LaneBuilder::joinWords(legalize::Output Result, ArrayRef<VReg> Words) {
   if (Words.size() == 1) {
     if (Type == Word)
       return Result.Type.isValid() ? Words.front() : value(COPY, Result, Words.front());
-    return value(Type.isPointer() ? G_INTTOPTR : Type.isVector() ? G_BITCAST : G_TRUNC, Result,
-                 Words.front());
+    return value(Type.isPointer()  ? G_INTTOPTR
+                 : Type.isVector() ? G_BITCAST
+                                   : G_TRUNC,
+                 Result, Words.front());
   }
   if (!Type.isVector())
     return valueOfList(G_MERGE_VALUES, Result, Words);

@@ -70,8 +70,8 @@ bool Driver::reshapeLoad(MachineInstr &MI) {
       return Fits(Can.ofLoad(getWords(Size), Address, GetPiece(Size)));
     };
     unsigned Size = Count - Words.size();
-    if (const unsigned Wider = bit_ceil(Size); isScalar(Result) && !CanLoad(Size) &&
-                                               Wider * 4 <= 1ULL << GetPiece(Size).LogAlign)
+    if (const unsigned Wider = bit_ceil(Size);
+        isScalar(Result) && !CanLoad(Size) && Wider * 4 <= 1ULL << GetPiece(Size).LogAlign)
       Size = Wider;
     while (Size > 1 && !CanLoad(Size))
       Size = bit_floor(Size - 1);

@@ -1,8 +1,8 @@
 // Brings the inputs of phis to their banks.
 //
-// A vector register is written lane by lane, so a lane that waits keeps its value. A mask is written
-// whole. Where lanes meet, it is therefore carried as bits, of which each block sets only those of
-// its active lanes.
+// A vector register is written lane by lane, so a lane that waits keeps its value. A mask is
+// written whole. Where lanes meet, it is therefore carried as bits, of which each block sets only
+// those of its active lanes.
 #include "Driver.h"
 
 using namespace llvm;
@@ -45,7 +45,8 @@ VReg Driver::overwriteActive(LaneBuilder B, VReg Bits, VReg Condition) {
   if (New && Old)
     return New == Old ? Bits : *New ? GetActive() : GetInactive();
   if (New)
-    return *New ? B.value(G_OR, Wave, Bits, GetActive()) : B.value(G_AND, Wave, Bits, GetInactive());
+    return *New ? B.value(G_OR, Wave, Bits, GetActive())
+                : B.value(G_AND, Wave, Bits, GetInactive());
   if (Old == true) {
     const VReg Own = getBits(B, Condition);
     return B.value(G_OR, Wave, Own, GetInactive());
@@ -118,10 +119,9 @@ void Driver::visitPhi(MachineInstr &Phi) {
   const DivergentFlow::Branch *Into = Flow->getBranchTo(Phi.getBlock());
   const unsigned Waiting = Into ? findIncoming(Phi, Into->From) : 0;
   const MachineInstr *Def = Waiting ? MF->getVRegDef(Phi.getReg(Waiting)) : nullptr;
-  const bool LeavesLoop = Def && Into->isLoop() &&
-                          Flow->findLoopLeft(Def->getBlock(), Phi.getBlock()) &&
-                          !is_contained<Opcode>({G_CONSTANT, G_FCONSTANT, G_IMPLICIT_DEF},
-                                                Def->getOpcode());
+  const bool LeavesLoop =
+      Def && Into->isLoop() && Flow->findLoopLeft(Def->getBlock(), Phi.getBlock()) &&
+      !is_contained<Opcode>({G_CONSTANT, G_FCONSTANT, G_IMPLICIT_DEF}, Def->getOpcode());
   if (isCondition(Result) && Phi.getOpcode() == G_PHI) {
     if (LeavesLoop)
       return mergeOverRounds(Phi, *Into);
@@ -138,8 +138,9 @@ void Driver::visitPhi(MachineInstr &Phi) {
                isUnasked(Reg) ? B.in(Facts.Mask).value(G_IMPLICIT_DEF, Bool) : toMask(B, Reg));
     // No later pass moves a copy that reads the active lanes out of the loop.
     else if (LeavesLoop && isScalar(Reg))
-      setInput(Phi, Index,
-               B.value(COPY, MF->getType(Reg), Reg, MO::physical(Facts.Active, RegState::Implicit)));
+      setInput(
+          Phi, Index,
+          B.value(COPY, MF->getType(Reg), Reg, MO::physical(Facts.Active, RegState::Implicit)));
     else
       setInput(Phi, Index, toVector(B, Reg));
   }

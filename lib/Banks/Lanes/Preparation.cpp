@@ -96,7 +96,8 @@ VReg Driver::takeOutOfLoops(VReg Reg, const MachineInstr &User, BlockId Use) {
     }
     const auto [Entry, IsNew] = ExitPhis.try_emplace({Loop->Join, indexOf(Reg)});
     if (IsNew)
-      Entry->second = atStart(Loop->Join).value(G_PHI, MF->getType(Reg), Reg, MO::block(Loop->From));
+      Entry->second =
+          atStart(Loop->Join).value(G_PHI, MF->getType(Reg), Reg, MO::block(Loop->From));
     Reg = Entry->second;
   }
   return Reg;

@@ -117,7 +117,8 @@ class Program:
         results = list(launch.arguments)
         for index, buffer in buffers.items():
             data = ctypes.create_string_buffer(len(results[index].data))
-            self.call("clEnqueueReadBuffer", self.queue, buffer, 1, c_size_t(0), c_size_t(len(data)),
+            self.call("clEnqueueReadBuffer", self.queue, buffer, 1, c_size_t(0),
+                      c_size_t(len(data)),
                       data, 0, None, None)
             self.call("clReleaseMemObject", buffer)
             results[index] = replace(results[index], data=data.raw)

@@ -101,10 +101,12 @@ class Writer:
             f"(uint)MAX((int){a}, (int){b})", f"(uint)MIN(MAX((int){a}, {low}), {high})",
             f"({a} {self.pick('/', '%')} ({b} & 255 | 1))", f"({a} / 10)", f"(uint)(char){a}",
             f"(uint)popcount({a})", f"(uint)clz({a} | 1)",
-            f"in[{a} & {INPUTS - 1}]", f"table[{a} & 15]", f"(uint)((constant uchar *)table)[{a} & 63]",
+            f"in[{a} & {INPUTS - 1}]", f"table[{a} & 15]",
+            f"(uint)((constant uchar *)table)[{a} & 63]",
             lambda: f"({self.condition(uniform, depth - 1)} ? {a} : {b})",
             lambda: f"({a} + {self.pick('', '-')}{self.condition(uniform, depth - 1)})",
-            lambda: f"(uint)({self.wide(uniform, depth - 1)} >> {self.pick('0', '13', '32', '40')})",
+            lambda: f"(uint)({self.wide(uniform, depth - 1)} >> "
+                    f"{self.pick('0', '13', '32', '40')})",
             lambda: f"(uint)LOWEST({self.wide(uniform, depth - 1)} | 1ul << 50)",
             lambda: f"(uint){self.pick('', '(short)')}{self.half(uniform, depth - 1)}",
             lambda: f"(uint)(int){self.real(uniform, depth - 1)}"]
@@ -165,7 +167,8 @@ class Writer:
             *[lambda: f"{own}{self.pick('0', '1', '2')} {self.pick('', '+', '^')}= "
                       f"{self.word(uniform)};"] * 5,
             *[lambda: f"{'up' if uniform else self.pick('vp', 'vq')} = "
-                      f"{self.pick('true', 'false', *[lambda: self.condition(uniform, 1)] * 4)};"] * 4,
+                      f"{self.pick('true', 'false', *[lambda: self.condition(uniform, 1)] * 4)};"
+                      ] * 4,
             lambda: f"{own}w = {self.wide(uniform)};", lambda: f"{own}h = {self.half(uniform)};",
             lambda: f"{own}f = {bounded.format(self.real(uniform))};",
             lambda: f"own[{self.word(uniform, 1)} & 3] = {self.word(False, 1)};",
@@ -192,7 +195,8 @@ class Writer:
         if depth == 0 or self.budget < 0 or self.random.random() < 0.45:
             return self.assignment()
         test = self.condition(self.random.random() < 0.35)
-        leaves = [f"{{ {END} return; }}", *(["break;", "break;", "continue;"] * bool(self.counters))]
+        leaves = [f"{{ {END} return; }}",
+                  *(["break;", "break;", "continue;"] * bool(self.counters))]
         return self.pick(
             *[lambda: f"if ({test}) {self.block(depth - 1)}"] * 2,
             *[lambda: f"if ({test}) {self.block(depth - 1)} else {self.block(depth - 1)}"] * 2,

@@ -50,7 +50,8 @@ def write_hashcat_kernels() -> str:
                   f"{name}_transform({''.join(f'w + {i}, ' for i in range(0, words, 4))}h);",
                   "for (int i = 0; i < 8; ++i) out[id * 8 + i] = h[i]; }"]
     for name, more in CIPHERS.items():
-        lines += [start.format(name, "uint"), f"u32 keys[140], h[4]; {name}128_set_key(keys{more}, w);",
+        lines += [start.format(name, "uint"),
+                  f"u32 keys[140], h[4]; {name}128_set_key(keys{more}, w);",
                   f"{name}128_encrypt(keys{more}, w + 4, h);",
                   "for (int i = 0; i < 4; ++i) out[id * 4 + i] = h[i]; }"]
     return "\n".join(lines)
@@ -61,7 +62,8 @@ def read_source(name: str) -> Source:
         path = Kernel(name).source()
         return Source(path.read_text(errors="replace"), (f"-I{path.parent}",))
     folder = fetch(WORK / HASHCAT, {"hashcat-data": HASHCAT_SOURCES}) / HASHCAT_SOURCES
-    macros = ["KERNEL_STATIC", "VENDOR_ID=2147483648", "VECT_SIZE=1", "DEVICE_TYPE=4", "DGST_ELEM=16",
+    macros = ["KERNEL_STATIC", "VENDOR_ID=2147483648", "VECT_SIZE=1", "DEVICE_TYPE=4",
+              "DGST_ELEM=16",
               "LOCAL_MEM_TYPE=1", *(f"DGST_R{index}={index}" for index in range(4))]
     return Source(write_hashcat_kernels(), (f"-I{folder}", *(f"-D{each}" for each in macros)))
 

@@ -198,8 +198,10 @@ FunctionOutcome FunctionPipeline::process(const FunctionDocument &Document, cons
   if ((Lifts && !liftAndLower(Document, Outcome, OS)) ||
       (Combines && !CombinesLate && !combine(Document, Outcome, OS)) ||
       (IsGeneric && Legalizing && !legalize(Document, Outcome, OS)) ||
-      (IsGeneric && Banks && !Document.isSet("regBankSelected") && !assignBanks(Document, Outcome, OS)) ||
-      (Combines && CombinesLate && !combine(Document, Outcome, OS)) || (Selects && !select(Document, Outcome, OS)))
+      (IsGeneric && Banks && !Document.isSet("regBankSelected") &&
+       !assignBanks(Document, Outcome, OS)) ||
+      (Combines && CombinesLate && !combine(Document, Outcome, OS)) ||
+      (Selects && !select(Document, Outcome, OS)))
     return Outcome;
   if ((Lifts || Combines || Selects || (IsGeneric && (Legalizing || Banks))) && Options.Validate)
     Timer.time("Validate", [&] { validate(Document, Outcome); });

@@ -65,7 +65,8 @@ private:
                     llvm::raw_ostream &OS);
   bool combine(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
   bool legalize(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
-  bool assignBanks(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
+  bool assignBanks(const FunctionDocument &Document, FunctionOutcome &Outcome,
+                   llvm::raw_ostream &OS);
   bool select(const FunctionDocument &Document, FunctionOutcome &Outcome, llvm::raw_ostream &OS);
   void giveUp(llvm::Error Failure, const std::string &Notes, const FunctionDocument &Document,
               FunctionOutcome &Outcome, llvm::raw_ostream &OS) const;

@@ -14,7 +14,9 @@ namespace tessel {
 static constexpr uint64_t MaxBytes = uint64_t{1} << 30;
 
 static const fltSemantics &getFormat(unsigned Size) {
-  return Size == 2 ? APFloat::IEEEhalf() : Size == 4 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
+  return Size == 2   ? APFloat::IEEEhalf()
+         : Size == 4 ? APFloat::IEEEsingle()
+                     : APFloat::IEEEdouble();
 }
 
 static Expected<uint64_t> parseElement(const KernelArgument &Of, StringRef Text) {
@@ -26,8 +28,9 @@ static Expected<uint64_t> parseElement(const KernelArgument &Of, StringRef Text)
   } else if (int64_t Signed = 0; Text.starts_with("-")) {
     if (!Text.getAsInteger(Text.contains_insensitive('x') ? 0 : 10, Signed) && isIntN(Bits, Signed))
       return Signed;
-  } else if (uint64_t Value = 0; !Text.getAsInteger(Text.contains_insensitive('x') ? 0 : 10, Value) &&
-                                 isUIntN(Bits, Value)) {
+  } else if (uint64_t Value = 0;
+             !Text.getAsInteger(Text.contains_insensitive('x') ? 0 : 10, Value) &&
+             isUIntN(Bits, Value)) {
     return Value;
   }
   return createStringError("'" + Text + "' is no " + Twine(Of.Kind) + Twine(Bits));
@@ -97,7 +100,8 @@ static Error parseInto(KernelArgument &Made, StringRef Text) {
 Expected<KernelArgument> KernelArgument::parse(StringRef Text) {
   KernelArgument Made;
   if (Error Fault = parseInto(Made, Text.trim()))
-    return createStringError("in the argument '" + Text.trim() + "': " + toString(std::move(Fault)));
+    return createStringError("in the argument '" + Text.trim() +
+                             "': " + toString(std::move(Fault)));
   return Made;
 }
 

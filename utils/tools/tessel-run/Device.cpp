@@ -15,7 +15,8 @@ Error Device::prepare(ArrayRef<KernelArgument> Given) {
     return makeError(nullptr, "only kernels for AMDGPU can be run, and by a table that has lanes");
   Arguments = Given;
   for (const auto &[Index, Each] : enumerate(Given))
-    Buffers.push_back(Each.IsBuffer ? Memory.add("argument " + std::to_string(Index), Each.Bytes) : 0);
+    Buffers.push_back(Each.IsBuffer ? Memory.add("argument " + std::to_string(Index), Each.Bytes)
+                                    : 0);
   return Module.load(Input.getContents());
 }
 

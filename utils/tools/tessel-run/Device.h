@@ -71,7 +71,8 @@ private:
   KernelInfo readInfo(const FunctionDocument &Document) const;
   llvm::Expected<uint64_t> writeArguments(llvm::StringRef Kernel, const Launch &Shape,
                                           KernelInfo &Info);
-  void setWorkItems(run::Wave &Own, const KernelInfo &Info, const Extent &Size, uint64_t First) const;
+  void setWorkItems(run::Wave &Own, const KernelInfo &Info, const Extent &Size,
+                    uint64_t First) const;
 
   InputFile &Input;
   const TargetDescription &Description;

@@ -66,8 +66,8 @@ Expected<uint64_t> Device::writeArguments(StringRef Kernel, const Launch &Shape,
       return createStringError(formatv("argument {0} of '{1}' must be {2}", Index, Kernel,
                                        Given.IsBuffer ? "a value" : "a buffer"));
     if (!Given.IsBuffer && Given.Bytes.size() != Own.Size)
-      return createStringError(formatv("argument {0} of '{1}' has {2} bytes, not {3}", Index, Kernel,
-                                       Own.Size, Given.Bytes.size()));
+      return createStringError(formatv("argument {0} of '{1}' has {2} bytes, not {3}", Index,
+                                       Kernel, Own.Size, Given.Bytes.size()));
   }
   constexpr unsigned HiddenSize = 256;
   const uint64_t Hidden = alignTo(Wanted.Size, 8);
@@ -116,7 +116,8 @@ void Device::setWorkItems(run::Wave &Own, const KernelInfo &Info, const Extent &
   for (unsigned Lane = 0; Lane != run::MaxLanes; ++Lane) {
     SmallDenseMap<unsigned, uint64_t> Values;
     uint64_t Item = First + Lane;
-    for (const auto &[Name, Length] : zip(std::array{"workItemIDX", "workItemIDY", "workItemIDZ"}, Size)) {
+    for (const auto &[Name, Length] :
+         zip(std::array{"workItemIDX", "workItemIDY", "workItemIDZ"}, Size)) {
       const InputRegister In = Info.Inputs.lookup(Name);
       Values[In.Reg] |= Item % Length << In.Shift;
       Item /= Length;
@@ -160,8 +161,9 @@ Error Device::launch(StringRef Kernel, const Launch &Shape) {
     return Segment.takeError();
   if (Info.LocalSize > MaxLocalBytes)
     return createStringError("a group may have at most 1 MiB of local memory");
-  const uint64_t Packet = Memory.add(
-      "the dispatch packet", makeDispatchPacket(Shape, Info.LocalSize, *Segment), /*IsConstant=*/true);
+  const uint64_t Packet =
+      Memory.add("the dispatch packet", makeDispatchPacket(Shape, Info.LocalSize, *Segment),
+                 /*IsConstant=*/true);
   const unsigned WaveSize = Facts.getWaveSize(MF.getSubtarget());
   Extent Counts = {};
   for (const auto &[Count, Global, Local] : zip(Counts, Shape.Global, Shape.Local))
@@ -172,17 +174,23 @@ Error Device::launch(StringRef Kernel, const Launch &Shape) {
     Extent Size = {};
     for (uint64_t Axis = 0, Rest = Number; Axis != 3; Rest /= Counts[Axis++]) {
       Group[Axis] = Rest % Counts[Axis];
-      Size[Axis] = std::min(Shape.Local[Axis], Shape.Global[Axis] - Group[Axis] * Shape.Local[Axis]);
+      Size[Axis] =
+          std::min(Shape.Local[Axis], Shape.Global[Axis] - Group[Axis] * Shape.Local[Axis]);
     }
     Memory.startGroup(Info.LocalSize);
     std::deque<run::Wave> Waves;
-    for (unsigned First = 0, Items = Size[0] * Size[1] * Size[2]; First < Items; First += WaveSize) {
+    for (unsigned First = 0, Items = Size[0] * Size[1] * Size[2]; First < Items;
+         First += WaveSize) {
       run::Wave &Own = Waves.emplace_back(
           *this, **Entry, maskTrailingOnes<uint64_t>(std::min(Items - First, WaveSize)), First);
       for (const auto &[Name, Value] :
-           {std::pair<StringRef, uint64_t>("kernargSegmentPtr", *Segment), {"dispatchPtr", Packet},
-            {"dispatchID", 0}, {"LDSKernelId", Module.getKernelId(Kernel)}, {"workGroupIDX", Group[0]},
-            {"workGroupIDY", Group[1]}, {"workGroupIDZ", Group[2]}})
+           {std::pair<StringRef, uint64_t>("kernargSegmentPtr", *Segment),
+            {"dispatchPtr", Packet},
+            {"dispatchID", 0},
+            {"LDSKernelId", Module.getKernelId(Kernel)},
+            {"workGroupIDX", Group[0]},
+            {"workGroupIDY", Group[1]},
+            {"workGroupIDZ", Group[2]}})
         if (const PhysReg Reg = Info.Inputs.lookup(Name).Reg)
           Own.setRegister(Reg, Value);
       Own.setRegister(findRegister("src_shared_base"), DeviceMemory::LocalWindow << 32);

@@ -25,14 +25,15 @@ Error DeviceMemory::copy(Object &In, uint64_t Offset, const run::Access &Made, b
   const size_t Inside = Offset < In.Bytes.size() ? std::min(In.Bytes.size() - Offset, Size) : 0;
   const char *Verb = Stores ? "stores" : "loads";
   if (Inside == 0 || (Inside != Size && (Stores || Offset % Size != 0)))
-    return createStringError(formatv("{0} {1} bytes at offset {2} of {3}, which has {4}", Verb, Size,
-                                     static_cast<int64_t>(Offset), In.Name, In.Bytes.size()));
+    return createStringError(formatv("{0} {1} bytes at offset {2} of {3}, which has {4}", Verb,
+                                     Size, static_cast<int64_t>(Offset), In.Name, In.Bytes.size()));
   if (Stores && In.IsConstant)
     return createStringError("stores to " + In.Name + ", which is constant");
   if (Stores)
     llvm::copy(Made.Bytes, &In.Bytes[Offset]);
   else
-    std::fill(std::copy_n(&In.Bytes[Offset], Inside, Made.Bytes.begin()), Made.Bytes.end(), Garbage);
+    std::fill(std::copy_n(&In.Bytes[Offset], Inside, Made.Bytes.begin()), Made.Bytes.end(),
+              Garbage);
   return Error::success();
 }
 
@@ -59,8 +60,8 @@ Error DeviceMemory::accessPrivate(const run::Wave &From, uint64_t Address, const
   return copy(Own, Address, Made, Stores);
 }
 
-/// The address is all that the meanings put together: a scalar load's offset and descriptor, or else
-/// the vector offset, the scalar offset, the index, whether that counts, and the descriptor.
+/// The address is all that the meanings put together: a scalar load's offset and descriptor, or
+/// else the vector offset, the scalar offset, the index, whether that counts, and the descriptor.
 Error DeviceMemory::accessBuffer(const run::Access &Made, bool Stores) {
   const APInt Parts(5 * 64, Made.Address);
   const bool IsScalar = Made.Address.size() == 4;

@@ -37,10 +37,10 @@ Error LoadedModule::write(const Constant &Value, MutableArrayRef<uint8_t> Bytes)
     Bits = Float->getValue().bitcastToAPInt();
   } else {
     APInt Offset(Own->isPointerTy() ? Layout.getIndexTypeSizeInBits(Own) : 64, 0);
-    const auto Found =
-        Addresses.find(Own->isPointerTy() ? Value.stripAndAccumulateConstantOffsets(
-                                                Layout, Offset, /*AllowNonInbounds=*/true)
-                                          : nullptr);
+    const auto Found = Addresses.find(
+        Own->isPointerTy()
+            ? Value.stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true)
+            : nullptr);
     if (Found == Addresses.end())
       return createStringError("it has an expression that is no address with an offset");
     Bits = Offset + Found->second;
@@ -117,9 +117,10 @@ KernelSignature LoadedModule::getSignature(StringRef Kernel) const {
     Type *Own = Each.hasByRefAttr() ? Each.getParamByRefType() : Each.getType();
     const Align Wanted = Layout.getValueOrABITypeAlignment(
         Each.hasByRefAttr() ? Each.getParamAlign() : std::nullopt, Own);
-    Made.Parameters.push_back({!Own->isPointerTy()                           ? Parameter::Value
-                               : Own->getPointerAddressSpace() == LocalSpace ? Parameter::LocalBuffer
-                                                                             : Parameter::Buffer,
+    Made.Parameters.push_back({!Own->isPointerTy() ? Parameter::Value
+                               : Own->getPointerAddressSpace() == LocalSpace
+                                   ? Parameter::LocalBuffer
+                                   : Parameter::Buffer,
                                alignTo(Made.Size, Wanted), Layout.getTypeStoreSize(Own)});
     Made.Size = Made.Parameters.back().Offset + Layout.getTypeAllocSize(Own);
   }

@@ -140,6 +140,7 @@ int main(int Argc, char **Argv) {
   std::vector<NamedFile> Inputs = {{"the input", Path}, {"-arguments", ArgumentsPath}};
   for (const KernelArgument &Each : Arguments)
     Inputs.push_back({"an argument", Each.Path});
-  Fault = Prefix.empty() ? printChanged(*Own, Arguments) : writeBuffers(*Own, Arguments, Prefix, Inputs);
+  Fault = Prefix.empty() ? printChanged(*Own, Arguments)
+                         : writeBuffers(*Own, Arguments, Prefix, Inputs);
   return Fault ? reportToolError(toString(std::move(Fault))) : 0;
 }
