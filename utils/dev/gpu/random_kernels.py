@@ -167,8 +167,7 @@ class Writer:
             *[lambda: f"{own}{self.pick('0', '1', '2')} {self.pick('', '+', '^')}= "
                       f"{self.word(uniform)};"] * 5,
             *[lambda: f"{'up' if uniform else self.pick('vp', 'vq')} = "
-                      f"{self.pick('true', 'false', *[lambda: self.condition(uniform, 1)] * 4)};"
-                      ] * 4,
+              f"{self.pick('true', 'false', *[lambda: self.condition(uniform, 1)] * 4)};"] * 4,
             lambda: f"{own}w = {self.wide(uniform)};", lambda: f"{own}h = {self.half(uniform)};",
             lambda: f"{own}f = {bounded.format(self.real(uniform))};",
             lambda: f"own[{self.word(uniform, 1)} & 3] = {self.word(False, 1)};",
