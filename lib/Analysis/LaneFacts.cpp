@@ -31,11 +31,11 @@ static bool readRow(const TargetDescription &Target, StringRef Table, NameKind K
   return !Row.empty();
 }
 
-static std::vector<uint8_t> readInputs(const TargetDescription &Target, StringRef Table,
+static std::vector<uint32_t> readInputs(const TargetDescription &Target, StringRef Table,
                                        size_t Count) {
-  std::vector<uint8_t> Inputs(Count);
+  std::vector<uint32_t> Inputs(Count);
   for (const auto Row : Lookup(Target, Table).rows())
-    if (static_cast<size_t>(Row.front().Value) < Count && isUInt<3>(Row.back().Value))
+    if (static_cast<size_t>(Row.front().Value) < Count && isUInt<5>(Row.back().Value))
       Inputs[Row.front().Value] |= 1U << Row.back().Value;
   return Inputs;
 }
@@ -51,7 +51,8 @@ LaneFacts::LaneFacts(const TargetDescription &Target)
     : Target(Target), Sources(Target),
       LoopedInputs(readInputs(Target, "loopedOperands", Target.Instrs.size())),
       UniformInputs(
-          readInputs(Target, "uniformArguments", Target.countNames(NameKind::Intrinsic) + 1)) {
+          readInputs(Target, "uniformArguments", Target.countNames(NameKind::Intrinsic) + 1)),
+      LoopedArguments(readInputs(Target, "loopedArguments", UniformInputs.size())) {
   readRow(Target, "laneBanks", NameKind::Bank, Scalar, Vector, Mask, Active);
   readRow(Target, "laneBranches", NameKind::Instr, If, Else, Loop);
   readRow(Target, "callFrame", NameKind::Instr, OpenCallFrame, CloseCallFrame);
@@ -85,14 +86,14 @@ bool LaneFacts::isVectorRegister(const Subtarget &STI, PhysReg Reg) const {
   if (IsNew)
     Known->second = any_of(Target.DefaultClasses, [&](const table::DefaultClass &Each) {
       return Each.Bank != Scalar && Each.Bank != Mask &&
-             Target.contains(STI.ResolvedClasses[Each.Class], Reg);
+             Target.contains(Target.resolveClass(Each.Class, STI.Mode), Reg);
     });
   return Known->second;
 }
 
 uint32_t LaneFacts::getScalarOperands(const MachineInstr &MI) const {
   const MachineOperand *Called = findIntrinsic(MI);
-  const uint32_t Inputs = Called ? UniformInputs[Called->Value] << 1 : LoopedInputs[MI.getOpcode()];
+  const uint32_t Inputs = Called ? (UniformInputs[Called->Value] | LoopedArguments[Called->Value]) << 1 : LoopedInputs[MI.getOpcode()];
   return Inputs != 0 && MI.getNumDefs() < 16 ? Inputs << MI.getNumDefs() : 0;
 }
 

@@ -1,5 +1,7 @@
 #include "Exporter.h"
 
+#include "tessel/Table/Lookup.h"
+
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Constants.h"
@@ -225,10 +227,28 @@ void Exporter::renameRegisters(const MachineInstr &MI, llvm::MachineInstr &Old) 
     fillMemory(MI, New);
 }
 
+/// An instruction that moves data between two memories may come with an operand for one of them.
+void Exporter::splitTransfer(const MachineInstr &MI,
+                             SmallVectorImpl<llvm::MachineMemOperand *> &Accesses) const {
+  using Access = llvm::MachineMemOperand;
+  const std::optional<int> Space = Lookup(MF.getTarget(), "alsoLoadsFrom").find({MI.getOpcode()});
+  if (!Space)
+    return;
+  const Access &Both = *Accesses.front();
+  const auto Make = [&](unsigned In, Access::Flags Without) {
+    return Theirs->getMachineMemOperand(MachinePointerInfo(In), Both.getFlags() & ~Without,
+                                        LocationSize::beforeOrAfterPointer(), Align(1));
+  };
+  Accesses.assign({Make(*Space, Access::MOStore), Make(Both.getAddrSpace(), Access::MOLoad)});
+}
+
 void Exporter::fillMemory(const MachineInstr &MI, llvm::MachineInstr &New) const {
   SmallVector<llvm::MachineMemOperand *, 2> Accesses;
   for (const MachineMemOperand &Access : MF.getMemOperands(MI))
     Accesses.push_back(exportMemory(Access));
+  if (!Accesses.empty() && Accesses.front()->isLoad() && Accesses.front()->isStore() &&
+      !Accesses.front()->isAtomic())
+    splitTransfer(MI, Accesses);
   if (New.memoperands() != ArrayRef(Accesses))
     New.setMemRefs(*Theirs, Accesses);
 }

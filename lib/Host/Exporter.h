@@ -30,6 +30,8 @@ private:
   void overwrite(const MachineInstr &MI, llvm::MachineInstr &Old);
   void renameRegisters(const MachineInstr &MI, llvm::MachineInstr &Old);
   void fill(const MachineInstr &MI, llvm::MachineInstr &New);
+  void splitTransfer(const MachineInstr &MI,
+                     llvm::SmallVectorImpl<llvm::MachineMemOperand *> &Accesses) const;
   void fillMemory(const MachineInstr &MI, llvm::MachineInstr &New) const;
   bool changeOperand(const MachineOperand &Operand, llvm::MachineOperand &Old);
   void updateRegister(const MachineOperand &Operand, llvm::MachineOperand &Old);

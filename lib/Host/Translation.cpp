@@ -2,6 +2,8 @@
 // instruction that has no rule. What is listed here would vanish on the way, or crash.
 #include "Translation.h"
 
+#include "BrainFloats.h"
+
 #include "Origins.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -53,7 +55,8 @@ static std::string findUnsupported(const CallBase &Call, const TargetMachine &TM
 
 static std::string findUnsupported(const Instruction &I, const TargetMachine &TM) {
   // A generic register has only a size, so arithmetic would be that of half.
-  if (isBFloat(&I) || any_of(I.operand_values(), isBFloat))
+  if (TM.getTargetTriple().isAMDGCN() ? computesBrainFloat(I)
+ : isBFloat(&I) || any_of(I.operand_values(), isBFloat))
     return "bfloat";
   if (const auto *Object = dyn_cast<AllocaInst>(&I);
       Object && !Object->isStaticAlloca() && I.getFunction()->hasFnAttribute("probe-stack"))
@@ -94,6 +97,8 @@ public:
       : IRTranslator(Level), Shared(std::move(Shared)) {}
 
   bool runOnMachineFunction(llvm::MachineFunction &Function) override {
+    if (Function.getTarget().getTargetTriple().isAMDGCN() && !Function.getFunction().hasFnAttribute(Attribute::StrictFP))
+      expandBrainFloats(Function.getFunction());
     std::optional<Obstacle> Found = findObstacle(Function.getFunction(), Function.getTarget());
     if (!Found)
       return IRTranslator::runOnMachineFunction(Function);

@@ -3,6 +3,8 @@
 
 #include "Code.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace tessel::run {
 
 class Wave::Stepper {

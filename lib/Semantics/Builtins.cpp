@@ -174,6 +174,15 @@ Interpreter::Value Interpreter::applyQuery(Builtin Op, Values Args) {
     return readOperand(getStatic(Args[0], 0, Operands.size() - 1, "the index of an operand"));
   case Builtin::OperandCount:
     return number(static_cast<int64_t>(Operands.size()));
+  case Builtin::Registers: {
+    Term Whole = Term::None;
+    for (const semantics::Operand &Each : ArrayRef(Instr.Operands).drop_front(Instr.NumResults))
+      if (Each.Value != Term::None && !Each.IsImmediate)
+        Whole = Terms.concat(Whole, Terms.anyext(Each.Value, alignTo(Terms.getWidth(Each.Value), 32)));
+    if (Whole == Term::None)
+      fail("no input is a register");
+    return {Whole};
+  }
   case Builtin::Inputs: {
     Term Whole = Term::None;
     for (size_t Index = Instr.NumResults; Index != Operands.size(); ++Index) {

@@ -1,6 +1,7 @@
 #include "tessel/Table/CreateSubtarget.h"
 
 #include "tessel/Support/Diagnostic.h"
+#include "tessel/Table/Lookup.h"
 #include "tessel/Table/RuleForm.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -116,6 +117,11 @@ static void resolveClasses(Subtarget &STI) {
     STI.ResolvedClasses.push_back(Target.resolveClass(Index, STI.Mode));
     STI.HasReadLimit.push_back((Class.Banks & LimitedBanks) != 0);
   }
+  for (const auto Row : Lookup(Target, "narrowedClasses").rows())
+    if (Row.size() == 3 && Row[0].Kind == table::LookupCell::Predicate &&
+        Row[2].Kind == to_underlying(table::NameKind::Class) && STI.Predicates[Row[0].Value])
+      llvm::replace(STI.ResolvedClasses, static_cast<RegClassId>(Row[1].Value),
+                    static_cast<RegClassId>(Row[2].Value));
   STI.DefaultClasses.resize(Subtarget::getKind(0, Target.Banks.size()));
   for (size_t Bank = 0; Bank != Target.Banks.size(); ++Bank)
     for (size_t Shape = 1; Shape != Target.Shapes.size(); ++Shape)

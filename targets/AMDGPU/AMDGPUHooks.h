@@ -9,4 +9,6 @@ namespace tessel {
 bool selectExtractElement(HookCall &Call);
 bool selectInsertElement(HookCall &Call);
 
+bool selectImage(HookCall &Call);
+
 } // namespace tessel

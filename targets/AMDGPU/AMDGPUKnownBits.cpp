@@ -1,5 +1,7 @@
 #include "AMDGPUKnownBits.h"
 
+#include "AMDGPULimits.h"
+
 #include "tessel/Analysis/Transfer.h"
 
 using namespace llvm;
@@ -7,18 +9,6 @@ using namespace llvm;
 namespace tessel {
 
 using transfer::Sign;
-
-static bool hasFeature(const MachineFunction &MF, StringRef Name) {
-  const TargetDescription &Target = MF.getTarget();
-  for (size_t Index = 0; Index != Target.Features.size(); ++Index)
-    if (MF.getSubtarget().Features[Index] && Target.str(Target.Features[Index].Name) == Name)
-      return true;
-  return false;
-}
-
-static bool isWave32(const MachineFunction &MF) {
-  return (hasFeature(MF, "gfx10") || hasFeature(MF, "gfx11")) && !hasFeature(MF, "wavefrontsize64");
-}
 
 static ValueFacts atMost(unsigned Width, uint32_t Max) {
   return ValueFacts::fitsUnsigned(Width, bit_width(Max));
@@ -28,7 +18,7 @@ static ValueFacts atMost(unsigned Width, uint32_t Max) {
 
 /// Adds to its second argument a count of lower lanes, in one half of the wave.
 static ValueFacts computeLaneCount(FactQuery &Query, bool IsLowHalf) {
-  const unsigned MostLanes = IsLowHalf && !isWave32(Query.MF) ? 32 : 31;
+  const unsigned MostLanes = IsLowHalf && findLimit(Query.MF, "waveSizes") != 32 ? 32 : 31;
   return transfer::add(atMost(Query.Width, MostLanes), Query.sameWidthOperand(3));
 }
 
@@ -63,7 +53,7 @@ static ValueFacts computeIntrinsic(FactQuery &Query, StringRef Name) {
   if (Name == "mbcnt.lo" || Name == "mbcnt.hi")
     return computeLaneCount(Query, Name == "mbcnt.lo");
   if (Name == "groupstaticsize")
-    return atMost(Query.Width, hasFeature(Query.MF, "southern-islands") ? 32768 : 65536);
+    return atMost(Query.Width, findLimit(Query.MF, "localMemoryBytes").value_or(~0U));
   if (Name == "mul.u24" || Name == "mul.i24")
     return computeMul24(Query, Name == "mul.i24" ? Sign::Signed : Sign::Unsigned);
   if (Name == "mulhi.u24")
@@ -145,9 +135,8 @@ public:
     return BooleanContents::ZeroOrOne;
   }
 
-  /// Up to gfx11, the lanes of a wave share less than 2^23 bytes of scratch memory.
   unsigned getStackAddressBits(const MachineFunction &MF) const override {
-    return isWave32(MF) ? 18 : 17;
+    return findLimit(MF, "privateAddressBits").value_or(32);
   }
 
   ValueFacts compute(FactQuery &Query) const override {

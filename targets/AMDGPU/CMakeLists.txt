@@ -1,3 +1,4 @@
 tessel_add_target(AMDGPU
   DESCRIPTION AMDGPU.td
-  SOURCES AMDGPUHooks.cpp AMDGPUKernelInputs.cpp AMDGPUKnownBits.cpp AMDGPUTarget.cpp)
+  SOURCES AMDGPUHooks.cpp AMDGPUImages.cpp AMDGPUKernelInputs.cpp AMDGPUKnownBits.cpp
+          AMDGPUTarget.cpp)

@@ -7,6 +7,7 @@ def KeepsInputDenormals64
 def KeepsOutputDenormals64
     : FunctionSetting<"machineFunctionInfo.mode.fp64-fp16-output-denormals", 1>;
 def LocalMemorySize : FunctionSetting<"machineFunctionInfo.ldsSize">;
+def RegionMemorySize : FunctionSetting<"machineFunctionInfo.gdsSize">;
 def ScratchResource : FunctionRegister<"machineFunctionInfo.scratchRSrcReg", PRIVATE_RSRC_REG>;
 def StackPointer : FunctionRegister<"machineFunctionInfo.stackPtrOffsetReg", SP_REG>;
 def IsKernel : FunctionSetting<"attribute.amdgpu_kernel">;

@@ -109,6 +109,15 @@ foreach count = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 32] in {
   def AReg_#size : Class<size, types, (add Runs<AGPR_32, count, 1>)>;
   def AV_#size : Class<size, types, (add !cast<RegisterClass>("VReg_" # size),
                                          !cast<RegisterClass>("AReg_" # size))>;
+  foreach kind = ["VReg_", "AReg_", "AV_"] in {
+    defvar all = !cast<RegisterClass>(kind # size);
+    def "" # kind # size # "_Align2"
+        : Class<size, types, !if(!eq(kind, "AV_"),
+                                 (add !cast<RegisterClass>("VReg_" # size # "_Align2"),
+                                      !cast<RegisterClass>("AReg_" # size # "_Align2")),
+                                 (decimate all, 2))>;
+    def : NarrowedClass<HasAlignedTuples, all, !cast<RegisterClass>(kind # size # "_Align2")>;
+  }
   if !le(count, 16) then
     def TTMP_#size : OperandClass<size, types, (add Runs<TTMP_32, count, stride>)>;
 }
@@ -175,6 +184,8 @@ def : SemanticFunctions<[{
 def : FixedRegister<EXEC, "exec_mask">;
 def : BankLayout<Mask, "$register[lane]",
                  "anyext(to_mask($value) | undef(wave_size) & ~active_lanes)">;
+
+def : FixedRegister<SGPR_NULL, "zext(0, 32)">;
 
 def : RegisterSize<[SCC], 1>;
 def : RegisterSize<[SP_REG, FP_REG], 32>;

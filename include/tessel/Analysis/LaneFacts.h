@@ -27,6 +27,11 @@ public:
 
   /// A bit for each operand that must be in the scalar bank.
   uint32_t getScalarOperands(const MachineInstr &MI) const;
+  /// Whether it runs once for each value of those, where lanes differ.
+  bool mayLoop(const MachineInstr &MI) const {
+    const MachineOperand *Called = findIntrinsic(MI);
+    return (Called ? LoopedArguments[Called->Value] : LoopedInputs[MI.getOpcode()]) != 0;
+  }
   /// Whether the scalar unit would see what the program must.
   bool allowsScalarLoad(const MachineMemOperand &Access) const;
 
@@ -41,7 +46,7 @@ public:
 
 private:
   /// By opcode and by intrinsic: a bit for each input.
-  std::vector<uint8_t> LoopedInputs, UniformInputs;
+  std::vector<uint32_t> LoopedInputs, UniformInputs, LoopedArguments;
   /// Each with whether it is constant.
   llvm::SmallVector<std::pair<uint32_t, bool>, 4> ScalarSpaces;
   /// Each with its predicate.

@@ -54,6 +54,10 @@ class LookupRows<string table, list<dag> rows> {
   list<dag> Rows = rows;
 }
 
+// Where the predicate holds, selection takes the subclass wherever it would take the class.
+class NarrowedClass<Predicate when, RegisterClass wide, RegisterClass narrow>
+    : LookupRows<"narrowedClasses", [(ops when, wide, narrow)]>;
+
 // Says more of a bank than its classes do.
 class BankDetails<RegisterBank bank, list<DAGOperand> defaultClasses,
                   list<RegisterBank> cannotCopyFrom = [], int onlySize = 0> {

@@ -31,6 +31,9 @@ class UniformArguments<list<string> names, list<int> inputs>
 class LoopedOperands<list<Instruction> instructions, list<int> inputs>
     : LookupRows<"loopedOperands", !listflatten(!foreach(each, instructions,
                                                          !foreach(i, inputs, (ops each, i))))>;
+class LoopedArguments<list<string> names, list<int> inputs>
+    : LookupRows<"loopedArguments", !listflatten(!foreach(name, names,
+                                                          !foreach(i, inputs, (ops name, i))))>;
 
 // Only the vector unit has these. A uniform result goes back to the scalar bank if that lets a user
 // stay there.

@@ -33,9 +33,9 @@ VReg Driver::shareVector(MachineInstr &User, VReg Reg) {
 VReg Driver::toScalar(MachineInstr &User, VReg Reg) {
   if (isScalar(Reg))
     return Reg;
-  const MO *Called = findIntrinsic(User);
+  const bool IsPromised = findIntrinsic(User) && !Facts.mayLoop(User);
   const unsigned Bits = MF->getType(Reg).getSizeInBits();
-  if (Values.isDivergent(Reg) && !Called) {
+  if (Values.isDivergent(Reg) && !IsPromised) {
     fail(User, "it needs one value for the wave, and has one for each lane");
     return Reg;
   }

@@ -184,8 +184,8 @@ void Driver::visit(const Visit &Each) {
     return visitSelected(MI);
   if (rewriteCondition(MI) || reshapeLoad(MI))
     return MF->destroy(MI);
-  if (!Each.Own.CanBeScalar && is_contained(Facts.ReadBack, MI.getOpcode()) &&
-      isScalar(MI.getReg(0)))
+  if (is_contained(Facts.ReadBack, MI.getOpcode()) && isScalar(MI.getReg(0)) &&
+      !(Each.Own.CanBeScalar && isScalar(MI.getReg(1))))
     readBack(MI);
   placeOperands(MI, Each.Own);
   if (LaneFacts::calls(MI, Facts.Join))

@@ -75,7 +75,7 @@ void Driver::freeRegisters() {
         MF->destroy(MI);
       } else if (MI.getOpcode() == G_EXTRACT_VECTOR_ELT || MI.getOpcode() == G_INSERT_VECTOR_ELT) {
         Indexed.push_back(&MI);
-      } else if (IsGeneric && !findIntrinsic(MI) && Facts.getScalarOperands(MI)) {
+      } else if (IsGeneric && Facts.mayLoop(MI)) {
         Looped.push_back(&MI);
       }
     }

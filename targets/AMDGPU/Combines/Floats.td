@@ -53,7 +53,7 @@ def median : GICombinePatFrag<(outs root:$d), (ins $x, $low, $high), [
 let Predicates = [IsIEEE] in {
   def clamp_quieted : GICombineRule<(defs root:$d),
     (match (G_FCANONICALIZE $x, $raw), (median AnyFloat:$d, $x, $low, $high),
-           "ClampZeroesNaN && IsGFX9Plus && areUnitBounds($low, $high)"),
+           "ClampZeroesNaN && MinMaxFlushes && areUnitBounds($low, $high)"),
     (apply (G_AMDGPU_CLAMP $d, $raw))>;
   def clamp_quiet : GICombineRule<(defs root:$d),
     (match (median AnyFloat:$d, $x, $low, $high),

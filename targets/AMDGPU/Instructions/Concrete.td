@@ -53,15 +53,29 @@ def : SemanticFunctions<[{
   concrete_permlanex16(old, x, low, high, inactive, zeroes) =
       from_row(16, old, x, low, high, inactive, zeroes);
 
-  // From gfx10 on, these two stay within 32 lanes.
+  // Where waves may have 32 lanes, these two stay within 32 lanes.
   addressed_lane(address) =
-      IsGFX10Plus ? own_lane & 32 | zext(address[6:2], 8) : zext(address[7:2], 8);
+      FeatureGFX10Insts ? own_lane & 32 | zext(address[6:2], 8) : zext(address[7:2], 8);
   concrete_bpermute(address, x) = if_active(x, addressed_lane(address));
   sent_by(last, to, x) = last == 0 ? 0 :
       active_lanes[last - 1] && in_lane(to, last - 1) == own_lane ? in_lane(x, last - 1) :
       sent_by(last - 1, to, x);
   concrete_permute(address, x) = sent_by(wave_size, addressed_lane(address), x);
+  concrete_dpp8(x, choices) = if_active(x, own_lane & 0xf8 | zext(trunc(choices >> 3 * (own_lane & 7), 3), 8));
 }]>;
+
+// The reductions of integers, each with what it starts from and its step.
+foreach op = [["add", "0", "a + b"], ["sub", "0", "a - b"], ["and", "-1", "a & b"], ["or", "0", "a | b"],
+              ["xor", "0", "a ^ b"], ["umin", "-1", "umin(a, b)"], ["umax", "0", "umax(a, b)"],
+              ["min", "ones(width(x)) >> 1", "smin(a, b)"],
+              ["max", "~(ones(width(x)) >> 1)", "smax(a, b)"]] in
+  def : SemanticFunctions<
+      "reduced_" # op[0] # "(x, count) = count == 0 ? trunc(" # op[1] # ", width(x)) : { " #
+      "let a = reduced_" # op[0] # "(x, count - 1); let b = in_lane(x, count - 1); " #
+      "active_lanes[count - 1] ? " # op[2] # " : a }; " #
+      "concrete_reduce_" # op[0] # "(x) = reduced_" # op[0] # "(x, wave_size);">;
+foreach op = ["fadd", "fsub", "fmin", "fmax"] in
+  def : SemanticFunctions<"concrete_reduce_" # op # [{(x) = unmodelled("a reduction of floats");}]>;
 
 //===-- Floats -------------------------------------------------------------===//
 

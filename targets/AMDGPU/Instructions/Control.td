@@ -113,5 +113,68 @@ def : SemanticFunctions<[{
   shader_cycles = concat(zext(20 - 1, 5), zext(0, 5), zext(29, 6));
 }]>;
 def : Semantics<[G_READCYCLECOUNTER], [{
-  IsGFX11 ? zext(hardware_register(shader_cycles)) : effect_value("cycle counter", width($0))
+  HasCycleRegister ? zext(hardware_register(shader_cycles)) :
+                     effect_value("cycle counter", width($0))
+}]>;
+
+// An instruction with only immediates, which an intrinsic asks for by name.
+class Hint<string intrinsic, int count, list<Predicate> predicates = [], bit convergent = false,
+           string name = !toupper(!subst(".", "_", intrinsic)), list<Register> uses = []> {
+  string Intrinsic = intrinsic;
+  string Name = name;
+  list<string> Operands = !foreach(i, !range(count), "value" # i);
+  list<Predicate> Predicates = predicates;
+  bit IsConvergent = convergent;
+  list<Register> Uses = uses;
+}
+def : Hint<"sched.group.barrier", 3, [], true>;
+def : Hint<"iglp.opt", 1, [], true>;
+foreach name = ["sethalt", "incperflevel", "decperflevel"] in
+  def : Hint<"s." # name, 1>;
+def : Hint<"s.ttracedata.imm", 1, [Has<FeatureGFX10Insts>]>;
+def : Hint<"s.dcache.inv", 0>;
+def : Hint<"s.dcache.wb", 0, [Predicate<"HasRealTime">]>;
+def : Hint<"buffer.wbinvl1", 0, [Predicate<"!FeatureGFX10Insts && !FeatureGFX940Insts">], uses = [EXEC]>;
+foreach counter = ["bvh", "ds", "exp", "km", "load", "sample", "store"] in
+  def : Hint<"s.wait." # counter # "cnt", 1, [HasSeparateCounters]>;
+def : Hint<"s.barrier.signal", 1, [HasSplitBarriers], true, "S_BARRIER_SIGNAL_IMM">;
+def : Hint<"s.barrier.wait", 1, [HasSplitBarriers], true>;
+defvar Hints = !instances<Hint>();
+foreach hint = Hints in {
+  // A wave that waits only when all have signalled may as well wait for all to wait.
+  defvar event = Event<!if(!eq(hint.Name, "S_BARRIER_WAIT"), "barrier", "hint " # hint.Intrinsic),
+                       !interleave(!foreach(i, !range(hint.Operands), "$" # i), ", ")>.Meaning;
+  let hasSideEffects = true, isConvergent = hint.IsConvergent, Uses = hint.Uses in
+  def "" # hint.Name
+      : Inst<(outs), !dag(ins, !listsplat(i32imm, !size(hint.Operands)), hint.Operands)>, Means<event>;
+  def : IntrinsicMeans<hint.Intrinsic, event>;
+}
+
+let hasSideEffects = true in {
+  let Uses = [EXEC, M0] in
+  def S_SENDMSGHALT : Inst<(outs), (ins i32imm:$message)>, Event<"halting message", "$0, M0">;
+  let Uses = [M0] in
+  def S_TTRACEDATA : Inst<(outs), (ins)>, Event<"trace", "M0">;
+  def S_SLEEP_VAR : Inst<(outs), (ins SSrc32:$time)>, Event<"sleep", "$0">;
+  foreach size = [32, 64] in
+    def S_SENDMSG_RTN_B#size
+        : Inst<!dag(outs, [!cast<RegisterClass>("SReg_" # size)], ["dst"]), (ins i32imm:$message)>,
+          Means<"answer($1)">;
+  let Defs = [SCC] in
+  def GET_SHADERCYCLESHILO : Inst<(outs SReg_64:$dst), (ins)>, Means<S_MEMTIME.Meaning>;
+  let Defs = [MODE], Uses = [MODE] in
+  def S_SETREG_B32 : Inst<(outs), (ins SReg_32:$value, i32imm:$field)>,
+                     Means<[{ effect("set hardware register", $field[15:0], $value) }]>;
+}
+def : SemanticFunctions<[{
+  answer(message) = effect_value("answer", width($0), message[7:0]);
+  time_message = zext(131, 8);
+}]>;
+def : IntrinsicMeans<"s.sendmsghalt", Event<"halting message", "$0, $1">.Meaning>;
+def : IntrinsicMeans<"s.ttracedata", Event<"trace", "$0">.Meaning>;
+def : IntrinsicMeans<"s.sleep.var", S_SLEEP_VAR.Meaning>;
+def : IntrinsicMeans<"s.sendmsg.rtn", "answer($1)">;
+def : IntrinsicMeans<"s.setreg", [{ effect("set hardware register", $0[15:0], $1) }]>;
+def : Semantics<[G_READSTEADYCOUNTER], [{
+  HasReturningMessages ? answer(time_message) : effect_value("steady counter", width($0))
 }]>;

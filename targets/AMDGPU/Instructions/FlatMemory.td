@@ -1,15 +1,16 @@
 // FLAT, GLOBAL and SCRATCH instructions.
 
 def : SemanticFunctions<[{
-  offset_bits = IsGFX10 ? 12 : 13;
+  offset_bits = HasWideOffsets ? 24 : HasShortFlatOffsets ? 12 : 13;
   signed_offset = simm($offset, offset_bits);
 
   // Local and private memory each appear in a window of the flat addresses.
   window_of(address) = concat(high_half(address) == unknown("local window", 32),
                               high_half(address) == unknown("private window", 32));
   flat_address {
-    let address = $addr + uimm($offset, offset_bits - 1);
-    require(!FeatureFlatOffsetBug || $offset == 0, "this processor ignores a flat offset");
+    let address = $addr + (HasWideOffsets ? signed_offset : uimm($offset, offset_bits - 1));
+    require(HasFlatOffsets && !FeatureFlatOffsetBug || $offset == 0,
+            "this processor ignores a flat offset");
     require(window_of($addr) == window_of(address), "the base alone picks the kind of memory");
     address
   }
@@ -19,12 +20,12 @@ def : SemanticFunctions<[{
     require(!sign($offset) ||
                 !FeatureNegativeScratchBug && (!FeatureUnalignedScratchBug || $offset[1:0] == 0),
             "this processor mishandles such a negative scratch offset");
-    require(!sign(vector) && !sign(scalar) || is_wild(address),
+    require(HasSignedScratch || !sign(vector) && !sign(scalar) || is_wild(address),
             "the registers of a scratch address must not be negative");
     address
   }
   swizzled_address {
-    require(!uadd_overflows($vaddr[1:0], ($saddr + $offset)[1:0], 0),
+    require(!HasSwizzleBug || !uadd_overflows($vaddr[1:0], ($saddr + $offset)[1:0], 0),
             "adding the vector part of a scratch address must not carry out of its low two bits");
     scratch_address($vaddr, $saddr)
   }
@@ -35,7 +36,7 @@ def : OverridingFunctions<[{
   leaves_object(base, sum) = width(base) == 64 && window_of(base) != window_of(sum);
 }]>;
 
-def InFlat : Place<"flat_memory", "flat_address">;
+def InFlat : Place<"named_memory == global_memory ? global_memory : flat_memory", "flat_address">;
 def InGlobal : Place<"global_memory", "$addr + signed_offset">;
 def InGlobalByScalar : Place<"global_memory", "$saddr + zext($vaddr, 64) + signed_offset">;
 

@@ -29,6 +29,9 @@ foreach op = [["U64_U32", "wide_mad_u"], ["I64_I32", "wide_mad_i"]] in
                 "let r = " # op[1] # "($src0, $src1, $src2); " #
                 "$carry = zext(r[64], width($carry)); trunc(r)">;
 
+foreach name = ["U64_U32", "I64_I32"] in
+  def G_AMDGPU_S_MUL_#name : GenericBinary<"$src0 * $src1">;
+
 // The legalizer counts on a minimum or maximum to flush no more than the hardware does.
 foreach op = ["MIN", "MAX"] in {
   defvar pick = "elementwise; let a = promised($1); let b = promised($2); " #
@@ -36,6 +39,11 @@ foreach op = ["MIN", "MAX"] in {
   def : Semantics<[Named<"G_F" # op # "NUM_IEEE">.I], pick # "fast_math(r)">;
   def : Semantics<[Named<"G_F" # op # "NUM">.I], pick # "fast_math(loose_extreme(a, b, r))">;
 }
+
+foreach op = ["min", "max"] in
+  def : Semantics<[Named<"G_F" # !toupper(op) # "IMUM">.I],
+                  "elementwise; let a = promised($1); let b = promised($2); " #
+                  "fast_math(strict_extreme(a, b, f" # op # "(candidate(a), candidate(b))))">;
 
 // Its operand is the physical stack pointer, which counts the bytes of all lanes.
 def G_AMDGPU_WAVE_ADDRESS : Generic<(outs type0:$dst), (ins unknown:$src), "$src >> lane_bits">;
@@ -51,30 +59,77 @@ foreach w = HalfWidths in
   def "" # w.Generic : Generic<(outs type0:$dst), (ins ptype1:$addr, type0:$kept),
                                "let x = load_generic($addr, " # w.Size # "); " # w.Result>;
 
-defvar BufferOperands = (ins type1:$rsrc, type2:$vindex, type2:$voffset, type2:$soffset,
-                             untyped_imm_0:$offset, untyped_imm_0:$aux, untyped_imm_0:$idxen);
+defvar BufferAddress = (ins type1:$rsrc, type2:$vindex, type2:$voffset, type2:$soffset,
+                            untyped_imm_0:$offset);
+defvar BufferFields = (ins untyped_imm_0:$aux, untyped_imm_0:$idxen);
+defvar BufferOperands = !con(BufferAddress, BufferFields);
 def : SemanticFunctions<[{
-  named_element {
+  element_with(policy, swizzles) {
     buffer_space == buffer_memory ? 0 : unmodelled("a buffer intrinsic on other memory");
-    element_address($rsrc, $idxen, $vindex, zext($voffset, 64) + buffer_offset, $soffset, $aux,
-                    $aux >> 3)
+    element_address($rsrc, $idxen, $vindex, zext($voffset, 64) + buffer_offset, $soffset, policy,
+                    swizzles)
   }
+  named_element = element_with($aux, $aux >> (HasScopePolicy ? 6 : 3));
+  converted_size(tag, size) = tag == 1 && !HasUnpackedD16 ? memory_bits : size;
 }]>;
 let mayLoad = true in {
   def G_AMDGPU_BUFFER_LOAD : Generic<(outs type0:$dst), BufferOperands,
                                      "load(buffer_memory, named_element, width($dst))">;
-  foreach w = [UByte, SByte, UShort, SShort] in
+  defvar scalar = (ins type1:$rsrc, type2:$offset, untyped_imm_0:$aux);
+  def G_AMDGPU_S_BUFFER_LOAD : Generic<(outs type0:$dst), scalar, [{
+    load(buffer_memory, scalar_buffer_address($rsrc, whole_dwords(zext($offset, 64)), $aux),
+         width($dst))
+  }]>;
+  foreach w = SmallWidths in {
     def G_AMDGPU_BUFFER_LOAD_#w.Name
         : Generic<(outs type0:$dst), BufferOperands,
                   w.Extend # "(load(buffer_memory, named_element, " # w.Size # "))">;
-  def G_AMDGPU_S_BUFFER_LOAD
-      : Generic<(outs type0:$dst), (ins type1:$rsrc, type2:$offset, untyped_imm_0:$aux),
-                "load(buffer_memory, scalar_buffer_address($rsrc, $offset, $aux), width($dst))">;
+    def G_AMDGPU_S_BUFFER_LOAD_#w.Name
+        : Generic<(outs type0:$dst), scalar,
+                  w.Extend # "(load(buffer_memory, " #
+                  "scalar_buffer_address($rsrc, zext($offset, 64), $aux), " # w.Size # "))">;
+  }
 }
 let mayStore = true in
 foreach op = [["", "$data"], ["_BYTE", "$data[7:0]"], ["_SHORT", "$data[15:0]"]] in
   def G_AMDGPU_BUFFER_STORE#op[0] : Generic<(outs), !con((ins type0:$data), BufferOperands),
                                             "store(buffer_memory, named_element, " # op[1] # ")">;
+
+// One opcode serves all sizes of a conversion.
+foreach each = Conversions in {
+  defvar operands = !con(BufferAddress, !if(each.IsTyped, (ins untyped_imm_0:$format), (ins)),
+                         BufferFields);
+  defvar where = "formatted_memory, converted(" # each.Tag # ", named_element), ";
+  defvar name = "G_AMDGPU_" # each.Family;
+  if !not(!exists<Instruction>(name # "LOAD" # each.Generic)) then {
+    let mayLoad = true in
+    def "" # name # "LOAD" # each.Generic
+        : Generic<(outs type0:$dst), operands,
+                  "anyext(load(" # where # "converted_size(" # each.Tag # ", width($dst))))">;
+    let mayStore = true in
+    if each.Stores then
+      def "" # name # "STORE" # each.Generic
+          : Generic<(outs), !con((ins type0:$data), operands),
+                    "store(" # where # "trunc($data, converted_size(" # each.Tag # ", width($data))))">;
+  }
+}
+
+class BufferAtomic<dag data, code update>
+    : Generic<(outs type0:$dst), !con(data, BufferOperands),
+              "let address = element_with($aux & -2, 0); " #
+              "let old = load(buffer_memory, address, width($dst)); let x = $data; " #
+              "store(buffer_memory, address, " # update # "); old"> {
+  let mayLoad = true;
+  let mayStore = true;
+}
+foreach name = ["Swap", "Add", "Sub", "And", "Or", "Xor", "SMin", "SMax", "UMin", "UMax", "Inc", "Dec",
+                "FMin", "FMax"] in
+  def G_AMDGPU_BUFFER_ATOMIC_#!toupper(name)
+      : BufferAtomic<(ins type0:$data), !cast<AtomicKind>("Atomic" # name # "32").Update>;
+def G_AMDGPU_BUFFER_ATOMIC_FADD
+    : BufferAtomic<(ins type0:$data), "elements($data) == 2 ? add_pairs(old, x) : fadd(old, x)">;
+def G_AMDGPU_BUFFER_ATOMIC_CMPSWAP
+    : BufferAtomic<(ins type0:$data, type0:$expected), "old == $expected ? x : old">;
 
 let isCall = true, isConvergent = true, hasSideEffects = true in
 def G_SI_CALL : Generic<(outs SReg_64:$link), (ins type0:$target, unknown:$callee, variable_ops),

@@ -12,6 +12,8 @@ def : SemanticFunctions<[{
 }]>;
 
 def : IntrinsicMeans<"ballot", "zext(to_mask($1))">;
+def : IntrinsicMeans<"icmp", "zext(to_mask(icmp($3, $1, $2)))">;
+def : IntrinsicMeans<"fcmp", "zext(to_mask(fcmp($3, float_input($1), float_input($2))))">;
 def : IntrinsicMeans<"inverse.ballot", "$1[lane]">;
 
 let isConvergent = true in {
@@ -77,3 +79,68 @@ let Uses = [M0, EXEC], Reads = ? in {
     }
   }
 }
+
+// All active lanes take part in a reduction. A later pass makes it a loop.
+class Reduction<string name, string instruction, string type, bit hasWide = true> {
+  string Name = name;
+  list<string> Instructions = !foreach(size, !if(hasWide, ["32", "64"], ["32"]),
+      "WAVE_REDUCE_" # instruction # "_PSEUDO_" # !if(!and(!eq(size, "64"), !eq(type, "S")), "U", !subst("S", "I", type)) # size);
+}
+defvar Reductions = [
+  Reduction<"add", "ADD", "S">, Reduction<"sub", "SUB", "S">, Reduction<"min", "MIN", "I">,
+  Reduction<"max", "MAX", "I">, Reduction<"umin", "UMIN", "U">, Reduction<"umax", "UMAX", "U">,
+  Reduction<"and", "AND", "B">, Reduction<"or", "OR", "B">, Reduction<"xor", "XOR", "B">,
+  Reduction<"fadd", "FADD", "F", false>, Reduction<"fsub", "FSUB", "F", false>,
+  Reduction<"fmin", "FMIN", "F", false>, Reduction<"fmax", "FMAX", "F", false>];
+foreach op = Reductions in {
+  defvar meaning = "unknown(\"reduce " # op.Name # "\", width($0), ";
+  foreach isWide = !range(op.Instructions) in
+    def "" # op.Instructions[isWide]
+        : VALU<!if(isWide, SGPR_64, SGPR_32), [!if(isWide, VSrc64, VSrc32), VSrc32]>, Means<meaning # "$src0)">;
+  def : IntrinsicMeans<"wave.reduce." # op.Name, meaning # "$1)">;
+}
+
+let isConvergent = true in {
+  def V_SET_INACTIVE_B32 : VALU<VGPR_32, [VSrc32, VSrc32], [Zero], [LaneMask_XEXEC]>, Means<"$src0">;
+  let Constraints = "$src0 = $dst" in
+  def V_MOV_B64_DPP_PSEUDO : VALU<VReg_64, [VReg_64, VReg_64], [], Sources<i32imm, 4>.List>,
+                             Means<V_MOV_B32_dpp.Meaning>;
+}
+def : IntrinsicMeans<"set.inactive", "$1">;
+
+// Each lane picks one of its group of eight. The last field says whether inactive lanes are read.
+let Constraints = "$src0 = $dst" in
+def V_MOV_B32_dpp8_gfx10 : VALU<VGPR_32, [VGPR_32, VGPR_32], [], [i32imm, Field<0xe9>]>,
+                           Means<[{ unknown("dpp8", 32, $src1, $field0[23:0]) }]>;
+let Constraints = "$src0 = $dst" in
+foreach suffix = ["gfx11", "gfx12"] in
+  def V_MOV_B32_dpp8_#suffix : VALU<VGPR_32, [VGPR_32, VGPR_32], [], [i32imm, Field<0xe9>]>,
+                               Means<V_MOV_B32_dpp8_gfx10.Meaning>;
+def : IntrinsicMeans<"mov.dpp8", [{ unknown("dpp8", 32, $1, $2[23:0]) }]>;
+
+foreach name = ["permlane16.var", "permlanex16.var"] in {
+  let Constraints = "$field0 = $dst" in
+  def V_#!toupper(!subst(".", "_", name))#_B32_e64
+      : VALU<VGPR_32, [VGPR_32, VGPR_32], [i32imm], [VGPR_32, Zero]>,
+        Means<AcrossLanes<name, "$field0, $src0, $src1, $modifiers0[2], $modifiers1[2]">.Text>;
+  def : IntrinsicMeans<name, AcrossLanes<name, "$1, $2, $3, $4 != 0, $5 != 0">.Text>;
+}
+
+def : SemanticFunctions<[{
+  whole_quads(x) = width(x) == 4 ? sext(x != 0, 4) :
+                   concat(whole_quads(high_half(x)), whole_quads(low_half(x)));
+  quad_bits(x) = width(x) == 4 ? x != 0 : concat(quad_bits(high_half(x)), quad_bits(low_half(x)));
+  doubled_bits(x) = width(x) == 1 ? sext(x, 2) :
+                    concat(doubled_bits(high_half(x)), doubled_bits(low_half(x)));
+}]>;
+foreach size = [32, 64] in {
+  defvar dst = !cast<RegisterClass>("SReg_" # size);
+  defvar source = !cast<RegisterOperand>("SSrc" # size);
+  def S_WQM_B#size : FlagSALU<dst, [source], "whole_quads(a)">;
+  def S_QUADMASK_B#size : FlagSALU<dst, [source], "zext(quad_bits(a))">;
+}
+def S_BITREPLICATE_B64_B32 : SALU<SReg_64, [SSrc32], "doubled_bits(a)">;
+def : IntrinsicMeans<"s.wqm", "whole_quads($1)">;
+def : IntrinsicMeans<"s.quadmask", "zext(quad_bits($1))">;
+def : IntrinsicMeans<"s.bitreplicate", "doubled_bits($1)">;
+def : IntrinsicMeans<"wqm.vote", "whole_quads(to_mask($1))[lane]">;

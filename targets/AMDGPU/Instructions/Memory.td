@@ -4,13 +4,17 @@
 def : SemanticFunctions<[{
   flat_memory = 0;
   global_memory = 1;
+  region_memory = 2;
   local_memory = 3;
   private_memory = 5;
   buffer_memory = 8;
+  // What a descriptor reaches through a conversion of formats.
+  formatted_memory = 9;
   named_memory = memory_space == 4 || memory_space == 6 ? global_memory : memory_space;
   // No local or private object is here, so nothing is asked of such an access.
   is_wild(address) = address >= 1 << 30;
 
+  cache_policy(aux) = trunc(aux, 5) & (HasScopePolicy ? 31 : FeatureGFX90AInsts ? 23 : 7);
   check_return_bit(returns) = require(optional($policy, returns)[0] == returns,
                                       "the cache policy says whether an atomic returns");
 }]>;
@@ -34,7 +38,7 @@ class Width<string name, string dsName, RegisterClass class_, int size = class_.
   int FirstBit = firstBit;
   bit IsTrue16 = !eq(class_, VGPR_16);
   string Tail = !if(IsTrue16, "_t16", "");
-  // It has no counterpart on Southern Islands, and so no DS form that reads M0.
+  // It came late, and so has no DS form that reads M0.
   bit IsLate = !or(IsTrue16, !ne(firstBit, 0));
   // What a load makes of the bits `x`, and the register of which it keeps a part.
   string Result = extend # "(x)";
@@ -123,6 +127,11 @@ defm AtomicUMax : IntegerAtomic<"UMAX", "MAX%_U", "umax(old, x)">;
 defm AtomicInc : IntegerAtomic<"INC", "INC%_U", "old < x ? old + 1 : 0">;
 defm AtomicDec : IntegerAtomic<"DEC", "DEC%_U", "old != 0 && old <= x ? old - 1 : x">;
 def AtomicFAdd32 : AtomicKind<"ADD_F32", "ADD%_F32", "fadd(old, x)", VGPR_32>;
+def AtomicFAdd64 : AtomicKind<"ADD_F64", "ADD%_F64", "fadd(old, x)", VReg_64>;
+def : SemanticFunctions<[{
+  add_pairs(a, b) = concat(fadd(high_half(a), high_half(b)), fadd(low_half(a), low_half(b)));
+}]>;
+def AtomicPairAdd : AtomicKind<"PK_ADD_F16", "PK_ADD%_F16", "add_pairs(old, x)", VGPR_32>;
 def AtomicFMin32 : AtomicKind<"FMIN", "MIN%_F32", "fmin(old, x)", VGPR_32>;
 def AtomicFMax32 : AtomicKind<"FMAX", "MAX%_F32", "fmax(old, x)", VGPR_32>;
 def AtomicFMin64 : AtomicKind<"MIN_F64", "MIN%_F64", "fmin(old, x)", VReg_64>;

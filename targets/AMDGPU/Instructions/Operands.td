@@ -13,6 +13,11 @@ class Named<string name> {
   Instruction I = !cast<Instruction>(name);
 }
 
+// The intrinsic `llvm.amdgcn.NAME`.
+class Amdgcn<string name> {
+  Intrinsic I = !cast<Intrinsic>("int_amdgcn_" # !subst(".", "_", name));
+}
+
 // The meaning of `llvm.amdgcn.NAME`.
 class IntrinsicMeans<string name, code text> : IntrinsicSemantics<["llvm.amdgcn." # name], text>;
 
@@ -67,7 +72,9 @@ class Form16<Predicate predicate, string suffix, bit isTrue16 = false> {
   // Only the true form selects halves with an operand.
   list<DAGOperand> OpSel = !if(isTrue16, [HalfSelect], []);
 }
-def Plain16 : Form16<IsGFX9Or10, "">;
+def Plain16 : Form16<HasPlain16, "">;
 def Fake16 : Form16<HasFake16, "_fake16">;
 def True16 : Form16<HasTrue16, "_t16", true>;
 defvar Forms16 = [Plain16, Fake16, True16];
+// Of the instructions that came with the picking of halves.
+defvar OpSelForms16 = [Form16<HasPlainOpSel, "">, Fake16, True16];

@@ -88,6 +88,8 @@ let Uses = [SCC] in {
 }
 def S_ADD_U64_PSEUDO : FlagSALU<SReg_64, [SSrc64, SSrc64], "a + b", "undef(1)">;
 def S_SUB_U64_PSEUDO : FlagSALU<SReg_64, [SSrc64, SSrc64], "a - b", "undef(1)">;
+foreach op = [["ADD", "a + b"], ["SUB", "a - b"], ["MUL", "a * b"]] in
+  def S_#op[0]#_U64 : SALU<SReg_64, [SSrc64, SSrc64], op[1]>;
 foreach k = 1...4 in
   def S_LSHL#k#_ADD_U32 : FlagSALU<SReg_32, ScalarTwo, "(a << " # k # ") + b",
                                    "high_half((uwide(a) << " # k # ") + uwide(b)) != 0">;

@@ -2,8 +2,8 @@
 // sources and write results. Rules select the 64-bit encodings, which a later pass shrinks.
 
 // The constant bus brings scalar registers to the vector ALU.
-def ConstantBus : ReadLimit<SGPR, 1, IsGFX10Plus, 2, [EXEC, EXEC_LO, MODE]>;
-def NarrowBus : ReadLimit<SGPR, 1, IsGFX10Plus, 1, ConstantBus.Exempt>;
+def ConstantBus : ReadLimit<SGPR, 1, HasWideBus, 2, [EXEC, EXEC_LO, MODE]>;
+def NarrowBus : ReadLimit<SGPR, 1, HasWideBus, 1, ConstantBus.Exempt>;
 
 // Each source follows an operand of the kind in `modifiers`, if that list has one.
 class VALU<RegisterClassLike dst, list<DAGOperand> sources, list<DAGOperand> modifiers = [],
@@ -41,11 +41,13 @@ def : SemanticFunctions<[{
   bits16_low(x, m) = bits(half(x, m[2]), zext(m[0], 2));
   bits16_high(x, m) = bits(half(x, m[3]), zext(m[1], 2));
 
+  bits32_low(x, m) = bits(m[2] ? high_half(x) : low_half(x), zext(m[0], 2));
+  bits32_high(x, m) = bits(m[3] ? high_half(x) : low_half(x), zext(m[1], 2));
+
   clamps = optional($clamp) != 0;
 
-  // Before gfx10, an instruction that cannot pick a half clears the high one.
   place_result(x) = width(x) == width($0) ? x :
-                    IsBeforeGFX10 && optional($op_sel, -1) == -1 ? zext(x) :
+                    HasFirst16 && optional($op_sel, -1) == -1 ? zext(x) :
                     optional($modifiers0)[3] ? concat(x, undef(16)) : anyext(x);
 }]>;
 
@@ -59,8 +61,8 @@ class WithSources<list<string> readers, code text> {
 class Computes<string reader, int count, code text>
     : Means<"place_result(" # WithSources<!listsplat(reader, count), text>.Text # ")">;
 class ComputesInt16<int count, code text> : Computes<"integer16", count, "trunc(" # text # ", 16)">;
-class ComputesPair<string low, string high, int count, code text>
-    : Means<"concat(trunc(" # WithSources<!listsplat(high, count), text>.Text # ", 16), " #
-            "trunc(" # WithSources<!listsplat(low, count), text>.Text # ", 16))">;
+class ComputesPair<string low, string high, int count, code text, int size = 16>
+    : Means<"concat(trunc(" # WithSources<!listsplat(high, count), text>.Text # ", " # size # "), " #
+            "trunc(" # WithSources<!listsplat(low, count), text>.Text # ", " # size # "))">;
 class Tests<string reader, code text>
     : Means<"to_mask(" # WithSources<[reader, reader], text>.Text # ")">;

@@ -29,12 +29,14 @@ def : SemanticFunctions<[{
   // This one always flushes them.
   unfused(a, b, c) = flush(fadd(flush(fmul(flush(a), flush(b))), flush(c)));
 
-  // Southern Islands never flushes the operand that it picks.
-  candidate(x) = IsSI ? x : float_output(float_input(x));
-  ieee_min(a, b) = ieee_extreme(a, b, fmin(candidate(a), candidate(b)));
-  ieee_max(a, b) = ieee_extreme(a, b, fmax(candidate(a), candidate(b)));
+  candidate(x) = MinMaxFlushes ? float_output(float_input(x)) : x;
+  // Without an IEEE mode, the legalizer uses these two only on quiet operands.
+  in_ieee_mode(a, b, r) = HasIEEEMode ? ieee_extreme(a, b, r) : r;
+  ieee_min(a, b) = in_ieee_mode(a, b, fmin(candidate(a), candidate(b)));
+  ieee_max(a, b) = in_ieee_mode(a, b, fmax(candidate(a), candidate(b)));
   // Outside the IEEE mode, a signalling NaN counts as a quiet one and may come out as it is.
-  in_mode(a, b, r) = IsIEEE ? ieee_extreme(a, b, r) : is_nan(a) && is_snan(b) ? b : r;
+  in_mode(a, b, r) = !HasIEEEMode ? r : IsIEEE ? ieee_extreme(a, b, r) :
+                     is_nan(a) && is_snan(b) ? b : r;
   mode_min(a, b) = in_mode(a, b, fmin(candidate(a), candidate(b)));
   mode_max(a, b) = in_mode(a, b, fmax(candidate(a), candidate(b)));
   mode_median(a, b, c) = is_nan(a) || is_nan(b) || is_nan(c) ? mode_min(mode_min(a, b), c) :
@@ -110,11 +112,17 @@ def V_MAD_F32_e64 : Single<3, "unfused(a, b, c)">;
 def : FloatIntrinsic<"fmad.ftz", "unfused(a, b, c)">;
 def V_MAD_F16_gfx9_e64 : HalfVALU<Plain16, 3>, ComputesFloat<"bits16", 3, "unfused(a, b, c)">;
 
-def V_MAD_F16_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32, VSrc32]>,
-                    ComputesFloat<"bits16", 3, "unfused(a, b, c)">;
+class FirstHalf<code text> : FloatVALU<VGPR_32, [VSrc32, VSrc32, VSrc32]>,
+                             ComputesFloat<"bits16", 3, text>;
+def V_MAD_F16_e64 : FirstHalf<"unfused(a, b, c)">;
+def V_FMA_F16_e64 : FirstHalf<"fused(a, b, c)">;
+def V_ADD_F64_pseudo_e64 : Double<2, "add_floats(a, b)">;
+def V_MUL_F64_pseudo_e64 : Double<2, "multiply(a, b)">;
 
 let Constraints = "$src2 = $dst" in {
   def V_FMAC_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32, VGPR_32]>,
+                       ComputesFloat<"bits", 3, "fused(a, b, c)">;
+  def V_FMAC_F64_e64 : FloatVALU<VReg_64, [VSrc64, VSrc64, VReg_64]>,
                        ComputesFloat<"bits", 3, "fused(a, b, c)">;
   let mayRaiseFPException = false in
   def V_MAC_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32, VGPR_32]>,
@@ -143,17 +151,32 @@ def V_FMA_MIX_F16_t16 : FloatVALU<VGPR_16, [VSrc32, VSrc32, VSrc32], [Clamp, Zer
 let mayRaiseFPException = false in
 defm V_MAD_MIX : Mix<"unfused(a, b, c)">;
 
-class FloatPair<int count, code text>
-    : FloatVALU<VGPR_32, Sources<VSrc32, count>.List, PackedFields>,
-      ComputesPair<"bits16_low", "bits16_high", count, "modify_output(" # text # ")">;
-def V_PK_ADD_F16 : FloatPair<2, "add_floats(a, b)">;
-def V_PK_MUL_F16 : FloatPair<2, "multiply(a, b)">;
-def V_PK_FMA_F16 : FloatPair<3, "fused(a, b, c)">;
+class FloatPair<int count, code text, int size = 16>
+    : FloatVALU<!if(!eq(size, 16), VGPR_32, VReg_64),
+                Sources<!if(!eq(size, 16), VSrc32, VSrc64), count>.List, PackedFields>,
+      ComputesPair<"bits" # size # "_low", "bits" # size # "_high", count,
+                   "modify_output(" # text # ")", size>;
+foreach size = [16, 32] in {
+  def V_PK_ADD_F#size : FloatPair<2, "add_floats(a, b)", size>;
+  def V_PK_MUL_F#size : FloatPair<2, "multiply(a, b)", size>;
+  def V_PK_FMA_F#size : FloatPair<3, "fused(a, b, c)", size>;
+}
 
 foreach op = ExtremesOfTwo in {
   defvar text = !subst("%", "mode_", op[1]);
   defm V_#op[0] : FloatOp<AllSizes, 2, text>;
   def V_PK_#op[0]#_F16 : FloatPair<2, text>;
+  def V_#op[0]#_NUM_F64_e64 : Double<2, text>;
+  defvar strict = "strict_extreme(a, b, " # !subst("%", "f", !subst("(a, b)", "", op[1])) #
+                  "(candidate(a), candidate(b)))";
+  let Uses = [EXEC], mayRaiseFPException = false in {
+    defm V_#op[0]#IMUM : FloatOp<[32, 64], 2, strict>;
+    foreach form = [Fake16, True16] in
+      def V_#op[0]#IMUM_F16#form.Suffix
+          : VALU<form.Class, [form.Source, form.Source], [i32imm], [Clamp, OutputScale, HalfSelect]>,
+            ComputesFloat<"bits16", 2, strict>;
+    def V_PK_#op[0]#IMUM_F16 : FloatPair<2, strict>;
+  }
   defm V_#op[0]#_LEGACY : FloatOp<[32], 2, !subst("%", "legacy_", op[1])>;
 }
 foreach op = MixedExtremes in
@@ -176,6 +199,9 @@ defm V_RCP : FloatOp<AllSizes, 1, "reciprocal(a)", "rcp">;
 defm V_RCP_IFLAG : FloatOp<[32], 1, "reciprocal(a)">;
 defm V_RSQ : FloatOp<AllSizes, 1, [{ approximate("rsq", a) }], "rsq">;
 defm V_RSQ_CLAMP : FloatOp<[32, 64], 1, [{ approximate("rsq_clamp", a) }], "rsq.clamp">;
+defm V_RCP_LEGACY : FloatOp<[32], 1, [{ approximate("legacy rcp", a) }], "rcp.legacy">;
+defm V_RSQ_LEGACY : FloatOp<[32], 1, [{ approximate("legacy rsq", a) }], "rsq.legacy">;
+defm V_LOG_CLAMP : FloatOp<[32], 1, [{ approximate("clamped log2", a) }], "log.clamp">;
 defm V_FRACT : FloatOp<AllSizes, 1, [{ approximate("fract", a) }], "fract">;
 defm V_FREXP_MANT : FloatOp<AllSizes, 1, [{ approximate("frexp_mant", a) }], "frexp.mant">;
 defm V_SIN : FloatOp<[16, 32], 1, [{ approximate("sin of turns", a) }], "sin">;
@@ -213,6 +239,7 @@ def : IntrinsicMeans<"frexp.exp", "sext(exponent_of($1))">;
 
 defm V_DIV_FIXUP : FloatOp<AllSizes, 3, [{ settled(unknown("div_fixup", width(a), a, b, c)) }],
                            "div.fixup", "_gfx9">;
+def V_DIV_FIXUP_F16_e64 : FirstHalf<[{ settled(unknown("div_fixup", 16, a, b, c)) }]>;
 let Uses = [MODE, VCC, EXEC] in
 defm V_DIV_FMAS : FloatOp<[32, 64], 3, "division_step(a, b, c, VCC[lane])">;
 def : IntrinsicMeans<"div.fmas", "fast_math(division_step($1, $2, $3, $4))">;
@@ -252,6 +279,24 @@ foreach form = Forms16 in
         Computes<"bits16", 2, "concat(modify_output(candidate(b)), modify_output(candidate(a)))">;
 def V_CVT_PKRTZ_F16_F32_e64 : FloatVALU<VGPR_32, [VSrc32, VSrc32]>,
                               Computes<"bits", 2, "pack_truncated(a, b)">;
+// The last operand is the rounding: to nearest, up, down or toward zero. A later pass sets the mode.
+def : SemanticFunctions<[{
+  rounded(a, n, mode) = mode == 0 ? convert(a, n, nearest_even) :
+                        mode == 1 ? convert(a, n, toward_positive) :
+                        mode == 2 ? convert(a, n, toward_negative) : convert(a, n, toward_zero);
+}]>;
+def : Semantics<[G_INTRINSIC_FPTRUNC_ROUND],
+                "assume($2 < 4); fast_math(rounded(promised($1), width($0), $2 - 1 & 3))">;
+let Uses = [MODE, EXEC] in {
+  foreach suffix = ["", "_fake16_e32"] in
+    def FPTRUNC_ROUND_F16_F32_PSEUDO#suffix
+        : VALU<VGPR_32, [VGPR_32], [], [i32imm]>, Means<"anyext(rounded($src0, 16, $field0))">;
+  def FPTRUNC_ROUND_F16_F32_PSEUDO_t16_e64
+      : VALU<VGPR_16, [VSrc32], [Zero], [Clamp, OutputScale, HalfSelect, i32imm]>,
+        Computes<"bits", 1, "rounded(a, 16, $field3)">;
+  def FPTRUNC_ROUND_F32_F64_PSEUDO
+      : VALU<VGPR_32, [VReg_64], [], [i32imm]>, Means<"rounded($src0, 32, $field0)">;
+}
 def : IntrinsicMeans<"cvt.pkrtz", "pack_truncated($1, $2)">;
 
 foreach type = Signs in {
@@ -297,10 +342,11 @@ multiclass FloatTest<code test> {
           Tests<"bits16", test>;
 }
 // A test, the name of its negation, and its meaning.
-foreach test = [["EQ", "NEQ", "equal(a, b)"], ["LG", "NLG", "below(a, b) || below(b, a)"],
-                ["LT", "NLT", "below(a, b)"], ["LE", "NLE", "below(a, b) || equal(a, b)"],
-                ["GT", "NGT", "below(b, a)"], ["GE", "NGE", "below(b, a) || equal(a, b)"],
-                ["U", "O", "is_nan(a) || is_nan(b)"]] in {
+defvar FloatTests = [["EQ", "NEQ", "equal(a, b)"], ["LG", "NLG", "below(a, b) || below(b, a)"],
+                     ["LT", "NLT", "below(a, b)"], ["LE", "NLE", "below(a, b) || equal(a, b)"],
+                     ["GT", "NGT", "below(b, a)"], ["GE", "NGE", "below(b, a) || equal(a, b)"],
+                     ["U", "O", "is_nan(a) || is_nan(b)"]];
+foreach test = FloatTests in {
   defm V_CMP_#test[0] : FloatTest<test[2]>;
   defm V_CMP_#test[1] : FloatTest<"!(" # test[2] # ")">;
 }

@@ -90,6 +90,10 @@ foreach op = Shifts in {
                                      Means<op[2] # "($src1, $src0)">;
   def V_#op[0]#op[1]#"64_e64" : VALU<VReg_64, [VSrc64, VSrc32]>, Means<op[2] # "($src0, $src1)">;
 }
+let Reads = NarrowBus in
+def V_LSHLREV_B64_pseudo_e64 : VALU<VReg_64, [VSrc32, VSrc64]>, Means<"shift_left($src1, $src0)">;
+def V_LSHL_ADD_U64_e64 : VALU<VReg_64, [VSrc64, VSrc32, VSrc64]>,
+    Means<[{ require($src1 <= 4, "the amount is at most 4"); shift_left($src0, $src1) + $src2 }]>;
 defm V_LSHL_OR_B32 : Int32<3, "shift_left(a, b) | c">;
 defm V_LSHL_ADD_U32 : Int32<3, "shift_left(a, b) + c">;
 defm V_ADD_LSHL_U32 : Int32<3, "shift_left(a + b, c)">;

@@ -4,6 +4,7 @@
 def FlatPointer : AddressIn<[0], i64>;
 def GlobalPointer : AddressIn<[1, 4, 6], i64>;
 def LocalPointer : AddressIn<[3], i32>;
+def RegionPointer : AddressIn<[2], i32>;
 def PrivatePointer : AddressIn<[5], i32>;
 def BufferDescriptor : ValueOn<[v4i32], [SGPR]>;
 
@@ -58,7 +59,7 @@ defvar SmallLoads = [
   !foreach(w, HalfWidths, Access<w, HalfLoad<w>, [KeepsOtherHalf]>);
 defvar Loads = SmallLoads # [
   Access<Dword2, WholeLoad<v2i32>>,
-  Access<Dword3, WholeLoad<v3i32>, [IsGFX9Plus]>,
+  Access<Dword3, WholeLoad<v3i32>, [HasDwordx3]>,
   Access<Dword4, WholeLoad<v4i32>>];
 
 defvar HighHalf = (srl V32:$x, 16);
@@ -66,28 +67,33 @@ defvar SmallStores = [
   Access<Dword1, WholeStore<i32>>,
   Access<Byte, NarrowStore<i8, (i32 $x)>>,
   Access<Short, NarrowStore<i16, (i32 $x)>>,
-  Access<HighByte, NarrowStore<i8, HighHalf>, [IsGFX9Plus]>,
-  Access<HighShort, NarrowStore<i16, HighHalf>, [IsGFX9Plus]>,
+  Access<HighByte, NarrowStore<i8, HighHalf>, [HasHalfAccesses]>,
+  Access<HighShort, NarrowStore<i16, HighHalf>, [HasHalfAccesses]>,
   Access<Byte, NarrowStore<i8, (i16 $x)>, [LacksTrue16]>,
   Access<Short, NarrowStore<i16, (i16 $x)>, [LacksTrue16]>,
   Access<ByteOfHalf, NarrowStore<i8, (i16 $x)>, [HasTrue16]>,
   Access<ShortOfHalf, NarrowStore<i16, (i16 $x)>, [HasTrue16]>];
 defvar Stores = SmallStores # [
   Access<Dword2, WholeStore<v2i32>>,
-  Access<Dword3, WholeStore<v3i32>, [IsGFX9Plus]>,
+  Access<Dword3, WholeStore<v3i32>, [HasDwordx3]>,
   Access<Dword4, WholeStore<v4i32>>];
 
 class AtomicFragment<Instruction opcode, ValueType type, ValueType data>
     : PatFrag<(ops node:$p, node:$x), (type (opcode $p, data:$x))>;
 
-// `global` says which processors have it for global memory; `flat` and `local` likewise.
+// `global` says which processors have it for global memory; `flat` and `local` likewise, and
+// `unused` for global memory if the result is not read.
 class AtomicAccess<AtomicKind kind, Instruction opcode, list<Predicate> global = [],
-                   list<Predicate> flat = global, list<Predicate> local = []> {
+                   list<Predicate> flat = global, list<Predicate> local = [],
+                   list<Predicate> unused = global> {
   AtomicKind Kind = kind;
+  Instruction Opcode = opcode;
   list<Predicate> Global = global;
   list<Predicate> Flat = flat;
   list<Predicate> Local = local;
-  ValueType Type = !if(!eq(kind.Result, VGPR_32), i32, i64);
+  list<Predicate> GlobalUnused = unused;
+  ValueType Type = !cond(!eq(kind, AtomicPairAdd) : v2i16, !eq(kind.Result, VGPR_32) : i32,
+                         true : i64);
   PatFrag Returning = AtomicFragment<opcode, Type,
                                      !if(!eq(kind.Result, kind.Data), Type,
                                          !cast<ValueType>("v2" # Type))>;
@@ -114,11 +120,22 @@ defm : IntegerAtomicAccess<"Inc", G_ATOMICRMW_UINC_WRAP>;
 defm : IntegerAtomicAccess<"Dec", G_ATOMICRMW_UDEC_WRAP>;
 defm : IntegerAtomicAccess<"Compare", G_AMDGPU_ATOMIC_CMPXCHG>;
 
-def HasAtomicMinMax32 : Predicate<"!IsGFX9">;
-def HasAtomicMinMax64 : Predicate<"IsSI || IsGFX10">;
-def : AtomicAccess<AtomicFAdd32, G_ATOMICRMW_FADD, [IsGFX11], [IsGFX11], [IsGFX9Plus]>;
-def : AtomicAccess<AtomicFMin32, G_ATOMICRMW_FMIN, [HasAtomicMinMax32]>;
-def : AtomicAccess<AtomicFMax32, G_ATOMICRMW_FMAX, [HasAtomicMinMax32]>;
-def : AtomicAccess<AtomicFMin64, G_ATOMICRMW_FMIN, [HasAtomicMinMax64]>;
-def : AtomicAccess<AtomicFMax64, G_ATOMICRMW_FMAX, [HasAtomicMinMax64]>;
+def : AtomicAccess<AtomicFAdd32, G_ATOMICRMW_FADD, [Has<FeatureFAdd>], [Has<FeatureFAddFlat>],
+                   [Has<FeatureGFX8Insts>], [Has<FeatureFAddUnused>]>;
+def : AtomicAccess<AtomicFAdd64, G_ATOMICRMW_FADD, [Has<FeatureFAdd64>], [Has<FeatureFAdd64>],
+                   [Has<FeatureFAdd64>]>;
+def : AtomicAccess<AtomicPairAdd, G_ATOMICRMW_FADD, [Has<FeaturePairAdd>],
+                   [Has<FeaturePairAddFlat>], [Has<FeaturePairAddLocal>],
+                   [Predicate<"FeaturePairAdd || FeaturePairAddUnused">]>;
+foreach op = ["Min", "Max"] in
+  foreach size = ["32", "64"] in
+    def : AtomicAccess<!cast<AtomicKind>("AtomicF" # op # size),
+                       Named<"G_ATOMICRMW_F" # !toupper(op)>.I,
+                       [Has<!cast<Feature>("FeatureMinMaxGlobal" # size)>],
+                       [Has<!cast<Feature>("FeatureMinMaxFlat" # size)>]>;
 defvar Atomics = !instances<AtomicAccess>();
+
+// The bits of an intrinsic's operand that are a cache policy, and the one that swizzles.
+def cachePolicy : GuardFunction<["aux"],
+    "$aux & (HasScopePolicy ? 31 : FeatureGFX90AInsts ? 23 : 7)">;
+def swizzleBit : GuardFunction<["aux"], "$aux >> (HasScopePolicy ? 6 : 3) & 1">;

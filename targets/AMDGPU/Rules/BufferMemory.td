@@ -1,17 +1,17 @@
-// MUBUF instructions: private memory without flat scratch, global memory on Southern Islands, and
-// the buffer intrinsics.
+// MUBUF instructions: private memory without flat scratch, and global memory on the oldest
+// processors.
 
 def isBufferOffset : GuardFunction<["k"], "isUInt<12>($k)">;
 
 multiclass BufferAccesses<dag address, dag operands, string mode, Predicate predicate> {
-  defvar isGlobal = !eq(predicate, IsSI);
+  defvar isGlobal = !eq(predicate, GlobalIsBuffer);
   foreach access = !filter(a, !if(isGlobal, Loads, SmallLoads), !not(a.W.IsTrue16)) in
-    if !and(!ne(access.W, Dword3), !not(!and(isGlobal, access.W.IsLate))) then
+    if !not(!and(isGlobal, access.W.IsLate)) then
       def : LoadPat<LoadRule<access, address, "BUFFER_LOAD_" # access.W.Name # mode, operands>>,
             Requires<!listconcat(access.Predicates, [predicate])>;
   foreach access = !filter(a, !if(isGlobal, Stores, SmallStores), !not(a.W.IsTrue16)) in {
     defvar store = access.Fragment;
-    if !and(!ne(access.W, Dword3), !not(!and(isGlobal, access.W.IsLate))) then
+    if !not(!and(isGlobal, access.W.IsLate)) then
       def : Pat<(store $x, address),
                 !setdagop(!con((ops $x), operands), Named<"BUFFER_STORE_" # access.W.Name # mode>.I)>,
             Requires<!listconcat(access.Predicates, [predicate])>;
@@ -30,12 +30,12 @@ def SlotOrRegister : OperandMatcher<1, [
   MatchCase<(ops frameindex:$slot), (ops $slot)>,
   MatchCase<(ops node:$p), (ops $p)>]>;
 
-// Southern Islands checks the range of the register alone, so it must not be negative.
+// Where the range of the register alone is checked, it must not be negative.
 def ScratchVectorAddress : OperandMatcher<2, [
   MatchCase<(ops imm:$address), (ops (V_MOV_B32_e32 "$address & ~4095"), "$address & 4095"),
             "$address != -1">,
   MatchCase<(plus (SlotOrRegister $base):$pointer, imm:$offset), (ops $base, $offset),
-            "isBufferOffset($offset) && (!IsSI || signBitIsZero($pointer))">,
+            "isBufferOffset($offset) && (!ChecksPrivateBase || signBitIsZero($pointer))">,
   MatchCase<(SlotOrRegister $base), (ops $base, 0)>]>;
 
 // An address that is the same in all lanes: a constant, or one in the outgoing arguments.
@@ -56,7 +56,7 @@ defm : PrivateBuffer<(ScratchVectorAddress $base, $offset), (ops $base, $rsrc, 0
 let AddedComplexity = 1 in
 defm : PrivateBuffer<(ScratchUniformAddress $sp, $offset), (ops $rsrc, $sp), "_OFFSET">;
 
-//===-- Global memory on Southern Islands ----------------------------------===//
+//===-- Global memory ------------------------------------------------------===//
 
 // A descriptor of all memory from a base. Its last word has the format, and under HSA the bit that
 // translates addresses. With 64-bit addresses its size is ignored.
@@ -92,13 +92,13 @@ defvar Uniform = (GlobalPointer (CheckedOffset (Largest SGPR:$base, $tail), $sof
 defvar UniformOperands = (ops (Descriptor $base, $tail), $soffset, $offset);
 
 multiclass GlobalBuffer<dag address, dag operands, string mode> {
-  defm : BufferAccesses<address, operands, mode, IsSI>;
-  foreach atomic = !filter(a, Atomics, !ne(a.Kind, AtomicFAdd32)) in {
+  defm : BufferAccesses<address, operands, mode, GlobalIsBuffer>;
+  foreach atomic = !filter(a, Atomics, !ne(a.Opcode, G_ATOMICRMW_FADD)) in {
     defvar returning = atomic.Returning;
     defvar name = "BUFFER_ATOMIC_" # atomic.Kind.Name # mode;
     defvar withData = !con((ops $x), operands);
     defvar old = !setdagop(withData, Named<name # "_RTN">.I);
-    let Predicates = [IsSI] in {
+    let Predicates = [GlobalIsBuffer] in {
       def : Pat<(Unused<returning> address, $x), !setdagop(withData, Named<name>.I)>;
       // A compare-and-swap returns the old value in the first half of its data.
       def : Pat<(returning address, $x),
@@ -111,40 +111,3 @@ multiclass GlobalBuffer<dag address, dag operands, string mode> {
 let AddedComplexity = 2 in
 defm : GlobalBuffer<Divergent, DivergentOperands, "_ADDR64">;
 defm : GlobalBuffer<Uniform, UniformOperands, "_OFFSET">;
-
-//===-- The buffer intrinsics ----------------------------------------------===//
-
-// An operand that is zero or off is left out of the instruction.
-multiclass BufferIntrinsic<dag data, Instruction opcode, string name, string tail, code guard> {
-  defvar fields = (ops $rsrc, $soffset, $offset, "$aux & 7", "$aux >> 3 & 1");
-  foreach mode = [["_OFFSET", "0", "0"], ["_OFFEN", "0", "1"], ["_IDXEN", "1", "0"],
-                  ["_BOTHEN", "1", "1"]] in {
-    defvar indexes = !eq(mode[1], "1");
-    defvar offsets = !eq(mode[2], "1");
-    defvar input = !con(!if(!empty(data), data, (ops VGPR:$x)), (ops BufferDescriptor:$rsrc),
-                        !if(indexes, (ops i32:$vindex), (ops srcvalue)),
-                        !if(offsets, (ops i32:$voffset), (ops (i32 0))),
-                        (ops SGPR:$soffset, timm:$offset, timm:$aux),
-                        !if(indexes, (ops -1), (ops 0)));
-    defvar vaddr = !cond(!and(indexes, offsets) : (ops (VectorPair $vindex, $voffset)),
-                         indexes : (ops $vindex), offsets : (ops $voffset), true : (ops));
-    defvar access = !setdagop(input, opcode);
-    def : Pat<!if(!empty(data), (VGPR access), access),
-              !setdagop(!con(data, vaddr, fields), Named<name # mode[0] # tail>.I)>, GuardedBy<guard>;
-  }
-}
-multiclass BufferIntrinsics<string suffix, Width load, Width store, int size, bit stores = true> {
-  defvar guard = "sizeInBits(MI.getOperand(0)) == " # size;
-  defm : BufferIntrinsic<(ops), Named<"G_AMDGPU_BUFFER_LOAD" # suffix>.I, "BUFFER_LOAD_" # load.Name,
-                         "", guard>;
-  if stores then
-    defm : BufferIntrinsic<(ops $x),
-                           Named<"G_AMDGPU_BUFFER_STORE" # !if(!empty(suffix), "", "_" # store.Name)>.I,
-                           "BUFFER_STORE_" # store.Name, "_exact", guard>;
-}
-foreach i = 0...3 in
-  defm : BufferIntrinsics<"", Dwords[i], Dwords[i], !mul(!add(i, 1), 32)>;
-defm : BufferIntrinsics<"_UBYTE", UByte, Byte, 32>;
-defm : BufferIntrinsics<"_USHORT", UShort, Short, 32>;
-defm : BufferIntrinsics<"_SBYTE", SByte, Byte, 32, false>;
-defm : BufferIntrinsics<"_SSHORT", SShort, Short, 32, false>;

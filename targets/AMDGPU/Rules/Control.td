@@ -31,7 +31,7 @@ def : Pat<(int_amdgcn_unreachable), (SI_MASKED_UNREACHABLE)>;
 def : Pat<(int_amdgcn_endpgm), (S_ENDPGM 0)>;
 
 def : Pat<(atomic_fence timm:$ordering, timm:$scope), (ATOMIC_FENCE $ordering, $scope)>;
-def : Pat<(int_amdgcn_s_barrier), (S_BARRIER)>;
+def : Pat<(int_amdgcn_s_barrier), (S_BARRIER)>, Requires<[Predicate<"!HasSplitBarriers">]>;
 def : Pat<(int_amdgcn_wave_barrier), (WAVE_BARRIER)>;
 def : Pat<(int_amdgcn_sched_barrier timm:$mask), (SCHED_BARRIER $mask)>;
 foreach name = ["nop", "sleep", "setprio", "waitcnt"] in
@@ -44,10 +44,27 @@ def : Pat<(int_amdgcn_s_getpc), (S_GETPC_B64_pseudo)>;
 def : Pat<(int_amdgcn_s_getreg timm:$field), (S_GETREG_B32 $field)>;
 def : Pat<(int_amdgcn_groupstaticsize), (S_MOV_B32 "LocalMemorySize")>,
       Requires<[Predicate<"FeatureHSA">]>;
-let Predicates = [IsBeforeGFX11] in
-def : Pat<(int_amdgcn_s_memtime), (S_MEMTIME)>;
-def : Pat<(int_amdgcn_s_memrealtime), (S_MEMREALTIME)>, Requires<[IsGFX9Or10]>;
-def : Pat<(i64 (readcyclecounter)), (S_MEMTIME)>, Requires<[IsBeforeGFX11]>;
+def : Pat<(int_amdgcn_s_memtime), (S_MEMTIME)>, Requires<[HasMemTime]>;
+def : Pat<(int_amdgcn_s_memrealtime), (S_MEMREALTIME)>, Requires<[HasRealTime]>;
+def : Pat<(i64 (readcyclecounter)), (S_MEMTIME)>, Requires<[HasMemTime]>;
 // The 20 bits of hardware register 29, SHADER_CYCLES.
 def : Pat<(i64 (readcyclecounter)),
-          (ScalarPair (S_GETREG_B32 !or(!shl(19, 11), 29)), (S_MOV_B32 0))>, Requires<[IsGFX11]>;
+          (ScalarPair (S_GETREG_B32 !or(!shl(19, 11), 29)), (S_MOV_B32 0))>,
+      Requires<[HasCycleRegister]>;
+def : Pat<(i64 (readcyclecounter)), (GET_SHADERCYCLESHILO)>, Requires<[HasWideCycleRegister]>;
+def : Pat<(i64 (readsteadycounter)), (S_MEMREALTIME)>, Requires<[HasRealTime]>;
+
+let Predicates = [HasReturningMessages] in {
+  def : Pat<(i64 (readsteadycounter)), (S_SENDMSG_RTN_B64 131)>;
+  def : Pat<(S32 (int_amdgcn_s_sendmsg_rtn timm:$message)), (S_SENDMSG_RTN_B32 $message)>;
+  def : Pat<(S64 (int_amdgcn_s_sendmsg_rtn timm:$message)), (S_SENDMSG_RTN_B64 $message)>;
+}
+def : Pattern<(int_amdgcn_s_sendmsghalt timm:$message, S32:$data),
+              [(set M0, $data), (S_SENDMSGHALT $message)]>;
+def : Pattern<(int_amdgcn_s_ttracedata S32:$data), [(set M0, $data), (S_TTRACEDATA)]>;
+def : Pat<(int_amdgcn_s_sleep_var S32:$time), (S_SLEEP_VAR $time)>, Requires<[HasSeparateCounters]>;
+def : Pat<(int_amdgcn_s_setreg timm:$field, S32:$value), (S_SETREG_B32 $value, "$field & 0xffff")>;
+
+foreach hint = Hints in
+  def : Pat<!dag(Amdgcn<hint.Intrinsic>.I, !listsplat(timm, !size(hint.Operands)), hint.Operands),
+            !dag(Named<hint.Name>.I, ?, hint.Operands)>, Requires<hint.Predicates>;

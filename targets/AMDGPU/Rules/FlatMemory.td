@@ -1,7 +1,7 @@
-// Flat and global memory through FLAT and GLOBAL instructions, from gfx9 on.
+// Flat and global memory through FLAT and GLOBAL instructions.
 
-// The offset field is signed, and one bit shorter on gfx10.
-def maxFlatOffset : GuardFunction<[], "IsGFX10 ? 2047 : 4095">;
+// The offset field is signed.
+def maxFlatOffset : GuardFunction<[], "HasWideOffsets ? 0x7fffff : HasShortFlatOffsets ? 2047 : 4095">;
 def isGlobalOffset : GuardFunction<["k"], "$k >= -maxFlatOffset() - 1 && $k <= maxFlatOffset()">;
 
 //===-- Flat ---------------------------------------------------------------===//
@@ -9,8 +9,8 @@ def isGlobalOffset : GuardFunction<["k"], "$k >= -maxFlatOffset() - 1 && $k <= m
 // The hardware picks the kind of memory from the base alone, so the offset must stay in the object.
 def FlatAddress : OperandMatcher<2, [
   MatchCase<(plus:$sum $base, imm:$offset), (ops $base, $offset),
-            [{!FeatureFlatOffsetBug && $offset >= 0 && $offset <= maxFlatOffset() &&
-              (flagsOf($sum) & MachineInstr::InBounds)}]>,
+            [{HasFlatOffsets && !FeatureFlatOffsetBug && isGlobalOffset($offset) &&
+              ($offset >= 0 || HasWideOffsets) && (flagsOf($sum) & MachineInstr::InBounds)}]>,
   MatchCase<(ops node:$p), (ops $p, 0)>]>;
 
 //===-- Global -------------------------------------------------------------===//
@@ -46,13 +46,18 @@ def GlobalScalarAddress : OperandMatcher<3, [
   MatchCase<(CheapSum (ScalarPlusVector $base, $index), 0), (ops $base, $index, 0)>]>;
 
 defvar Flat = (FlatPointer (FlatAddress $base, $offset));
+defvar GlobalAsFlat = (GlobalPointer i64:$base);
 defvar Global = (GlobalPointer (GlobalAddress $base, $offset));
 defvar GlobalScalar = (GlobalPointer (GlobalScalarAddress $base, $index, $offset));
 
 foreach access = Loads in {
   defvar name = "_LOAD_" # access.W.Name;
-  let Predicates = !listconcat(access.Predicates, [IsGFX9Plus]) in {
-    def : LoadPat<LoadRule<access, Flat, "FLAT" # name # access.W.Tail, (ops $base, $offset)>>;
+  def : LoadPat<LoadRule<access, Flat, "FLAT" # name # access.W.Tail, (ops $base, $offset)>>,
+        Requires<!listconcat(access.Predicates, [HasFlat])>;
+  if !not(access.W.IsLate) then
+    def : LoadPat<LoadRule<access, GlobalAsFlat, "FLAT" # name, (ops $base, 0)>>,
+          Requires<!listconcat(access.Predicates, [GlobalIsFlat])>;
+  let Predicates = !listconcat(access.Predicates, [HasGlobalInsts]) in {
     def : LoadPat<LoadRule<access, Global, "GLOBAL" # name # access.W.Tail, (ops $base, $offset)>>;
     def : LoadPat<LoadRule<access, GlobalScalar, "GLOBAL" # name # "_SADDR" # access.W.Tail,
                            (ops $base, $index, $offset)>>;
@@ -63,8 +68,8 @@ foreach access = Loads in {
 multiclass FlatWrite<dag flat, dag global, dag globalScalar, string name, string tail,
                      list<Predicate> flatPredicates, list<Predicate> globalPredicates> {
   def : Pat<flat, (Named<"FLAT" # name # tail>.I $base, $x, $offset)>,
-        Requires<!listconcat(flatPredicates, [IsGFX9Plus])>;
-  let Predicates = !listconcat(globalPredicates, [IsGFX9Plus]) in {
+        Requires<!listconcat(flatPredicates, [HasFlat])>;
+  let Predicates = !listconcat(globalPredicates, [HasGlobalInsts]) in {
     def : Pat<global, (Named<"GLOBAL" # name # tail>.I $base, $x, $offset)>;
     def : Pat<globalScalar, (Named<"GLOBAL" # name # "_SADDR" # tail>.I $index, $x, $base, $offset)>;
   }
@@ -73,11 +78,18 @@ foreach access = Stores in {
   defvar store = access.Fragment;
   defm : FlatWrite<(store $x, Flat), (store $x, Global), (store $x, GlobalScalar),
                    "_STORE_" # access.W.Name, access.W.Tail, access.Predicates, access.Predicates>;
+  if !not(access.W.IsLate) then
+    def : Pat<(store $x, GlobalAsFlat), (Named<"FLAT_STORE_" # access.W.Name>.I $base, $x, 0)>,
+          Requires<!listconcat(access.Predicates, [GlobalIsFlat])>;
 }
 foreach atomic = Atomics in
   foreach returns = [true, false] in {
     defvar op = !if(returns, atomic.Returning, Unused<atomic.Returning>);
     defm : FlatWrite<(op Flat, $x), (op Global, $x), (op GlobalScalar, $x),
                      "_ATOMIC_" # atomic.Kind.Name, !if(returns, "_RTN", ""), atomic.Flat,
-                     atomic.Global>;
+                     !if(returns, atomic.Global, atomic.GlobalUnused)>;
+    if !ne(atomic.Opcode, G_ATOMICRMW_FADD) then
+      def : Pat<(op GlobalAsFlat, $x),
+                (Named<"FLAT_ATOMIC_" # atomic.Kind.Name # !if(returns, "_RTN", "")>.I $base, $x, 0)>,
+            Requires<!listconcat(atomic.Flat, [GlobalIsFlat])>;
   }

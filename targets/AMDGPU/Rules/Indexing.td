@@ -4,9 +4,9 @@
 // the rest, which the hardware takes as unsigned, is not negative.
 // The last result says whether vector registers are indexed through a mode, rather than M0.
 def SplitIndex : OperandMatcher<3, [
-  MatchCase<(BasePlusConstant SGPR:$index, $first, $exact), (ops $index, $first, "IsGFX9"),
+  MatchCase<(BasePlusConstant SGPR:$index, $first, $exact), (ops $index, $first, "IndexesByMode"),
             "$exact || signBitIsZero($index)">]>;
-def WholeIndex : OperandMatcher<3, [MatchCase<(ops SGPR:$index), (ops $index, 0, "IsGFX9")>], 0>;
+def WholeIndex : OperandMatcher<3, [MatchCase<(ops SGPR:$index), (ops $index, 0, "IndexesByMode")>], 0>;
 
 // The instruction depends on the vector's length, and one operand is a subregister of it.
 class IndexedPat<dag input, string hook>

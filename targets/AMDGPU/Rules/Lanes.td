@@ -40,10 +40,10 @@ def : Pat<(SDword32 (int_amdgcn_readfirstlane $x)), (V_READFIRSTLANE_B32 $x)>;
 def : Pat<(SDword32 (G_AMDGPU_READANYLANE $x)), (V_READFIRSTLANE_B32 $x)>;
 def : Pat<(SDword32 (int_amdgcn_readlane $x, S32:$lane)), (V_READLANE_B32 $x, $lane)>;
 
-// Before gfx10 the lane may not be a second scalar operand, but M0 does not count as one.
+// On a narrow bus the lane may not be a second scalar operand, but M0 does not count as one.
 def : Pat<(VBits32 (int_amdgcn_writelane SGPR:$x, S32:$lane, $old)),
-          (V_WRITELANE_B32 $x, $lane, $old)>, Requires<[IsGFX10Plus]>;
-let Predicates = [IsBeforeGFX10] in {
+          (V_WRITELANE_B32 $x, $lane, $old)>, Requires<[HasWideBus]>;
+let Predicates = [Predicate<"!HasWideBus">] in {
   def : Pat<(VBits32 (int_amdgcn_writelane SGPR:$x, imm:$lane, $old)),
             (V_WRITELANE_B32 $x, "$lane & 63", $old)>;
   def : Pattern<(VBits32 (int_amdgcn_writelane SGPR:$x, S32:$lane, $old)),
@@ -51,9 +51,11 @@ let Predicates = [IsBeforeGFX10] in {
 }
 
 def : Pat<(int_amdgcn_ds_swizzle $x, timm:$pattern), (DS_SWIZZLE_B32 $x, "$pattern & 0xffff")>;
-let Predicates = [IsGFX9Plus] in {
+let Predicates = [HasPermute] in {
   def : Pat<(int_amdgcn_ds_permute $lane, $x), (DS_PERMUTE_B32 $lane, $x, 0)>;
   def : Pat<(int_amdgcn_ds_bpermute $lane, $x), (DS_BPERMUTE_B32 $lane, $x, 0)>;
+}
+let Predicates = [HasDPP] in {
   def : Pat<(VBits32 (int_amdgcn_update_dpp $old, $x, timm:$control, timm:$rows, timm:$banks,
                                             timm:$bound)),
             (V_MOV_B32_dpp $old, $x, $control, $rows, $banks, "$bound & 1")>;
@@ -67,5 +69,32 @@ foreach name = ["permlane16", "permlanex16"] in
                                                              timm:$inactive, timm:$bound)),
             (Named<"V_" # !toupper(name) # "_B32_e64">.I "$inactive ? 4 : 0", $x, "$bound ? 4 : 0",
                                                          $low, 0, $high, $old)>,
-        Requires<[IsGFX10Plus]>;
-def : Pat<(VBits32 (int_amdgcn_permlane64 $x)), (V_PERMLANE64_B32 $x)>, Requires<[IsGFX11]>;
+        Requires<[HasPermlane16]>;
+def : Pat<(VBits32 (int_amdgcn_permlane64 $x)), (V_PERMLANE64_B32 $x)>, Requires<[HasPermlane64]>;
+
+let Predicates = [HasVariablePermlane] in
+foreach name = ["permlane16_var", "permlanex16_var"] in
+  def : Pat<(V32 (Amdgcn<name>.I $old, $x, $lanes, timm:$inactive, timm:$bound)),
+            (Named<"V_" # !toupper(name) # "_B32_e64">.I "$inactive ? 4 : 0", $x, "$bound ? 4 : 0",
+                                                         $lanes, $old)>;
+def : Pat<(VBits64 (int_amdgcn_update_dpp $old, $x, timm:$control, timm:$rows, timm:$banks,
+                                          timm:$bound)),
+          (V_MOV_B64_DPP_PSEUDO $old, $x, $control, $rows, $banks, "$bound & 1")>, Requires<[HasDPP]>;
+foreach form = [["gfx10", "FeatureGFX10Insts && !FeatureGFX11Insts"],
+                ["gfx11", "FeatureGFX11Insts && !FeatureGFX12Insts"], ["gfx12", "FeatureGFX12Insts"]] in
+  def : Pat<(VBits32 (int_amdgcn_mov_dpp8 $x, timm:$choices)),
+            (Named<"V_MOV_B32_dpp8_" # form[0]>.I $x, $x, $choices)>, Requires<[Predicate<form[1]>]>;
+
+foreach op = Reductions in
+  foreach isWide = !range(op.Instructions) in
+    def : Pat<(ValueOn<[!if(isWide, i64, i32)], [SGPR]> (Amdgcn<"wave.reduce." # op.Name>.I $x, timm:$way)),
+              (Named<op.Instructions[isWide]>.I $x, $way)>, Requires<[HasScalarCompare64]>;
+def : Pat<(VBits32 (int_amdgcn_set_inactive $x, $others)),
+          (V_SET_INACTIVE_B32 $x, $others, (IMPLICIT_DEF))>;
+
+foreach value = [S32, S64] in
+  foreach name = ["wqm", "quadmask"] in
+    def : Pat<(value (Amdgcn<"s." # name>.I value:$x)),
+              (Named<"S_" # !toupper(name) # !if(!eq(value, S32), "_B32", "_B64")>.I $x)>;
+def : Pat<(S64 (int_amdgcn_s_bitreplicate S32:$x)), (S_BITREPLICATE_B64_B32 $x)>,
+      Requires<[HasScalarPack]>;

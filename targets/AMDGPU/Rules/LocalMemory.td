@@ -1,14 +1,14 @@
 // Local memory, through DS instructions.
 
-// Southern Islands checks the base against the bounds before it adds the offset, so a negative base
-// fails even if the sum is in range.
-def isDSBase : GuardFunction<["base"], [{
-  !IsSI || FeatureUnsafeDSOffsetFolding || signBitIsZero($base)
-}]>;
+// Where the base is checked against the bounds before the offset is added, a negative one fails even
+// if the sum is in range.
+def isDSBase : GuardFunction<["base"], "!ChecksDSBase || signBitIsZero($base)">;
 
 def DSAddress : OperandMatcher<2, [
   MatchCase<(plus $base, imm:$offset), (ops $base, $offset),
             "isUInt<16>($offset) && isDSBase($base)">,
+  MatchCase<(G_INTTOPTR (or $base, imm:$offset)), (ops $base, $offset),
+            "isUInt<16>($offset) && isDSBase($base) && maskedValueIsZero($base, $offset)">,
   MatchCase<(ops node:$p), (ops $p, 0)>]>;
 
 // Two adjacent elements, each with an 8-bit offset that counts elements. A base that is itself the
@@ -19,17 +19,33 @@ class DSPairAddress<int size> : OperandMatcher<3, [
             " && isDSBase($base)">,
   MatchCase<(ops node:$p), (ops $p, 0, 1)>], 6>;
 
-// On Southern Islands M0 holds the bound, which is set to the most.
+// Where M0 holds the bound, that is set to the most.
 multiclass DSPat<dag input, dag operands, string name, list<Predicate> predicates = [],
                  code guard = ""> {
   def : Pat<input, !setdagop(operands, Named<name # "_gfx9">.I)>,
-        Requires<!listconcat(predicates, [IsGFX9Plus])>, GuardedBy<guard>;
-  if !empty(!filter(p, predicates, !or(!eq(p, IsGFX9Plus), !eq(p, IsGFX11)))) then
+        Requires<!listconcat(predicates, [LeavesLocalUnbounded])>, GuardedBy<guard>;
+  if !empty(!filter(p, predicates, !eq(p, HasCompareStore))) then
     def : Pattern<input, [(set M0, (S_MOV_B32 -1)), !setdagop(operands, Named<name>.I)]>,
-          Requires<!listconcat(predicates, [IsSI])>, GuardedBy<guard>;
+          Requires<!listconcat(predicates, [BoundsLocalByM0])>, GuardedBy<guard>;
 }
 
 defvar Local = (LocalPointer (DSAddress $base, $offset));
+
+// GDS is a memory that all workgroups share. M0 gives its size.
+defvar Region = (RegionPointer (DSAddress $base, $offset));
+class RegionPat<dag input, dag operands, string name, list<Predicate> predicates = []>
+    : Pattern<input, [(set M0, (S_MOV_B32 "RegionMemorySize")),
+                      !setdagop(!con(operands, (ops 1)), Named<name>.I)]>,
+      Requires<!listconcat(predicates, [HasGDS])>;
+foreach access = !filter(a, SmallLoads, !not(a.W.IsLate)) in {
+  defvar rule = LoadRule<access, Region, "DS_READ_" # access.W.DSName, (ops $base, $offset)>;
+  def : RegionPat<rule.Input, rule.Operands, rule.Name, access.Predicates # [HasPlainGDS]>;
+}
+foreach access = !filter(a, SmallStores, !not(a.W.IsLate)) in {
+  defvar store = access.Fragment;
+  def : RegionPat<(store $x, Region), (ops $base, $x, $offset), "DS_WRITE_" # access.W.DSName,
+                  access.Predicates # [HasPlainGDS]>;
+}
 
 multiclass DSAccess<Access access, dag input, dag operands, string prefix, code guard = ""> {
   defvar name = prefix # access.W.DSName # access.W.Tail;
@@ -58,8 +74,8 @@ multiclass DSWide<Width width, ValueType type, list<Predicate> predicates, code 
   defm : DSStore<Access<width, WholeStore<type>, predicates>, guard>;
 }
 defm : DSWide<Dword2, v2i32, [], "memoryAlign(MI) >= 8 || (HasUnalignedDS && memoryAlign(MI) < 4)">;
-defm : DSWide<Dword3, v3i32, [IsGFX9Plus], "memoryAlign(MI) >= 16 || HasUnalignedDS">;
-defm : DSWide<Dword4, v4i32, [IsGFX9Plus],
+defm : DSWide<Dword3, v3i32, [HasDwordx3], "memoryAlign(MI) >= 16 || HasUnalignedDS">;
+defm : DSWide<Dword4, v4i32, [HasDwordx3],
               "memoryAlign(MI) >= 16 || (HasUnalignedDS && memoryAlign(MI) < 4)">;
 
 multiclass DSPair<int size, ValueType type, SubRegIndex first, SubRegIndex second, code guard> {
@@ -78,23 +94,41 @@ defm : DSPair<8, v4i32, sub0_sub1, sub2_sub3,
 foreach atomic = !filter(a, Atomics, !not(!empty(a.Kind.DSName))) in {
   defvar returning = atomic.Returning;
   defvar name = "DS_" # atomic.Kind.DSName;
-  defm : DSPat<(returning Local, $x), (ops $base, $x, $offset), !subst("%", "_RTN", name),
-               atomic.Local>;
-  if !exists<Instruction>(!subst("%", "", name)) then
-    defm : DSPat<(Unused<returning> Local, $x), (ops $base, $x, $offset), !subst("%", "", name),
-                 atomic.Local>;
+  foreach returns = !if(!exists<Instruction>(!subst("%", "", name)), [true, false], [true]) in {
+    defvar op = !if(returns, returning, Unused<returning>);
+    defvar full = !subst("%", !if(returns, "_RTN", ""), name);
+    if !exists<Instruction>(full # "_gfx9") then {
+      defm : DSPat<(op Local, $x), (ops $base, $x, $offset), full, atomic.Local>;
+      def : RegionPat<(op Region, $x), (ops $base, $x, $offset), full, atomic.Local>;
+    } else {
+      def : Pat<(op Local, $x), (Named<full>.I $base, $x, $offset)>, Requires<atomic.Local>;
+    }
+  }
 }
 
-// gfx11 renamed compare-and-swap, and swapped its operands.
+foreach name = ["append", "consume"] in {
+  defvar op = !cast<Intrinsic>("int_amdgcn_ds_" # name);
+  foreach space = [LocalPointer, RegionPointer] in
+    def : Pattern<(op (space (DSAddress SGPR:$base, $offset)), srcvalue),
+                  [(set M0, $base),
+                   (Named<"DS_" # !toupper(name)>.I $offset, !eq(space, RegionPointer))]>;
+}
+
+// Compare-and-store is compare-and-swap with its operands the other way round.
 let HasNoUse = true in
 def cmpxchg_unused : PatFrag<(ops node:$p, node:$old, node:$new), (atomic_cmp_swap $p, $old, $new)>;
 multiclass DSCompareAndSwap<SDPatternOperator op, string infix> {
   foreach type = [i32, i64] in {
     defvar input = (type (op Local, $expected, $new));
     defm : DSPat<input, (ops $base, $expected, $new, $offset), "DS_CMPST" # infix # type.Size,
-                 [IsBeforeGFX11]>;
+                 [LacksCompareStore]>;
     defm : DSPat<input, (ops $base, $new, $expected, $offset), "DS_CMPSTORE" # infix # type.Size,
-                 [IsGFX11]>;
+                 [HasCompareStore]>;
+    defvar shared = (type (op Region, $expected, $new));
+    def : RegionPat<shared, (ops $base, $expected, $new, $offset), "DS_CMPST" # infix # type.Size,
+                    [LacksCompareStore]>;
+    def : RegionPat<shared, (ops $base, $new, $expected, $offset),
+                    "DS_CMPSTORE" # infix # type.Size, [HasCompareStore]>;
   }
 }
 defm : DSCompareAndSwap<atomic_cmp_swap, "_RTN_B">;
@@ -113,8 +147,9 @@ def GWSResource : OperandMatcher<2, [
 
 foreach name = ["init", "barrier", "sema_br"] in
   def : Pattern<(!cast<Intrinsic>("int_amdgcn_ds_gws_" # name) $x, (GWSResource $base, $offset)),
-                [(set M0, $base), (Named<"DS_GWS_" # !toupper(name)>.I $x, $offset)]>;
+                [(set M0, $base), (Named<"DS_GWS_" # !toupper(name)>.I $x, $offset)]>,
+        Requires<[HasGWS]>;
 foreach name = ["sema_v", "sema_p", "sema_release_all"] in
   def : Pattern<(!cast<Intrinsic>("int_amdgcn_ds_gws_" # name) (GWSResource $base, $offset)),
                 [(set M0, $base), (Named<"DS_GWS_" # !toupper(name)>.I $offset)]>,
-        Requires<!if(!eq(name, "sema_release_all"), [IsGFX9Plus], [])>;
+        Requires<!if(!eq(name, "sema_release_all"), [HasGWS, Has<FeatureCIInsts>], [HasGWS])>;

@@ -24,7 +24,7 @@ def : Pat<(VPair (pack (HalfConstant $low), (HalfConstant $high))),
 
 def : Pat<(SPair (pack $low, (through_copies undef))), (COPY $low)>;
 def : Pat<(SPair (pack $low, 0)), (S_AND_B32 (S_MOV_B32 0xffff), $low)>;
-let Predicates = [IsGFX9Plus] in {
+let Predicates = [HasScalarPack] in {
   def : Pat<(SPair (pack $low, $high)), (S_PACK_LL_B32_B16 $low, $high)>;
   def : Pat<(SPair (pack $low, (HighHalfOf $high))), (S_PACK_LH_B32_B16 $low, $high)>;
   def : Pat<(SPair (pack (HighHalfOf $low), (HighHalfOf $high))), (S_PACK_HH_B32_B16 $low, $high)>;
@@ -39,7 +39,7 @@ let Predicates = [LacksTrue16] in {
   def : Pat<(VPair (pack (through_copies undef), (HighHalfOf VGPR:$high))), (COPY $high)>;
   def : Pat<(VPair (pack $low, 0)), (V_AND_B32_e64 (V_MOV_B32_e32 0xffff), $low)>;
 }
-let Predicates = [LacksTrue16, IsGFX9Plus] in {
+let Predicates = [LacksTrue16, HasThreeOperandOps] in {
   def : Pat<(VPair (pack $low, $high)),
             (V_LSHL_OR_B32_e64 $high, 16, (V_AND_B32_e64 (V_MOV_B32_e32 0xffff), $low))>;
   def : Pat<(VPair (pack VGPR:$low, (HighHalfOf VGPR:$high))),
@@ -49,7 +49,16 @@ let Predicates = [LacksTrue16, IsGFX9Plus] in {
             (V_PERM_B32_e64 $high, $low, (S_MOV_B32 0x07060302))>;
 }
 def : Pat<(VPair (pack (HighHalfOf VGPR:$low), VGPR:$high)),
-          (V_ALIGNBIT_B32_opsel_e64 $high, $low, 16)>, Requires<[IsGFX9Or10]>;
+          (V_ALIGNBIT_B32_opsel_e64 $high, $low, 16)>, Requires<[HasPlainOpSel]>;
+// It flushes as the mode says, and may change a signalling NaN. So it suits what arithmetic gives.
+foreach form = [Form16<HasPlainOpSel, "">, Fake16] in
+  def : Pat<(VPair (G_BUILD_VECTOR V16:$low, V16:$high)),
+            (Named<"V_PACK_B32_F16" # form.Suffix>.I 0, $low, 0, $high)>, Requires<form.Predicates>,
+        GuardedBy<[{ KeepsInputDenormals64 && KeepsOutputDenormals64 && isNeverSNaN($low) &&
+                     isNeverSNaN($high) }]>;
+def : Pat<(SPair (pack (HighHalfOf $low), $high)), (S_PACK_HL_B32_B16 $low, $high)>,
+      Requires<[Has<FeatureGFX11Insts>]>;
+def : Pat<(SPair (pack (HighHalfOf $low), 0)), (S_LSHR_B32 $low, 16)>;
 let Predicates = [HasTrue16] in {
   def : Pat<(VPair (G_BUILD_VECTOR i16:$low, i16:$high)),
             (REG_SEQUENCE VGPR_32, (COPY_TO_REGCLASS $low, VGPR_16), lo16,

@@ -11,7 +11,7 @@ def : ScalarBinary<smax, S_MAX_I32>;
 def : ScalarBinary<umin, S_MIN_U32>;
 def : ScalarBinary<umax, S_MAX_U32>;
 def : Pat<(S32 (ptradd $a, i32:$b)), (S_ADD_U32 $a, $b)>;
-let Predicates = [IsGFX9Plus] in {
+let Predicates = [HasScalarMulHi] in {
   def : ScalarBinary<mulhu, S_MUL_HI_U32>;
   def : ScalarBinary<mulhs, S_MUL_HI_I32>;
   foreach k = 1...4 in
@@ -27,6 +27,14 @@ class ScalarWide<SDPatternOperator op, Instruction low, Instruction high>
 def : ScalarWide<add, S_ADD_U32, S_ADDC_U32>;
 def : ScalarWide<ptradd, S_ADD_U32, S_ADDC_U32>;
 def : ScalarWide<sub, S_SUB_U32, S_SUBB_U32>;
+
+let Predicates = [HasScalarArithmetic64] in {
+  foreach op = [add, ptradd] in
+    def : Pat<(S64 (op $a, i64:$b)), (S_ADD_U64 $a, $b)>;
+  def : Pat<(S64 (sub $a, $b)), (S_SUB_U64 $a, $b)>;
+  foreach op = [G_MUL, G_AMDGPU_S_MUL_U64_U32, G_AMDGPU_S_MUL_I64_I32] in
+    def : Pat<(S64 (op S64:$a, S64:$b)), (S_MUL_U64 $a, $b)>;
+}
 
 multiclass ScalarCarry<Instruction out, Instruction inAndOut, Instruction first, Instruction next> {
   def : Pat<(set S32:$sum, S32:$carry, (out $a, $b)), (first $a, $b)>;
@@ -74,6 +82,7 @@ foreach wave = Waves in
   }
 
 def : Pat<(S32 (abs $a)), (S_ABS_I32 $a)>;
+def : Pat<(S32 (smax S32:$a, (sub 0, $a))), (S_ABS_I32 $a)>;
 def : Pat<(S32 (bitreverse $a)), (S_BREV_B32 $a)>;
 def : Pat<(S64 (bitreverse $a)), (S_BREV_B64 $a)>;
 def : Pat<(S32 (int_amdgcn_sffbh S32:$a)), (S_FLBIT_I32 $a)>;
@@ -107,7 +116,7 @@ defm : ScalarField<G_UBFX, "U">;
 defm : ScalarField<G_SBFX, "I">;
 
 // Without an addend, there is no carry.
-let Predicates = [IsGFX9Plus] in {
+let Predicates = [HasScalarMulHi] in {
   def : Pattern<(set S64:$sum, S32:$carry, (G_AMDGPU_MAD_U64_U32 S32:$a, S32:$b, 0)),
                 [(ScalarPair (S_MUL_I32 $a, $b), (S_MUL_HI_U32 $a, $b)), (S_MOV_B32 0)]>;
   def : Pattern<(set S64:$sum, S32:$carry, (G_AMDGPU_MAD_U64_U32 S32:$a, S32:$b, S64:$c)),
@@ -122,7 +131,7 @@ def Unsigned16 : OutPatFrag<(ops node:$x), (S_AND_B32 $x, 0xffff)>;
 def Signed16 : OutPatFrag<(ops node:$x), (S_SEXT_I32_I16 $x)>;
 
 class Scalar16<SDNode op, Instruction inst, OutPatFrag left = AsIs, OutPatFrag right = left>
-    : Pat<(S16 (op S16:$a, S16:$b)), (inst (left $a), (right $b))>, Requires<[IsGFX9Plus]>;
+    : Pat<(S16 (op S16:$a, S16:$b)), (inst (left $a), (right $b))>, Requires<[Has16BitInsts]>;
 def : Scalar16<add, S_ADD_I32>;
 def : Scalar16<sub, S_SUB_I32>;
 def : Scalar16<mul, S_MUL_I32>;

@@ -1,10 +1,14 @@
 // Uniform loads through SMEM instructions. Bank selection has made sure that they may be used.
 
-// Southern Islands counts the offset in dwords, in 8 bits; later ones in bytes, in 20, which are
-// signed except for a buffer. A negative offset is allowed only with a register that makes the sum positive.
-def isScalarOffset : GuardFunction<["k"], "IsSI ? isShiftedUInt<8, 2>($k) : isUInt<19>($k)">;
-def isScalarBufferOffset : GuardFunction<["k"], "IsSI ? isScalarOffset($k) : isUInt<20>($k)">;
-def encodeScalarOffset : GuardFunction<["k"], "IsSI ? $k / 4 : $k">;
+// The immediate counts dwords in 8 bits, or bytes in 20 or 24. Where a register can come with it, it
+// is signed except for a buffer, and may be negative only if the sum is not.
+def isScalarBufferOffset : GuardFunction<["k"], [{
+  CountsScalarDwords ? isShiftedUInt<8, 2>($k) : HasWideOffsets ? isUInt<23>($k) : isUInt<20>($k)
+}]>;
+def isScalarOffset : GuardFunction<["k"], [{
+  HasScalarBothOffsets && !HasWideOffsets ? isUInt<19>($k) : isScalarBufferOffset($k)
+}]>;
+def encodeScalarOffset : GuardFunction<["k"], "CountsScalarDwords ? $k / 4 : $k">;
 
 // The hardware drops the low two bits of each part of an address. The sum is a multiple of four, so
 // if one part is rounded up, that makes good what the other loses.
@@ -14,6 +18,10 @@ def isWhole : GuardFunction<["x"], "(knownZeros($x) & 3) == 3">;
 def ScalarImmAddress : OperandMatcher<2, [
   MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, "encodeScalarOffset(roundUp($offset))"),
             "$offset >= 0 && isScalarOffset(roundUp($offset))">], 12>;
+
+def ScalarLiteralAddress : OperandMatcher<2, [
+  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, "roundUp($offset) / 4"),
+            "$offset >= 0 && isUInt<34>(roundUp($offset))">], 9>;
 
 def BaseAndIndex : OperandMatcher<2, [
   MatchCase<(ptradd SGPR:$base, (zext32 SGPR:$index)), (ops $base, $index),
@@ -28,13 +36,13 @@ def ScalarRegisterAddress : OperandMatcher<2, [
 
 def ScalarBothAddress : OperandMatcher<3, [
   MatchCase<(ptradd (BaseAndIndex $base, $index), imm:$offset), (ops $base, $index, $offset),
-            "isShiftedInt<18, 2>($offset) && ($offset >= 0 || $offset + knownOnes($index) >= 0)">],
-  15>;
+            [{$offset % 4 == 0 && isScalarOffset($offset < 0 ? ~$offset : $offset) &&
+              ($offset >= 0 || $offset + knownOnes($index) >= 0)}]>], 15>;
 
 // The offset into a buffer is a 32-bit integer, which the hardware adds without wrapping.
 def BufferBothOffset : OperandMatcher<2, [
   MatchCase<(BasePlusConstant SGPR:$index, $offset, 1), (ops $index, $offset),
-            "isShiftedUInt<18, 2>($offset)">]>;
+            "$offset % 4 == 0 && isScalarBufferOffset($offset)">]>;
 
 class AlignedLoad<ValueType type> : WholeLoad<type, SGPR> {
   let MinAlignment = 4;
@@ -46,8 +54,11 @@ def mayBeReplayed : GuardFunction<[], "HasXNACK && 8 * memoryAlign(MI) < memoryS
 multiclass ScalarLoadPat<ScalarWidth w, dag input, dag operands, string prefix, string mode,
                          list<Predicate> predicates = [], code guard = "true"> {
   defvar name = prefix # w.Name # mode;
-  def : Pat<input, !setdagop(operands, Named<name>.I)>, Requires<predicates>, GuardedBy<guard>;
-  if !gt(w.Type.Size, 32) then
+  defvar isTriple = !eq(w.Type, v3i32);
+  if !exists<Instruction>(name) then
+    def : Pat<input, !setdagop(operands, Named<name>.I)>,
+          Requires<predicates # !if(isTriple, [HasSmallScalarLoads], [])>, GuardedBy<guard>;
+  if !and(!not(isTriple), !exists<Instruction>(name # "_ec")) then
     let AddedComplexity = 1 in
     def : Pat<input, !setdagop(operands, Named<name # "_ec">.I)>, Requires<predicates>,
           GuardedBy<guard # " && mayBeReplayed()">;
@@ -59,25 +70,47 @@ foreach w = ScalarWidths in {
   defm : ScalarLoadPat<w, (load (GlobalPointer (ScalarImmAddress $base, $offset))),
                        (ops $base, $offset), "S_LOAD_", "_IMM">;
   defvar byRegister = (load (GlobalPointer (ScalarRegisterAddress $base, $index)));
-  def : Pat<byRegister, (Named<"S_LOAD_" # w.Name # "_SGPR">.I $base, $index)>, Requires<[IsSI]>;
-  defm : ScalarLoadPat<w, byRegister, (ops $base, $index, 0), "S_LOAD_", "_SGPR_IMM", [IsGFX9Plus]>;
+  defvar early = !filter(each, [w], !ne(w.Type, v3i32));
+  foreach each = early in {
+    defm : ScalarLoadPat<w, byRegister, (ops $base, $index), "S_LOAD_", "_SGPR",
+                         [LacksScalarBothOffsets]>;
+    defm : ScalarLoadPat<w, (load (GlobalPointer (ScalarLiteralAddress $base, $offset))),
+                         (ops $base, $offset), "S_LOAD_", "_IMM_ci", [HasScalarLiteral]>;
+  }
+  defm : ScalarLoadPat<w, byRegister, (ops $base, $index, 0), "S_LOAD_", "_SGPR_IMM", [HasScalarBothOffsets]>;
   defm : ScalarLoadPat<w, (load (GlobalPointer (ScalarBothAddress $base, $index, $offset))),
-                       (ops $base, $index, $offset), "S_LOAD_", "_SGPR_IMM", [IsGFX9Plus]>;
+                       (ops $base, $index, $offset), "S_LOAD_", "_SGPR_IMM", [HasScalarBothOffsets]>;
 
   defvar hasSize = "sizeInBits(MI.getOperand(0)) == " # w.Type.Size;
   defvar rsrc = (BufferDescriptor $rsrc);
-  // The other bits of the intrinsic's operand are no cache policy.
-  defvar policy = "$aux & 7";
+  defvar policy = "cachePolicy($aux)";
   defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, imm:$offset, timm:$aux)),
                        (ops $rsrc, "encodeScalarOffset($offset)", policy), "S_BUFFER_LOAD_", "_IMM",
                        [], hasSize # " && isScalarBufferOffset($offset)">;
   defvar byOffset = (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc, SGPR:$index, timm:$aux));
-  def : Pat<byOffset, (Named<"S_BUFFER_LOAD_" # w.Name # "_SGPR">.I $rsrc, $index, policy)>,
-        Requires<[IsSI]>, GuardedBy<hasSize>;
+  foreach each = early in
+    defm : ScalarLoadPat<w, byOffset, (ops $rsrc, $index, policy), "S_BUFFER_LOAD_", "_SGPR",
+                         [LacksScalarBothOffsets], hasSize>;
   defm : ScalarLoadPat<w, byOffset, (ops $rsrc, $index, 0, policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
-                       [IsGFX9Plus], hasSize>;
+                       [HasScalarBothOffsets], hasSize>;
   defm : ScalarLoadPat<w, (SGPR (G_AMDGPU_S_BUFFER_LOAD rsrc,
                                      (BufferBothOffset $index, $offset), timm:$aux)),
                        (ops $rsrc, $index, $offset, policy), "S_BUFFER_LOAD_", "_SGPR_IMM",
-                       [IsGFX9Plus], hasSize>;
+                       [HasScalarBothOffsets], hasSize>;
+}
+
+// A load of less than a dword keeps all bits of its address.
+def ExactScalarAddress : OperandMatcher<2, [
+  MatchCase<(ptradd SGPR:$base, imm:$offset), (ops $base, $offset), "isScalarOffset($offset)">,
+  MatchCase<(ops SGPR:$base), (ops $base, 0)>]>;
+let Predicates = [HasSmallScalarLoads] in
+foreach w = [UByte, SByte, UShort, SShort] in {
+  defvar load = NarrowLoad<!cast<ValueType>("i" # w.Size), ValueOn<[i16, i32], [SGPR]>,
+                           !if(!eq(w.Extend, "sext"), [G_SEXTLOAD], ZeroOrAny)>;
+  def : Pat<(load (GlobalPointer (ExactScalarAddress $base, $offset))),
+            (Named<"S_LOAD_" # w.DSName # "_IMM">.I $base, $offset)>,
+        GuardedBy<"8 * memoryAlign(MI) >= memorySize(MI)">;
+  def : Pat<(S32 (Named<"G_AMDGPU_S_BUFFER_LOAD_" # w.Name>.I BufferDescriptor:$rsrc, SGPR:$index,
+                                                              timm:$aux)),
+            (Named<"S_BUFFER_LOAD_" # w.DSName # "_SGPR_IMM">.I $rsrc, $index, 0, "cachePolicy($aux)")>;
 }

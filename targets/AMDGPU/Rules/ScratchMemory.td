@@ -1,14 +1,14 @@
 // Private memory through SCRATCH instructions.
 
-// A negative offset faults on gfx9, and one that is not a multiple of four misreads on gfx10.
+// On some processors a negative offset faults, or misreads unless it is a multiple of four.
 def isScratchOffset : GuardFunction<["k"], [{
   isGlobalOffset($k) &&
   ($k >= 0 || (!FeatureNegativeScratchBug && (!FeatureUnalignedScratchBug || $k % 4 == 0)))
 }]>;
 
-def cannotWrap : GuardFunction<["sum"], "flagsOf($sum) & MachineInstr::NoUWrap">;
+def cannotWrap : GuardFunction<["sum"], "HasSignedScratch || flagsOf($sum) & MachineInstr::NoUWrap">;
 
-// The hardware takes each register of an address as unsigned, so none may be negative. With a
+// Most hardware takes each register of an address as unsigned, so none may be negative. With a
 // negative offset, a negative base would give an address that is out of range anyway.
 def ScratchAddress : OperandMatcher<2, [
   MatchCase<(plus:$sum $base, imm:$offset), (ops $base, $offset),
@@ -31,9 +31,9 @@ def possibleLowBits : GuardFunction<["x", "k"], [{
   (mayBe($x, 2) ? $k + 2 & 3 : 0) | (mayBe($x, 3) ? $k + 3 & 3 : 0)
 }]>;
 
-// gfx11 swizzles wrongly if adding the vector part to the rest carries out of the low two bits.
+// With that fault, the hardware swizzles wrongly if adding the vector part to the rest carries out of the low two bits.
 def swizzlesRightly : GuardFunction<["vector", "scalar", "k"], [{
-  (~knownZeros($vector) & 3) + possibleLowBits($scalar, $k) < 4
+  !HasSwizzleBug || (~knownZeros($vector) & 3) + possibleLowBits($scalar, $k) < 4
 }]>;
 
 defvar ScalarAndVector = (plus (through_copies SGPR:$scalar), VGPR:$vector);
@@ -65,4 +65,4 @@ multiclass ScratchAccesses<dag address, dag operands, string suffix, list<Predic
 defm : ScratchAccesses<(ScratchAddress $base, $offset), (ops $base, $offset), "">;
 defm : ScratchAccesses<(ScratchScalarAddress $base, $offset), (ops $base, $offset), "_SADDR">;
 defm : ScratchAccesses<(ScratchBothAddress $vector, (ScalarScratchBase $base), $offset),
-                       (ops $vector, $base, $offset), "_SVS", [IsGFX11]>;
+                       (ops $vector, $base, $offset), "_SVS", [HasScratchSVS]>;

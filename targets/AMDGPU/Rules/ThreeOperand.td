@@ -17,9 +17,20 @@ def : Fused<smin, smin, V_MIN3_I32_e64>;
 def : Fused<smax, smax, V_MAX3_I32_e64>;
 def : Fused<umin, umin, V_MIN3_U32_e64>;
 def : Fused<umax, umax, V_MAX3_U32_e64>;
-def : Pat<(V32 (add (ctpop V32:$a), $b)), (V_BCNT_U32_B32_e64 $a, $b)>;
+// One instruction is no more than the last alone, so the parts may have other uses.
+multiclass Median<ValueOn value, SDNode min, SDNode max, Instruction inst, list<Predicate> predicates = []> {
+  foreach order = [[min, max], [max, min]] in {
+    defvar inner = order[0];
+    defvar outer = order[1];
+    def : Pat<(value (outer (inner $a, $b), (inner (outer $a, $b), $c))), (inst $a, $b, $c)>, FitsBus,
+          Requires<predicates>;
+  }
+}
+defm : Median<V32, smin, smax, V_MED3_I32_e64>;
+defm : Median<V32, umin, umax, V_MED3_U32_e64>;
+def : Pat<(V32 (add (ctpop i32:$a), $b)), (V_BCNT_U32_B32_e64 $a, $b)>;
 
-let Predicates = [IsGFX9Plus] in {
+let Predicates = [HasThreeOperandOps] in {
   def : Fused<shl, add, V_LSHL_ADD_U32_e64>;
   def : Fused<add, add, V_ADD3_U32_e64>;
   def : Fused<ptradd, ptradd, V_ADD3_U32_e64>;
@@ -29,10 +40,10 @@ let Predicates = [IsGFX9Plus] in {
   def : Fused<and, or, V_AND_OR_B32_e64>;
   def : Fused<xor, add, V_XAD_U32_e64>;
 }
-def : Fused<xor, xor, V_XOR3_B32_e64>, Requires<[IsGFX10Plus]>;
+def : Fused<xor, xor, V_XOR3_B32_e64>, Requires<[HasXor3]>;
 def : Pat<(V32 (not (OneUse<xor> $a, $b))), (V_XNOR_B32_e64 $a, $b)>, Requires<[HasDL]>;
 
-let Predicates = [IsGFX11] in {
+let Predicates = [HasMinMaxPairs] in {
   def : Fused<smin, smax, V_MINMAX_I32_e64>;
   def : Fused<smax, smin, V_MAXMIN_I32_e64>;
   def : Fused<umin, umax, V_MINMAX_U32_e64>;
@@ -47,6 +58,10 @@ foreach mad = WideMads in
 
 // A bit-field insert takes $b where $a has ones, and $c elsewhere.
 def : Pat<(V32 (or (and $b, $a), (and $c, (not $a)))), (V_BFI_B32_e64 $a, $b, $c)>, FitsBus;
+def : Pat<(V32 (or (and $b, (through_copies S32:$a)), (and $c, (through_copies (not $a))))),
+          (V_BFI_B32_e64 $a, $b, $c)>, FitsBus;
+def : Pat<(V32 (or (and V32:$b, imm:$a), (and V32:$c, imm:$rest))),
+          (V_BFI_B32_e64 (S_MOV_B32 $a), $b, $c)>, GuardedBy<"$a == ~$rest">;
 def : Pat<(V32 (xor $c, (and $a, (xor $b, $c)))), (V_BFI_B32_e64 $a, $b, $c)>, FitsBus;
 def : Pat<(V32 (and V32:$c, (not_once $a))), (V_BFI_B32_e64 $a, 0, $c)>;
 def : Pat<(V32 (or V32:$b, (not_once $a))), (V_BFI_B32_e64 $a, $b, -1)>;
@@ -61,11 +76,11 @@ def sum : PatFrags<(ops node:$a, node:$b), [(add $a, $b), (ptradd $a, $b)]>;
 def isSmallScale : GuardFunction<["k"], "$k >= 0 && $k <= 6">;
 
 def : Pat<(V32 (ptradd $c, (OneUse<shl> i32:$a, i32:$b))), (V_LSHL_ADD_U32_e64 $a, $b, $c)>,
-      Requires<[IsGFX9Plus]>, FitsBus;
-// Southern Islands has no such instruction, but multiplies 24 bits as fast as it shifts.
+      Requires<[HasThreeOperandOps]>, FitsBus;
+// Without that instruction, a 24-bit product is as fast as a shift.
 def : Pat<(V32 (sum $base, (OneUse<shl> V32:$index, (i32 imm:$k)))),
           (V_MAD_U32_U24_e64 $index, "1 << $k", $base)>,
-      Requires<[IsSI]>, GuardedBy<"isSmallScale($k) && maskedValueIsZero($index, 0xff000000)">;
+      Requires<[LacksThreeOperandOps]>, GuardedBy<"isSmallScale($k) && maskedValueIsZero($index, 0xff000000)">;
 
 // LLVM's bank selection spells out the extensions of divergent values.
 def with_zeros : PatFrags<(ops node:$x), [(zext i32:$x), (G_MERGE_VALUES i32:$x, 0)]>;
@@ -83,4 +98,10 @@ class WideIndex<PatFrags extend, string name, WideMad mad>
 foreach mad = WideMads in {
   def : WideIndex<with_zeros, "V_MAD_U64_U32", mad>;
   def : WideIndex<with_sign, "V_MAD_I64_I32", mad>;
+}
+
+let Predicates = [HasLshlAddU64] in {
+  def : Pat<(V64 (sum i64:$a, i64:$b)), (V_LSHL_ADD_U64_e64 $a, 0, $b)> { let AddedComplexity = 8; }
+  def : Pat<(V64 (sum i64:$b, (i64 (OneUse<shl> V64:$a, (i32 imm:$k))))),
+            (V_LSHL_ADD_U64_e64 $a, $k, $b)>, GuardedBy<"$k >= 0 && $k <= 4">;
 }

@@ -25,6 +25,13 @@ class OneUse<SDPatternOperator op> : PatFrag<(ops node:$a, node:$b), (op $a, $b)
 let HasOneUse = true in
 def not_once : PatFrag<(ops node:$a), (not $a)>;
 
+// An operation, with the name that its instructions go by.
+class NamedOp<SDPatternOperator op, string name, list<Predicate> predicates = []> {
+  SDPatternOperator Op = op;
+  string Name = name;
+  list<Predicate> Predicates = predicates;
+}
+
 def Low : OutPatFrag<(ops node:$x), (EXTRACT_SUBREG $x, sub0)>;
 def High : OutPatFrag<(ops node:$x), (EXTRACT_SUBREG $x, sub1)>;
 def ScalarPair : OutPatFrag<(ops node:$low, node:$high),

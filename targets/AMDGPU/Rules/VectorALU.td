@@ -6,15 +6,25 @@ class VectorBinary<SDPatternOperator op, Instruction inst>
 class VectorTernary<SDPatternOperator op, Instruction inst>
     : Pat<(V32 (op i32:$a, i32:$b, i32:$c)), (inst $a, $b, $c)>;
 
-let Predicates = [IsSI] in {
+let Predicates = [LacksAddNoCarry] in {
   foreach op = [add, ptradd] in
     def : VectorBinary<op, V_ADD_CO_U32_e64>;
   def : VectorBinary<sub, V_SUB_CO_U32_e64>;
-  // Bank selection makes this of a 64-bit count of zeros, though no clamp bit saturates here.
-  def : Pat<(V32 (uaddsat V32:$a, $b)),
-            (V_ADD_CO_U32_e64 $a, (V_MIN_U32_e64 (V_NOT_B32_e32 $a), $b))>;
 }
-let Predicates = [IsGFX9Plus] in {
+// Bank selection makes this of a 64-bit count of zeros, though no clamp bit saturates here.
+def : Pat<(V32 (uaddsat V32:$a, $b)), (V_ADD_CO_U32_e64 $a, (V_MIN_U32_e64 (V_NOT_B32_e32 $a), $b))>,
+      Requires<[LacksIntClamp]>;
+let Predicates = [LacksAddNoCarry, HasIntClamp] in {
+  def : Pat<(V32 (uaddsat $a, $b)), (V_ADD_CO_U32_e64 $a, $b, 1)>;
+  def : Pat<(V32 (usubsat $a, $b)), (V_SUB_CO_U32_e64 $a, $b, 1)>;
+}
+def : VectorTernary<int_amdgcn_perm, V_PERM_B32_e64>, Requires<[HasPerm]>;
+// 64 is an inline constant, and -64 is not.
+def : Pat<(V32 (add V32:$a, imm:$k)), (V_SUB_U32_e64 $a, "-$k")>, Requires<[HasAddNoCarry]>,
+      GuardedBy<"$k >= -64 && $k < -16">;
+def : Pat<(V32 (add V32:$a, imm:$k)), (V_SUB_CO_U32_e64 $a, "-$k")>, Requires<[LacksAddNoCarry]>,
+      GuardedBy<"$k >= -64 && $k < -16">;
+let Predicates = [HasAddNoCarry] in {
   foreach op = [add, ptradd] in
     def : VectorBinary<op, V_ADD_U32_e64>;
   def : VectorBinary<sub, V_SUB_U32_e64>;
@@ -23,15 +33,14 @@ let Predicates = [IsGFX9Plus] in {
   def : Pat<(V32 (usubsat $a, $b)), (V_SUB_U32_e64 $a, $b, 1)>;
   def : Pat<(V32 (saddsat $a, $b)), (V_ADD_I32_e64 $a, $b, 1)>;
   def : Pat<(V32 (ssubsat $a, $b)), (V_SUB_I32_e64 $a, $b, 1)>;
-  def : VectorTernary<int_amdgcn_perm, V_PERM_B32_e64>;
 }
 
-// Before gfx10 the carry takes the one scalar operand, so the high halves go to vector registers.
+// On a narrow bus the carry takes the one scalar operand, so the high halves go to vector registers.
 def InVGPR : OutPatFrag<(ops node:$x), (COPY_TO_REGCLASS $x, VGPR_32)>;
 // A later pass folds a constant's halves, but not those of a register.
 def UniformHalves : OperandMatcher<2, [
   MatchCase<(through_copies S64:$x), (ops (Low $x), (High $x)),
-            "IsGFX10Plus && opcodeOf($x) != G_CONSTANT">,
+            "HasWideBus && opcodeOf($x) != G_CONSTANT">,
   MatchCase<(through_copies S64:$x), (ops (Low $x), (InVGPR (High $x))),
             "opcodeOf($x) != G_CONSTANT">]>;
 
@@ -72,8 +81,9 @@ foreach step = [1, -1] in {
   def : Pat<(V32 (sub V32:$a, (select Bool:$c, !sub(0, step), 0))), (inst $a, 0, $c)>;
 }
 
-def : Pat<(V32 (abs V32:$a)), (V_MAX_I32_e64 $a, (V_SUB_CO_U32_e64 0, $a))>, Requires<[IsSI]>;
-def : Pat<(V32 (abs V32:$a)), (V_MAX_I32_e64 $a, (V_SUB_U32_e64 0, $a))>, Requires<[IsGFX9Plus]>;
+def : Pat<(V32 (abs V32:$a)), (V_MAX_I32_e64 $a, (V_SUB_CO_U32_e64 0, $a))>,
+      Requires<[LacksAddNoCarry]>;
+def : Pat<(V32 (abs V32:$a)), (V_MAX_I32_e64 $a, (V_SUB_U32_e64 0, $a))>, Requires<[HasAddNoCarry]>;
 
 def : VectorBinary<mul, V_MUL_LO_U32_e64>;
 def : VectorBinary<mulhu, V_MUL_HI_U32_e64>;
@@ -83,16 +93,37 @@ def : VectorBinary<int_amdgcn_mul_i24, V_MUL_I32_I24_e64>;
 def : VectorBinary<int_amdgcn_mulhi_u24, V_MUL_HI_U32_U24_e64>;
 def : VectorBinary<int_amdgcn_mulhi_i24, V_MUL_HI_I32_I24_e64>;
 
-// On gfx11 the result must not share a register with an operand.
+// With a fault in forwarding, the result must not share a register with an operand.
 class WideMad<Predicate predicate, string suffix> {
   list<Predicate> Predicates = [predicate];
   string Suffix = suffix # "_e64";
 }
-defvar WideMads = [WideMad<IsGFX9Or10, "">, WideMad<IsGFX11, "_gfx11">];
+defvar WideMads = [WideMad<Predicate<"HasWideMad && !FeatureMadForwardingBug">, "">,
+                   WideMad<Has<FeatureMadForwardingBug>, "_gfx11">];
 foreach mad = WideMads in
   foreach name = ["MAD_U64_U32", "MAD_I64_I32"] in
     def : Pat<(set V64:$sum, Bool:$carry, (Named<"G_AMDGPU_" # name>.I i32:$a, i32:$b, $c)),
               (Named<"V_" # name # mad.Suffix>.I $a, $b, $c)>, Requires<mad.Predicates>;
+
+// The legalizer leaves a 64-bit product whole where the scalar unit has it.
+foreach op = [G_MUL, G_AMDGPU_S_MUL_U64_U32, G_AMDGPU_S_MUL_I64_I32] in
+  let Predicates = [HasScalarArithmetic64] in {
+    def : Pattern<(V64 (op V64:$a, V64:$b)),
+                  [(set $a0, (Low $a)), (set $b0, (Low $b)),
+                   (set $cross, (V_ADD_U32_e64 (V_MUL_LO_U32_e64 $a0, (High $b)),
+                                               (V_MUL_LO_U32_e64 (High $a), $b0))),
+                   (V_MAD_U64_U32_e64 $a0, $b0, (VectorPair (V_MOV_B32_e32 0), $cross))]>;
+    def : Pat<(V64 (op V64:$a, V64:$b)), (V_MAD_U64_U32_e64 (Low $a), (Low $b), 0)>,
+          GuardedBy<"knownZeros($a) >> 32 == -1 && knownZeros($b) >> 32 == -1">;
+    def : Pat<(V64 (op V64:$a, V64:$b)), (V_MAD_I64_I32_e64 (Low $a), (Low $b), 0)>,
+          GuardedBy<"numSignBits($a) > 32 && numSignBits($b) > 32">;
+  }
+
+class WideMultiply24<Intrinsic op, string type>
+    : Pat<(V64 (op V32:$a, i32:$b)), (VectorPair (Named<"V_MUL_" # type # "_e64">.I $a, $b),
+                                                 (Named<"V_MUL_HI_" # type # "_e64">.I $a, $b))>;
+def : WideMultiply24<int_amdgcn_mul_u24, "U32_U24">;
+def : WideMultiply24<int_amdgcn_mul_i24, "I32_I24">;
 
 def : VectorBinary<smin, V_MIN_I32_e64>;
 def : VectorBinary<smax, V_MAX_I32_e64>;
@@ -116,10 +147,13 @@ multiclass VectorShift<SDNode op, string name, string type> {
   def : Pat<(V32 (op $a, (i32 (Amount32 $n)))),
             (Named<"V_" # name # "REV_" # type # "32_e64">.I $n, $a)>;
   def : Pat<(V64 (op $a, (i32 (Amount64 $n)))),
-            (Named<"V_" # name # "_" # type # "64_e64">.I $a, $n)>, Requires<[IsSI]>;
+            (Named<"V_" # name # "_" # type # "64_e64">.I $a, $n)>, Requires<[LacksReversedShift64]>;
   def : Pat<(V64 (op $a, (i32 (Amount64 $n)))),
-            (Named<"V_" # name # "REV_" # type # "64_e64">.I $n, $a)>, Requires<[IsGFX9Plus]>;
+            (Named<"V_" # name # "REV_" # type # "64_e64">.I $n, $a)>,
+        Requires<!if(!eq(op, shl), [HasReversedShift64, LacksShort64], [HasReversedShift64])>;
 }
+def : Pat<(V64 (shl $a, (i32 (Amount64 $n)))), (V_LSHLREV_B64_pseudo_e64 $n, $a)>,
+      Requires<[HasShort64]>;
 defm : VectorShift<shl, "LSHL", "B">;
 defm : VectorShift<srl, "LSHR", "B">;
 defm : VectorShift<sra, "ASHR", "I">;
@@ -138,8 +172,8 @@ def : Pattern<(V64 (sra V64:$a, (i32 32))),
               [(set $high, (High $a)), (VectorPair $high, (V_ASHRREV_I32_e64 31, $high))]>;
 
 multiclass Align<SDPatternOperator op, string name> {
-  def : VectorTernary<op, Named<name # "_e64">.I>, Requires<[IsSI]>;
-  def : VectorTernary<op, Named<name # "_opsel_e64">.I>, Requires<[IsGFX9Or10]>;
+  def : VectorTernary<op, Named<name # "_e64">.I>, Requires<[LacksOpSel]>;
+  def : VectorTernary<op, Named<name # "_opsel_e64">.I>, Requires<[HasPlainOpSel]>;
   def : VectorTernary<op, Named<name # "_fake16_e64">.I>, Requires<[HasFake16]>;
   def : Pat<(V32 (op $a, $b, V32:$n)), (Named<name # "_t16_e64">.I $a, $b, (WholeToHalf $n))>,
         Requires<[HasTrue16]>;
@@ -172,7 +206,11 @@ foreach pair = [[G_UBFX, V_LSHRREV_B64_e64], [G_SBFX, V_ASHRREV_I64_e64]] in {
   defvar down = pair[1];
   def : Pat<(V64 (op V64:$a, (i32 imm:$first), (i32 imm:$width))),
             (down "64 - $width", (V_LSHLREV_B64_e64 "64 - $width - $first", $a))>,
-        Requires<[IsGFX9Plus]>, GuardedBy<"$width > 0 && $first >= 0 && $first + $width <= 64">;
+        Requires<[HasReversedShift64, LacksShort64]>,
+        GuardedBy<"$width > 0 && $first >= 0 && $first + $width <= 64">;
+  def : Pat<(V64 (op V64:$a, (i32 imm:$first), (i32 imm:$width))),
+            (down "64 - $width", (V_LSHLREV_B64_pseudo_e64 "64 - $width - $first", $a))>,
+        Requires<[HasShort64]>, GuardedBy<"$width > 0 && $first >= 0 && $first + $width <= 64">;
 }
 
 def : Pat<(V32 (ctpop i32:$a)), (V_BCNT_U32_B32_e64 $a, 0)>;
@@ -194,13 +232,13 @@ defm : FindOne<[ffbh, ctlz_zero_undef], V_FFBH_U32_e64, High, Low>;
 defm : FindOne<[ffbl, cttz_zero_undef], V_FFBL_B32_e64, Low, High>;
 
 // Each byte of a selector names the byte to take; 12 gives zero.
-let Predicates = [IsGFX9Plus] in {
+let Predicates = [HasPerm] in {
   def : Pat<(V32 (bswap $a)), (V_PERM_B32_e64 0, $a, (S_MOV_B32 0x00010203))>;
   def : Pat<(VPair (bswap $a)), (V_PERM_B32_e64 0, $a, (S_MOV_B32 0x02030001))>;
 }
 def : Pat<(V32 (bswap $a)),
           (V_BFI_B32_e64 (S_MOV_B32 0x00ff00ff), (V_ALIGNBIT_B32_e64 $a, $a, 24),
-                         (V_ALIGNBIT_B32_e64 $a, $a, 8))>, Requires<[IsSI]>;
+                         (V_ALIGNBIT_B32_e64 $a, $a, 8))>, Requires<[LacksPerm]>;
 
 def : VectorTernary<int_amdgcn_lerp, V_LERP_U8_e64>;
 foreach name = ["sad_u8", "sad_hi_u8", "sad_u16", "msad_u8"] in

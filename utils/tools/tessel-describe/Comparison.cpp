@@ -3,6 +3,8 @@
 #include "tessel/Table/CreateSubtarget.h"
 #include "tessel/Table/RuleForm.h"
 
+#include "tessel/Table/Lookup.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -83,7 +85,15 @@ void Comparison::compareOperand(const Twine &Where, const table::Operand &Own,
                                 const MCInstrDesc &Desc, unsigned Index) {
   const RegClassId Id = STI.ResolvedClasses[Own.Class];
   const TargetRegisterClass *Wanted = Theirs.getClass(Desc.operands()[Index]);
-  if (!Wanted || !Classes[Id] || !Wanted->hasSubClassEq(Classes[Id]))
+  const auto Fits = [&](RegClassId Class) {
+    return Classes[Class] && Wanted->hasSubClassEq(Classes[Class]);
+  };
+  // An instruction of other processors may have a class that only they have, or a narrower one.
+  if (Wanted ? !Fits(Id) && none_of(Lookup(Ours, "narrowedClasses").rows(),
+                                    [&](const auto &Row) {
+                                      return Row[1].Value == Id && Fits(Row[2].Value);
+                                    })
+             : !Desc.operands()[Index].isLookupRegClassByHwMode())
     expect("the class of " + Where, Id ? Ours.getName(NameKind::Class, Id) : "none",
            Wanted ? StringRef(TRI.getRegClassName(Wanted)).lower() : "none");
   const auto SpellTie = [](int To) { return To < 0 ? "none" : "operand " + std::to_string(To); };

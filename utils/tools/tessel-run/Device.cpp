@@ -89,7 +89,7 @@ Error Device::observe(run::Wave &From, const MachineInstr & /*MI*/, StringRef Ev
                                "scheduling barrier", "stack up", "stack down", "nop", "sleep",
                                "setprio", "waitcnt", "cycle counter", "steady counter"},
                               Event) ||
-      (Event == "unreachable" && From.getActive() == 0))
+      Event.starts_with("hint ") || (Event == "unreachable" && From.getActive() == 0))
     return Error::success();
   if (Event == "unreachable" || Event == "trap")
     return createStringError(Event == "trap" ? "the kernel traps" : "a lane gets where none may");

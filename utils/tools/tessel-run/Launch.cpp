@@ -193,6 +193,10 @@ Error Device::launch(StringRef Kernel, const Launch &Shape) {
             {"workGroupIDZ", Group[2]}})
         if (const PhysReg Reg = Info.Inputs.lookup(Name).Reg)
           Own.setRegister(Reg, Value);
+      // Some processors keep the group's numbers in registers of the trap handler.
+      Own.setRegister(findRegister("ttmp9"), Group[0]);
+      Own.setRegister(findRegister("ttmp7"), Group[2] << 16 | Group[1]);
+      Own.setRegister(findRegister("ttmp8"), First / WaveSize << 25);
       Own.setRegister(findRegister("src_shared_base"), DeviceMemory::LocalWindow << 32);
       Own.setRegister(findRegister("src_private_base"), DeviceMemory::PrivateWindow << 32);
       setWorkItems(Own, Info, Size, First);

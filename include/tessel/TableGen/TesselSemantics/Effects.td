@@ -32,7 +32,10 @@ def : UpdateSemantics<G_ATOMICRMW_UINC_WRAP, "old >= x ? 0 : old + 1">;
 def : UpdateSemantics<G_ATOMICRMW_UDEC_WRAP, "old == 0 || old > x ? x : old - 1">;
 def : UpdateSemantics<G_ATOMICRMW_USUB_COND, "old >= x ? old - x : old">;
 def : UpdateSemantics<G_ATOMICRMW_USUB_SAT, "usub_sat(old, x)">;
-def : UpdateSemantics<G_ATOMICRMW_FADD, "fadd(old, x)">;
+def : UpdateSemantics<G_ATOMICRMW_FADD, [{
+  elements($0) == 2 ? concat(fadd(high_half(old), high_half(x)), fadd(low_half(old), low_half(x))) :
+                      fadd(old, x)
+}]>;
 def : UpdateSemantics<G_ATOMICRMW_FSUB, "fsub(old, x)">;
 def : UpdateSemantics<G_ATOMICRMW_FMIN, "loose_extreme(old, x, fmin(old, x))">;
 def : UpdateSemantics<G_ATOMICRMW_FMAX, "loose_extreme(old, x, fmax(old, x))">;
