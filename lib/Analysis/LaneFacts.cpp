@@ -32,7 +32,7 @@ static bool readRow(const TargetDescription &Target, StringRef Table, NameKind K
 }
 
 static std::vector<uint32_t> readInputs(const TargetDescription &Target, StringRef Table,
-                                       size_t Count) {
+                                        size_t Count) {
   std::vector<uint32_t> Inputs(Count);
   for (const auto Row : Lookup(Target, Table).rows())
     if (static_cast<size_t>(Row.front().Value) < Count && isUInt<5>(Row.back().Value))
@@ -93,7 +93,9 @@ bool LaneFacts::isVectorRegister(const Subtarget &STI, PhysReg Reg) const {
 
 uint32_t LaneFacts::getScalarOperands(const MachineInstr &MI) const {
   const MachineOperand *Called = findIntrinsic(MI);
-  const uint32_t Inputs = Called ? (UniformInputs[Called->Value] | LoopedArguments[Called->Value]) << 1 : LoopedInputs[MI.getOpcode()];
+  const uint32_t Inputs = Called
+                              ? (UniformInputs[Called->Value] | LoopedArguments[Called->Value]) << 1
+                              : LoopedInputs[MI.getOpcode()];
   return Inputs != 0 && MI.getNumDefs() < 16 ? Inputs << MI.getNumDefs() : 0;
 }
 

@@ -88,6 +88,8 @@ private:
   size_t NumInBurst = 0;
   size_t InitialSize = 0;
   std::array<unsigned, 256> LatestRules = {};
+  /// A value was taken apart. Its parts lose their uses backwards, so one sweep is not enough.
+  bool HasSplit = false;
   /// Set once the rules are taken to loop.
   const MachineInstr *Looping = nullptr;
 };
@@ -191,6 +193,7 @@ void Combiner::Driver::countRewrite(const MachineInstr &Root, unsigned Rule) {
   if (NumRewrites == 0)
     InitialSize = std::max<size_t>(
         sum_of(map_range(MF->getInfos(), std::mem_fn(&VRegInfo::NumUses))), MF->getNumVRegs());
+  HasSplit |= Root.getOpcode() == TargetOpcode::G_UNMERGE_VALUES;
   ++Stats.ByRule[Rule];
   LatestRules[NumRewrites++ % LatestRules.size()] = Rule;
   if (++NumInBurst > Allowance + InitialSize || NumRewrites > Allowance + PerUse * InitialSize)
@@ -301,6 +304,7 @@ Error Combiner::Driver::run(MachineFunction &Function) {
   Changes.startFunction(Function, PostOrder);
   Fresh.clear();
   NumRewrites = NumInBurst = 0;
+  HasSplit = false;
   Looping = nullptr;
   if (Listener)
     Listener->startCombining(Function);
@@ -324,7 +328,7 @@ Error Combiner::Driver::run(MachineFunction &Function) {
     }
   }
   IsSweeping = false;
-  while (!Looping && !SweepsOnce) {
+  while (!Looping && (!SweepsOnce || HasSplit)) {
     Facts.finishRound();
     const ArrayRef<MachineInstr *> Affected = Changes.takeAffected();
     if (Affected.empty())

@@ -8,7 +8,9 @@ using namespace llvm;
 
 namespace tessel::host {
 
-static bool isBrainFloat(const Value *Each) { return Each->getType()->getScalarType()->isBFloatTy(); }
+static bool isBrainFloat(const Value *Each) {
+  return Each->getType()->getScalarType()->isBFloatTy();
+}
 
 bool computesBrainFloat(const Instruction &I) {
   return (isBrainFloat(&I) || any_of(I.operand_values(), isBrainFloat)) &&
@@ -51,8 +53,8 @@ static Value *expand(IRBuilder<> &B, Instruction &I) {
   case Instruction::FMul:
   case Instruction::FDiv: {
     Value *Left = widen(B, First);
-    return narrow(B, B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), Left,
-                                   widen(B, I.getOperand(1))));
+    return narrow(
+        B, B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), Left, widen(B, I.getOperand(1))));
   }
   case Instruction::FCmp: {
     Value *Left = widen(B, First);

@@ -95,8 +95,10 @@ Error FunctionSelector::run(llvm::MachineFunction &Function) {
   }
   if (Error Fault = Work->Out.run(Function))
     return Fault;
-  // FinalizeISel does it again, and with Tessel's banks no pass ahead of that needs it.
-  finishFunction(Function, !ChoosesBanks || TargetPassConfig::hasLimitedCodeGenPipeline());
+  // FinalizeISel does it again, and with Tessel's banks no pass ahead of that needs it, unless
+  // the verifier must know the stack pointer.
+  finishFunction(Function, !ChoosesBanks || Function.getFrameInfo().hasVarSizedObjects() ||
+                               TargetPassConfig::hasLimitedCodeGenPipeline());
   return Error::success();
 }
 

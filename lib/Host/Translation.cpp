@@ -56,7 +56,7 @@ static std::string findUnsupported(const CallBase &Call, const TargetMachine &TM
 static std::string findUnsupported(const Instruction &I, const TargetMachine &TM) {
   // A generic register has only a size, so arithmetic would be that of half.
   if (TM.getTargetTriple().isAMDGCN() ? computesBrainFloat(I)
- : isBFloat(&I) || any_of(I.operand_values(), isBFloat))
+                                      : isBFloat(&I) || any_of(I.operand_values(), isBFloat))
     return "bfloat";
   if (const auto *Object = dyn_cast<AllocaInst>(&I);
       Object && !Object->isStaticAlloca() && I.getFunction()->hasFnAttribute("probe-stack"))
@@ -97,7 +97,8 @@ public:
       : IRTranslator(Level), Shared(std::move(Shared)) {}
 
   bool runOnMachineFunction(llvm::MachineFunction &Function) override {
-    if (Function.getTarget().getTargetTriple().isAMDGCN() && !Function.getFunction().hasFnAttribute(Attribute::StrictFP))
+    if (Function.getTarget().getTargetTriple().isAMDGCN() &&
+        !Function.getFunction().hasFnAttribute(Attribute::StrictFP))
       expandBrainFloats(Function.getFunction());
     std::optional<Obstacle> Found = findObstacle(Function.getFunction(), Function.getTarget());
     if (!Found)

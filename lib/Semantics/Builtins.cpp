@@ -178,7 +178,8 @@ Interpreter::Value Interpreter::applyQuery(Builtin Op, Values Args) {
     Term Whole = Term::None;
     for (const semantics::Operand &Each : ArrayRef(Instr.Operands).drop_front(Instr.NumResults))
       if (Each.Value != Term::None && !Each.IsImmediate)
-        Whole = Terms.concat(Whole, Terms.anyext(Each.Value, alignTo(Terms.getWidth(Each.Value), 32)));
+        Whole =
+            Terms.concat(Whole, Terms.anyext(Each.Value, alignTo(Terms.getWidth(Each.Value), 32)));
     if (Whole == Term::None)
       fail("no input is a register");
     return {Whole};

@@ -25,7 +25,9 @@ private:
   StringRef getText(const table::LookupCell &Cell) const {
     return Cell.Kind == table::LookupCell::Text ? Target.str(Target.Messages[Cell.Value]) : "";
   }
-  unsigned countWords(VReg Reg) const { return divideCeil(Call.MF.getType(Reg).getSizeInBits(), 32); }
+  unsigned countWords(VReg Reg) const {
+    return divideCeil(Call.MF.getType(Reg).getSizeInBits(), 32);
+  }
   int64_t getFromEnd(unsigned Place) const { return Inputs[Inputs.size() - Place].Value; }
   bool canEncode(StringRef Fields) const;
   int64_t getField(char Letter, StringRef Fields) const;
@@ -129,7 +131,8 @@ bool ImageBuilder::run() {
       !all_of(Inputs.take_back(3 + Samples), std::mem_fn(&MO::isImm)))
     return false;
   const ArrayRef<VReg> Address = ArrayRef(Registers).drop_front(HasData).drop_back(1 + Samples);
-  const unsigned AddressWords = sum_of(map_range(Address, [&](VReg Reg) { return countWords(Reg); }));
+  const unsigned AddressWords =
+      sum_of(map_range(Address, [&](VReg Reg) { return countWords(Reg); }));
   const unsigned DataWords = countWords(HasData ? Registers.front() : Call.MI.getReg(0));
   const bool HasShortData = !IsAtomic && !Operation.starts_with("GET_");
   for (const auto Row : Lookup(Target, "imageEncodings").rows()) {

@@ -122,8 +122,6 @@ def HasUnalignedDS : Predicate<"FeatureUnalignedAccessMode && FeatureGFX9Insts">
 def HasCompareStore : Predicate<"FeatureGFX11Insts">;
 def LacksCompareStore : Predicate<"!HasCompareStore">;
 def HasGDS : Predicate<"FeatureGDS">;
-// Later processors have only atomic updates there, as far as LLVM can encode.
-def HasPlainGDS : Predicate<"!FeatureGFX10Insts">;
 def HasGWS : Predicate<"FeatureGWS">;
 def CountsScalarDwords : Predicate<"!FeatureGFX8Insts">;
 def HasScalarLiteral : Predicate<"FeatureCIInsts && CountsScalarDwords">;

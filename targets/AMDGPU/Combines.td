@@ -12,7 +12,9 @@ include "Combines/Leftovers.td"
 include "Combines/Integers.td"
 include "Combines/Floats.td"
 include "Combines/Halves.td"
+include "Combines/Pairs.td"
 
 def AMDGPUCombiner : GICombiner<"AMDGPUCombiner", [
   common_combines, drop_leftovers, narrow_mul_i24, narrow_mul_u24, bound_integers, join_offsets,
-  add_uniform_first, drop_canonicalize, bound_floats, load_into_halves, share_uniform_offsets]>;
+  add_uniform_first, drop_canonicalize, bound_floats, load_into_halves, drop_unread_elements,
+  share_uniform_offsets]>;

@@ -10,6 +10,7 @@ def LocalMemorySize : FunctionSetting<"machineFunctionInfo.ldsSize">;
 def RegionMemorySize : FunctionSetting<"machineFunctionInfo.gdsSize">;
 def ScratchResource : FunctionRegister<"machineFunctionInfo.scratchRSrcReg", PRIVATE_RSRC_REG>;
 def StackPointer : FunctionRegister<"machineFunctionInfo.stackPtrOffsetReg", SP_REG>;
+def IsEntry : FunctionSetting<"machineFunctionInfo.isEntryFunction">;
 def IsKernel : FunctionSetting<"attribute.amdgpu_kernel">;
 
 // With this bit of the mode, a minimum or maximum gives a quiet NaN for a signalling one. A text

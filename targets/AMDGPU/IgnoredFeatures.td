@@ -13,7 +13,7 @@ def : IgnoredFeatures<[
 
 // Faults of the hardware that later passes work around.
 def : IgnoredFeatures<[
-  "inst-fwd-prefetch-bug", "lds-branch-vmem-war-hazard", "lds-misaligned-bug", "nsa-clause-bug",
+  "inst-fwd-prefetch-bug", "lds-branch-vmem-war-hazard", "nsa-clause-bug",
   "nsa-to-vmem-bug", "offset-3f-bug", "priv-enabled-trap2-nop-bug", "sgpr-init-bug",
   "smem-to-vector-write-hazard", "user-sgpr-init16-bug", "valu-trans-use-hazard",
   "vcmpx-exec-war-hazard", "vcmpx-permlane-hazard", "vmem-to-scalar-write-hazard"]>;

@@ -90,9 +90,9 @@ foreach count = 1...4 in {
   def : InWords<Dwords[!sub(count, 1)].Name # "_TFE", "_TFE", !add(count, 1), 3, false>;
 }
 defvar SmallWidths = [UByte, SByte, UShort, SShort];
-foreach i = !range(SmallWidths) in {
-  defvar name = SmallWidths[i].Name # "_TFE";
-  def : InWords<name, "_" # name, 2, !add(4, i), false>;
+foreach w = [UByte, UShort] in {
+  defvar name = w.Name # "_TFE";
+  def : InWords<name, "_" # name, 2, !if(!eq(w, UByte), 4, 5), false>;
 }
 defvar Conversions = !instances<Conversion>();
 def : SemanticFunctions<[{

@@ -66,9 +66,10 @@ let Uses = [M0, EXEC], Reads = ? in {
   let hasSideEffects = true in
   foreach length = IndexedLengths in {
     defvar vector = !cast<RegisterClass>("VReg_" # !mul(length, 32));
+    // M0 takes the constant bus.
     let Constraints = "$src0 = $dst" in
     def V_INDIRECT_REG_WRITE_MOVREL_B32_V#length
-        : VALU<vector, [vector, VSrc32, i32imm]>, Means<"write_indexed($src0, $src2, M0, $src1)">;
+        : VALU<vector, [vector, VGPR_32, i32imm]>, Means<"write_indexed($src0, $src2, M0, $src1)">;
     let Defs = [M0] in {
       let Constraints = "$src0 = $dst" in
       def V_INDIRECT_REG_WRITE_GPR_IDX_B32_V#length

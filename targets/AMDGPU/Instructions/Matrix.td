@@ -181,6 +181,7 @@ class WMMA<string result, int depth, string type, Factors factors, bit isRepeate
   string Element = !cond(!eq(result, "BF16") : "i16", true : !tolower(result));
   // Factors of fewer than 16 bits come as words.
   string FactorElement = !cond(!eq(factors, InF16) : "f16", !eq(factors, InBF16) : "i16", true : "i32");
+  int Depth = depth;
   bit IsRepeated = isRepeated;
   bit IsSparse = isSparse;
   bit IsInteger = !eq(result, "I32");
@@ -233,7 +234,7 @@ def : SemanticFunctions<[{
 }]>;
 foreach op = WMMAList in {
   defvar narrow = !cast<int>(op.IsNarrow);
-  defvar index = !if(op.IsSparse, "$src3, ", "");
+  defvar index = !if(op.IsSparse, "trunc(%, " # !mul(op.Depth, 16) # " / wave_size), ", "");
   foreach wave = Waves in {
     defvar sized = SizedWMMA<op, wave>;
     defvar a = sized.A;
@@ -254,7 +255,7 @@ foreach op = WMMAList in {
               true : (ins Zero:$neg_lo, Zero:$neg_hi)));
     def "" # sized.Name
         : Inst<(outs c:$dst), !con(factors, sums, fields)>,
-          Means<op.Product # ", $src0, $src1, $src2, " # index #
+          Means<op.Product # ", $src0, $src1, $src2, " # !subst("%", "$src3", index) #
                 "wmma_controls(signs_of(optional($modifiers0), optional($modifiers1)), " #
                 "optional($clamp), " # narrow # ", optional($modifiers2) >> 2))"> {
       let Uses = [EXEC];
@@ -266,8 +267,8 @@ foreach op = WMMAList in {
   defvar isShared = !and(op.IsRepeated, !eq(!find(op.Name, "TIED"), -1));
   if !not(isShared) then
     def : IntrinsicMeans<op.Intrinsic, op.Product # !if(op.IsInteger,
-        ", $2, $4, $5, " # !if(op.IsSparse, "$6, ", "") #
+        ", $2, $4, $5, " # !subst("%", "$6", index) #
             "wmma_controls(signs_of($1, $3), " # !if(op.IsSparse, "$7", "$6") # ", 0, 0))",
-        ", $1, $2, $3, " # !if(op.IsSparse, "$4, ", "") # "wmma_controls(zext(0, 2), 0, " # narrow #
+        ", $1, $2, $3, " # !subst("%", "$4", index) # "wmma_controls(zext(0, 2), 0, " # narrow #
             ", " # !if(!and(op.IsNarrow, !not(op.IsSparse)), "$4", "0") # "))")>;
 }

@@ -17,6 +17,11 @@ def Mods64 : SourceModifiers<VReg_64>;
 def PackedMods : OperandMatcher<2, [
   MatchCase<(fneg VGPR:$x), (ops $x, !or(HighFromHigh, Neg, NegHigh))>,
   MatchCase<(ops node:$x), (ops $x, HighFromHigh)>], 0>;
+// Both elements may come from the first register.
+def PairMods : OperandMatcher<2, [
+  MatchCase<(through_copies (G_BUILD_VECTOR S32:$x, $x)), (ops (ScalarPair $x, (IMPLICIT_DEF)), 0)>,
+  MatchCase<(G_BUILD_VECTOR V32:$x, $x), (ops (VectorPair $x, (IMPLICIT_DEF)), 0)>,
+  MatchCase<(PackedMods $x, $mods), (ops $x, $mods)>], 0>;
 
 // A floating-point type, with the matcher of its sources and the suffix of its instructions.
 class FloatKind<ValueType type, OperandMatcher mods, string infix, string suffix,
@@ -34,7 +39,7 @@ class FloatKind<ValueType type, OperandMatcher mods, string infix, string suffix
 def F32 : FloatKind<f32, Mods32, "_F32", "_e64">;
 def F64 : FloatKind<f64, Mods64, "_F64", "_e64">;
 def PackedF16 : FloatKind<v2f16, PackedMods, "_F16", "", [HasPacked16], "V_PK_">;
-def PackedF32 : FloatKind<v2f32, PackedMods, "_F32", "", [HasPackedF32], "V_PK_">;
+def PackedF32 : FloatKind<v2f32, PairMods, "_F32", "", [HasPackedF32], "V_PK_">;
 def LongF64 : FloatKind<f64, Mods64, "_F64", "_e64", [LacksShort64]>;
 def ShortF64 : FloatKind<f64, Mods64, "_F64", "_pseudo_e64", [HasShort64]>;
 def NumberF64 : FloatKind<f64, Mods64, "_NUM_F64", "_e64", [HasShort64]>;

@@ -7,7 +7,7 @@ def isDSBase : GuardFunction<["base"], "!ChecksDSBase || signBitIsZero($base)">;
 def DSAddress : OperandMatcher<2, [
   MatchCase<(plus $base, imm:$offset), (ops $base, $offset),
             "isUInt<16>($offset) && isDSBase($base)">,
-  MatchCase<(G_INTTOPTR (or $base, imm:$offset)), (ops $base, $offset),
+  MatchCase<(G_INTTOPTR (or i32:$base, imm:$offset)), (ops $base, $offset),
             "isUInt<16>($offset) && isDSBase($base) && maskedValueIsZero($base, $offset)">,
   MatchCase<(ops node:$p), (ops $p, 0)>]>;
 
@@ -39,12 +39,12 @@ class RegionPat<dag input, dag operands, string name, list<Predicate> predicates
       Requires<!listconcat(predicates, [HasGDS])>;
 foreach access = !filter(a, SmallLoads, !not(a.W.IsLate)) in {
   defvar rule = LoadRule<access, Region, "DS_READ_" # access.W.DSName, (ops $base, $offset)>;
-  def : RegionPat<rule.Input, rule.Operands, rule.Name, access.Predicates # [HasPlainGDS]>;
+  def : RegionPat<rule.Input, rule.Operands, rule.Name, access.Predicates>;
 }
 foreach access = !filter(a, SmallStores, !not(a.W.IsLate)) in {
   defvar store = access.Fragment;
   def : RegionPat<(store $x, Region), (ops $base, $x, $offset), "DS_WRITE_" # access.W.DSName,
-                  access.Predicates # [HasPlainGDS]>;
+                  access.Predicates>;
 }
 
 multiclass DSAccess<Access access, dag input, dag operands, string prefix, code guard = ""> {

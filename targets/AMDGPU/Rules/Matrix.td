@@ -26,7 +26,7 @@ foreach op = WMMAList in
     defvar left = ValueOn<[sized.Factors[0]], [VGPR]>;
     defvar right = ValueOn<[sized.Factors[1]], [VGPR]>;
     defvar picksHalf = !and(op.IsNarrow, !not(op.IsSparse));
-    defvar places = !if(op.IsSparse, (ops ValueOn<[i16, i32]>:$places), (ops));
+    defvar places = !if(op.IsSparse, (ops ValueOn<!if(!and(!eq(op.Depth, 64), !eq(wave.Log2, 5)), [i32], [i16, i32])>:$places), (ops));
     defvar input = !if(op.IsInteger,
         !con((ops timm:$signedA, left:$a, timm:$signedB, right:$b, VGPR:$c), places, (ops timm:$clamp)),
         !con((ops left:$a, right:$b, VGPR:$c), places,

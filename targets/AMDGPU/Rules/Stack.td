@@ -4,10 +4,12 @@
 def stackScale : GuardFunction<[], "HasFlatScratch ? 0 : IsWave32 ? 5 : 6">;
 def lowStackBits : GuardFunction<["alignment"], "(($alignment > 1 ? $alignment : 1) << stackScale()) - 1">;
 
+// LLVM's later passes crash on a sum that reads the stack pointer itself, so it is copied first.
 class Allocation<ValueOn result, dag size, dag largest, dag start>
     : Pattern<(result (G_DYN_STACKALLOC size, timm:$alignment)),
               [(set $bytes, largest),
-               (set $aligned, (S_AND_B32 (S_ADD_I32 SGPR32, "lowStackBits($alignment)"),
+               (set $top, (COPY_TO_REGCLASS SGPR32, SReg_32)),
+               (set $aligned, (S_AND_B32 (S_ADD_I32 $top, "lowStackBits($alignment)"),
                                          "~lowStackBits($alignment)")),
                (set SGPR32, (S_ADD_I32 $aligned, (S_LSHL_B32 $bytes, "stackScale()"))), start]>;
 def : Allocation<S32, (S32 $size), (COPY $size), (S_LSHR_B32 $aligned, "stackScale()")>;
@@ -19,4 +21,7 @@ def : Allocation<V32, (V32 $size), (WAVE_REDUCE_UMAX_PSEUDO_U32 $size, 0),
 def : Pattern<(G_STACKRESTORE S32:$saved), [(set SGPR32, (S_LSHL_B32 $saved, "stackScale()"))]>,
       Requires<[LacksFlatScratch]>;
 
-def : Pat<(S64 (int_returnaddress timm:$depth)), (S_MOV_B64 0)>, GuardedBy<"IsKernel || $depth != 0">;
+// Nothing calls a kernel or a shader, and no frame records its caller's.
+foreach bank = [S64, V64] in
+def : Pat<(bank (int_returnaddress timm:$depth)), (COPY (S_MOV_B64 0))>,
+      GuardedBy<"IsEntry || $depth != 0">;

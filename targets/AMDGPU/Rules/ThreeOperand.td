@@ -17,12 +17,18 @@ def : Fused<smin, smin, V_MIN3_I32_e64>;
 def : Fused<smax, smax, V_MAX3_I32_e64>;
 def : Fused<umin, umin, V_MIN3_U32_e64>;
 def : Fused<umax, umax, V_MAX3_U32_e64>;
+// Where two operands have only their names to tell them apart, one order is enough.
+foreach name = ["smin", "smax", "umin", "umax"] in {
+  def "" # name # "_as_written" : SDNode<"ISD::" # !toupper(name), SDTIntBinOp>;
+  def : GINodeEquiv<Named<"G_" # !toupper(name)>.I, !cast<SDNode>(name # "_as_written")>;
+}
 // One instruction is no more than the last alone, so the parts may have other uses.
 multiclass Median<ValueOn value, SDNode min, SDNode max, Instruction inst, list<Predicate> predicates = []> {
   foreach order = [[min, max], [max, min]] in {
     defvar inner = order[0];
     defvar outer = order[1];
-    def : Pat<(value (outer (inner $a, $b), (inner (outer $a, $b), $c))), (inst $a, $b, $c)>, FitsBus,
+    defvar first = !cast<SDNode>(!cast<string>(inner) # "_as_written");
+    def : Pat<(value (outer (first $a, $b), (inner (outer $a, $b), $c))), (inst $a, $b, $c)>, FitsBus,
           Requires<predicates>;
   }
 }

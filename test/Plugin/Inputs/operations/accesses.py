@@ -78,13 +78,13 @@ def write_updates(out, space, address):
 
 
 def write_accesses(out):
-    has_region = out.generation < 12 and not 9.1 <= out.generation < 10
+    # LLVM cannot encode an access to GDS for later processors.
+    has_region = out.generation < 9.1
     for space in [1, 3, 4, 5] + [0] * (out.generation > 6) + [2] * has_region:
         forms = list_addresses(out, space)
         for place in {1: (0, 2), 4: (1, 3, 4, 5), 5: (0, 1, 2)}.get(space, (0,)):
             out.function(f"space{space}")
-            if space != 2 or out.generation < 10:
-                write_plain(out, space, forms[place], space != 4)
+            write_plain(out, space, forms[place], space != 4)
             if space not in (2, 4) and out.generation >= 9:
                 write_halves(out, forms[place])
             if space < 4:

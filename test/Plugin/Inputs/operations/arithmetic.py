@@ -29,6 +29,9 @@ def write_integers(out, source, prefix):
             moved = out.value(f"{shift} {source('i64')}, {amount}")
             out.keep("i32", out.value(f"trunc i64 {moved} to i32"))
     out.keep("i32", out.value(f"add {source('i32')}, -64"))
+    for name in "add sub mul shl lshr ashr".split():
+        half = out.value(f"{name} {source('i16')}, {source('i16').split()[-1]}")
+        out.keep("i32", out.value(f"zext i16 {half} to i32"))
     out.keep("i32", out.value(f"udiv {source('i32')}, {source('i32').split()[-1]}"))
 
 
@@ -43,8 +46,17 @@ def write_floats(out, source, prefix):
             out.call(kind, name, prefix + kind, prefix + kind)
         for name in ("fma", "fmuladd"):
             out.call(kind, name, *[prefix + kind] * 3)
+        if kind == "<2 x float>":
+            pairs = [source(kind) for _ in range(3)]
+            for text in (f"fadd {pairs[0]}, {pairs[1].split()[-1]}",
+                         f"fmul {pairs[0]}, {pairs[1].split()[-1]}",
+                         f"call {kind} @llvm.fma({', '.join(pairs)})"):
+                out.keep("float", out.value(f"extractelement {kind} {out.value(text)}, i32 0"))
         if "x" in kind:
             continue
+        for name in ["rcp", "rsq", "sqrt"] + ["exp2", "log"] * (kind != "double"):
+            if kind != "half" or out.generation >= 8:
+                out.call(kind, "amdgcn." + name, prefix + kind)
         for name in FLOAT_TESTS:
             test = out.value(f"fcmp {name} {source(kind)}, {source(kind).split()[-1]}")
             out.keep("i32", out.value(f"select i1 {test}, {source('i32')}, {source('i32')}"))
@@ -64,7 +76,8 @@ def write_lanes(out):
         for name in ("s.wqm", "s.quadmask"):
             out.call(kind, "amdgcn." + name, "s:" + kind)
     for kind in ("float", "double"):
-        for number in range(1, 15):
+        out.call("i1", "amdgcn.class", kind, "s:i32")
+        for number in range(16):
             out.call(mask, "amdgcn.fcmp", kind, kind, f"i32 {number}")
     out.function("reductions")
     for name in "add sub min max umin umax and or xor".split() * (generation >= 8):

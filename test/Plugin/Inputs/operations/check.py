@@ -74,6 +74,12 @@ def main(plugin, folder, cpu, features=""):
     banks = source.with_suffix(".banks.mir")
     run("tessel-llc", *target, "-run-pass=regbankselect", generic, "-o", banks)
     run("tessel-llc", *target, "-combine", "-validate", "-filetype=null", banks)
+    if cpu in ("gfx908", "gfx90a", "gfx942", "gfx950"):
+        # LLVM's banks put sums in accumulator registers.
+        write(source, cpu, features, write_products)
+        run(*llc, "-global-isel", "-amdgpu-mfma-vgpr-form=0", "-stop-before=instruction-select",
+            source, "-o", banks)
+        run("tessel-llc", *target, "-validate", "-filetype=null", banks)
     print(f"{len(ours)} functions are as SelectionDAG's")
 
 

@@ -3,8 +3,8 @@
 import re
 
 # The generation of each processor that is tried, as a number that can be compared.
-GENERATIONS = {"tahiti": 6, "bonaire": 7, "kabini": 7, "fiji": 8, "gfx810": 8, "gfx900": 9,
-               "gfx906": 9.06, "gfx908": 9.08, "gfx90a": 9.1, "gfx942": 9.4, "gfx950": 9.5,
+GENERATIONS = {"tahiti": 6, "bonaire": 7, "kabini": 7, "fiji": 8, "gfx900": 9,
+               "gfx908": 9.08, "gfx90a": 9.1, "gfx942": 9.4, "gfx950": 9.5,
                "gfx1010": 10.1, "gfx1030": 10.3, "gfx1100": 11, "gfx1151": 11.5, "gfx1201": 12}
 
 
