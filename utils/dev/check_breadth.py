@@ -19,7 +19,8 @@ LIBRARIES = ["ocml", "ockl", "opencl"]
 BITCODE = Path("usr/lib/x86_64-linux-gnu/amdgcn/bitcode")
 # The libraries are older than some processors, and then take them for the latest that they know.
 KNOWN_VERSIONS = {"gfx900": "900", "gfx942": "90a", "gfx1100": "1030", "gfx1201": "1030"}
-SELECTED, REFUSED, LOST, BROKEN = "selected", "refused", "lost before selection", "fail in llc-22 too"
+SELECTED, REFUSED = "selected", "refused"
+LOST, BROKEN = "lost before selection", "fail in llc-22 too"
 
 
 def link(cpu: str, module: Path, output: Path) -> Path:

@@ -42,7 +42,8 @@ CASES = [
     ("", "V_BFE_I32", "(SEXT:w h0)"),
     *(("gfx9", "REV_", f"(ZEXT:w ({name} h0 h1))") for name in ("SHL", "LSHR", "ASHR")),
     *(("", f"V_CVT_F32_UBYTE{byte}", f"({sign}ITOFP {bits})") for sign in "SU" for byte, bits in
-      enumerate(["(AND v0 255)", "(AND (LSHR v0 8) 255)", "(AND (LSHR v0 16) 255)", "(LSHR v0 24)"])),
+      enumerate(["(AND v0 255)", "(AND (LSHR v0 8) 255)", "(AND (LSHR v0 16) 255)",
+                 "(LSHR v0 24)"])),
     *(("gfx12", inst, f"({name} {operands})")
       for name in ("AMDGPU_S_MUL_U64_U32", "AMDGPU_S_MUL_I64_I32") for inst, operands in (
           ("S_MUL_U64", "S0 S2"), ("V_MAD_U64", "w0 w2"), ("V_MAD_U64", "(ZEXT:w v0) (ZEXT:w v1)"),
@@ -89,7 +90,8 @@ def list_orders(node):
         return [node]
     orders = [(node[0], *each) for each in product(*map(list_orders, node[1:]))]
     # A constant stays on the right.
-    if COMMUTES.fullmatch(node[0].partition(":")[0]) and not re.fullmatch(r"(\w:)?-?\d+", str(node[2])):
+    has_constant = re.fullmatch(r"(\w:)?-?\d+", str(node[-1]))
+    if COMMUTES.fullmatch(node[0].partition(":")[0]) and not has_constant:
         orders += [(name, right, left) for name, left, right in orders]
     return orders
 

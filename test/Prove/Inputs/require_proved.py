@@ -4,7 +4,7 @@ import sys
 
 rows = {words[0]: words[1:] for words in map(str.split, sys.stdin) if words}
 for kind in ["integer", "compare", "conversion", "addressing"]:
-    proved, *others = map(int, rows[kind])
-    total = proved + sum(others)
+    proved, refuted, _for_other_processors, timed_out, unmodelled = map(int, rows[kind])
+    total = proved + refuted + timed_out + unmodelled
     if proved == 0 or proved < 0.95 * total:
         sys.exit(f"only {proved} of {total} {kind} rules are proved")

@@ -1,4 +1,4 @@
-"""Loads, stores and atomic updates in each address space, at offsets on both sides of each limit."""
+"""Loads, stores and atomics in each address space, at offsets on both sides of each limit."""
 
 LIMITS = [255, 1020, 2047, 4095, 65535, (1 << 19) - 1, (1 << 20) - 1, (1 << 23) - 1]
 EDGES = [offset for limit in LIMITS for offset in (limit & -4, (limit & -4) + 4)]
@@ -14,7 +14,9 @@ def list_addresses(out, space):
 
     def index(source):
         small = out.value(f"and {source('i32')}, 1020")
-        return f"i32 {small}" if space in (2, 3, 5) else "i64 " + out.value(f"zext i32 {small} to i64")
+        if space in (2, 3, 5):
+            return f"i32 {small}"
+        return "i64 " + out.value(f"zext i32 {small} to i64")
 
     return [lambda: plus(out.divergent(pointer), "i32 16"),
             lambda: plus(out.uniform(pointer), "i32 16"),
@@ -52,7 +54,8 @@ def write_plain(out, space, address, stores):
             out.keep("i32", out.value(f"{extension} {kind} {narrow} to i32"))
         if stores:
             high = out.value(f"lshr {out.divergent('i32')}, 16")
-            out.lines.append(f"store {kind} {out.value(f'trunc i32 {high} to {kind}')}, {address()}")
+            part = out.value(f"trunc i32 {high} to {kind}")
+            out.lines.append(f"store {kind} {part}, {address()}")
 
 
 def write_updates(out, space, address):

@@ -42,7 +42,8 @@ def write_floats(out, source, prefix):
             out.keep(kind, out.value(f"{name} {source(kind)}, {source(kind).split()[-1]}"))
         for name in "trunc ceil floor roundeven canonicalize sqrt".split():
             out.call(kind, name, prefix + kind)
-        for name in ["minnum", "maxnum", "copysign"] + ["minimum", "maximum"] * (out.generation >= 12):
+        for name in ["minnum", "maxnum", "copysign",
+                     *["minimum", "maximum"] * (out.generation >= 12)]:
             out.call(kind, name, prefix + kind, prefix + kind)
         for name in ("fma", "fmuladd"):
             out.call(kind, name, *[prefix + kind] * 3)
@@ -100,7 +101,8 @@ def write_lanes(out):
 def write_hints(out):
     generation = out.generation
     out.function("same_hints")
-    for name in ["sethalt", "incperflevel", "decperflevel", *["ttracedata.imm"] * (generation >= 10),
+    for name in ["sethalt", "incperflevel", "decperflevel",
+                 *["ttracedata.imm"] * (generation >= 10),
                  *[f"wait.{each}cnt" for each in "bvh ds exp km load sample store".split()]
                  * (generation >= 12)]:
         out.call("void", "amdgcn.s." + name, "i16 1" if "." in name else "i32 1")
@@ -149,7 +151,8 @@ def write_graphics(out):
         for name in ("p10", "p2"):
             out.call("float", "amdgcn.interp.inreg." + name, "float", "float", "float")
     for done in (0, 1):
-        out.call("void", "amdgcn.exp", f"i32 {done}", "i32 15", *["float"] * 4, f"i1 {done}", "i1 1")
+        out.call("void", "amdgcn.exp", f"i32 {done}", "i32 15", *["float"] * 4,
+                 f"i1 {done}", "i1 1")
         if generation < 11:
             out.call("void", "amdgcn.exp.compr", "i32 2", "i32 15", "<2 x half>", "<2 x half>",
                      f"i1 {done}", "i1 0")

@@ -114,8 +114,10 @@ def write_images(out):
             short = out.generation >= 9 and chance.random() < 0.3
             address = ["i16" if short else "i32"] * (coordinates + bool(mip))
             count = chance.randint(1, 4)
-            kind = vector(count, chance.choice(["float", "half" if out.generation >= 9 else "float"]))
-            rest = [f"i32 {(1 << count) - 1}", *address, IMAGE, "i32 0", f"i32 {chance.randrange(4)}"]
+            narrow = "half" if out.generation >= 9 else "float"
+            kind = vector(count, chance.choice(["float", narrow]))
+            rest = [f"i32 {(1 << count) - 1}", *address, IMAGE, "i32 0",
+                    f"i32 {chance.randrange(4)}"]
             out.call(kind, f"amdgcn.image.load{mip}.{dimension}", *rest)
             out.call("void", f"amdgcn.image.store{mip}.{dimension}", kind, *rest)
         out.call("<4 x float>", f"amdgcn.image.getresinfo.{dimension}", "i32 15", "i32", IMAGE,
@@ -123,7 +125,8 @@ def write_images(out):
     out.function("same_image_updates", "amdgpu_ps")
     for name in "swap add sub and or xor smin smax umin umax inc dec cmpswap".split():
         kind, dimension = chance.choice(["i32", "i64"]), chance.choice(list(DIMENSIONS))
-        out.call(kind, f"amdgcn.image.atomic.{name}.{dimension}", *[kind] * (1 + (name == "cmpswap")),
+        out.call(kind, f"amdgcn.image.atomic.{name}.{dimension}",
+                 *[kind] * (1 + (name == "cmpswap")),
                  *["i32"] * DIMENSIONS[dimension][0], IMAGE, "i32 0", "i32 0")
     levels = ["", ".cl", ".b", ".b.cl", ".l", ".lz"]
     names = [f"{kind}{compare}{level}{offset}" for kind, more in (

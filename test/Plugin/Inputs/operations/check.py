@@ -18,10 +18,11 @@ from module import Module  # noqa: E402
 from products import write_products  # noqa: E402
 
 # What moves operands and results about, or waits for them.
-PLUMBING = re.compile(r"(global|flat|scratch)_(?!.*lds)|buffer_.*(addr64|s3[23])|s_(load|waitcnt|nop|delay|clause"
-                      r"|wait_alu|mov|add|and|or|xor|lshl|setpc|endpgm|wqm|setprio|.*saveexec)"
-                      r"|v_(fmac?_|mov_b\d+(_e..)? |dual|accvgpr|and|or|lsh|perm_|pack|bf|align|readf|writel"
-                      r"|readl|add|cvt_f(16_f32|32_f16))|s_wait_[a-z_]*cnt")
+PLUMBING = re.compile(
+    r"(global|flat|scratch)_(?!.*lds)|buffer_.*(addr64|s3[23])|s_(load|waitcnt|nop|delay|clause"
+    r"|wait_alu|mov|add|and|or|xor|lshl|setpc|endpgm|wqm|setprio|.*saveexec)"
+    r"|v_(fmac?_|mov_b\d+(_e..)? |dual|accvgpr|and|or|lsh|perm_|pack|bf|align|readf|writel"
+    r"|readl|add|cvt_f(16_f32|32_f16))|s_wait_[a-z_]*cnt")
 
 
 def read_instructions(assembly):
@@ -64,7 +65,8 @@ def main(plugin, folder, cpu, features=""):
                                  "-verify-machineinstrs", source, "-o", "-"))
     same = source.with_suffix(".same.bc")
     run("llvm-extract", "-rfunc=^same_", source, "-o", same)
-    faults = [f"{name}: only Tessel has {[*ours[name] - theirs]}, and only LLVM {[*theirs - ours[name]]}"
+    faults = [f"{name}: only Tessel has {[*ours[name] - theirs]}, "
+              f"and only LLVM {[*theirs - ours[name]]}"
               for name, theirs in read_instructions(run(*llc, same, "-o", "-")).items()
               if theirs != ours[name]]
     if faults or not ours:

@@ -22,8 +22,8 @@ class Module:
     def function(self, name, convention=""):
         """A name that starts with `same` must get the instructions that SelectionDAG picks."""
         self.lines += ["ret void", "}"] if self.lines else []
-        self.lines.append(f"define {convention} void @{name}_{self.count}(ptr addrspace(1) %memory, "
-                          "ptr addrspace(4) inreg %constants) {")
+        self.lines.append(f"define {convention} void @{name}_{self.count}("
+                          "ptr addrspace(1) %memory, ptr addrspace(4) inreg %constants) {")
         self.count += 1
 
     def value(self, text):

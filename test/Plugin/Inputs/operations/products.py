@@ -64,14 +64,16 @@ def write_mfmas(out):
         out.call(sums, f"amdgcn.mfma.{result}.{side}x{side}x{depth}{name}", factor, factor, sums,
                  "i32 1", "i32 2", "i32 3")
     for name, bits in [("f16", 16), ("bf16", 16), ("i8", 8), *((pair, 8) for pair in PAIRS)]:
-        for times in [1] * (out.generation >= 9.4) + [2] * (out.generation == 9.5 and name != "bf16"):
+        doubles = out.generation == 9.5 and name != "bf16"
+        for times in [1] * (out.generation >= 9.4) + [2] * doubles:
             for side in (16, 32):
                 out.function("same_sparse")
                 result = "i32" if name == "i8" else "f32"
                 sums, count = vector(side * side // 64, ELEMENTS[result]), bits // 4 * times
                 element = ELEMENTS.get(name, "i32")
-                out.call(sums, f"amdgcn.smfmac.{result}.{side}x{side}x{8192 * times // side // bits}."
-                         + name, vector(count, element), vector(2 * count, element), sums, "i32",
+                depth = 8192 * times // side // bits
+                out.call(sums, f"amdgcn.smfmac.{result}.{side}x{side}x{depth}.{name}",
+                         vector(count, element), vector(2 * count, element), sums, "i32",
                          "i32 1", "i32 2")
 
 
