@@ -42,7 +42,7 @@ private:
 } // namespace
 
 template <typename Function> bool Computation::apply(Function Compute) const {
-  const uint64_t Kept = maskTrailingOnes<uint64_t>(Node.Width);
+  const auto Kept = maskTrailingOnes<uint64_t>(Node.Width);
   const Row &A = input(0);
   const Row &B = input(1);
   const Row &C = input(2);

@@ -167,7 +167,7 @@ Expected<bool> OpenWorld::runRound(run::Program &Entry, const MachineFunction &G
   Memory.clear();
   Observed.clear();
   NumEvents = {};
-  const uint64_t All = maskTrailingOnes<uint64_t>(Facts.getWaveSize(Generic.getSubtarget()));
+  const auto All = maskTrailingOnes<uint64_t>(Facts.getWaveSize(Generic.getSubtarget()));
   run::Wave Own(*this, Entry, Seed % 3 == 0 ? (hashWords(Seed) | 4) & All : All, Seed);
   for (const MachineBasicBlock &Block : Generic.blocks())
     for (const MachineInstr &MI : Block)

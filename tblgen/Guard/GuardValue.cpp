@@ -328,7 +328,7 @@ GuardValue GuardLibrary::readSubtarget(StringRef Getter) const {
     return GuardValue::boolean(Exprs.get(Expr::Feature, *Level));
   if (Setters.empty())
     fail("no feature sets the field that Subtarget->" + Getter +
-         "() reads; write `def : SubtargetMethod<\"" + Getter + "\", \"...\">;`");
+         "() reads; write `def : SubtargetMethod<\"" + Getter + R"(", "...">;`)");
   if (Setters.size() == 1 && Setters.front().first == 1)
     return GuardValue::boolean(Setters.front().second);
   // The greatest value wins.

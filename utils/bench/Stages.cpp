@@ -63,13 +63,14 @@ int main(int Argc, char **Argv) {
   benchmark::Initialize(&Argc, Argv);
   const cl::opt<std::string> Path(cl::Positional, cl::desc("<generic.mir>"), cl::Required,
                                   inGroup(OptionGroup::Files));
-  TargetFlags Flags;
+  const std::array Targets = {getAMDGPUTarget(), getRISCVTarget()};
+  const TargetFlags Flags(Targets);
   parseCommandLine(Argc, Argv,
                    {"Times Tessel's stages; an item is a generic instruction.", {"k.mir"}});
   const TargetOptions Options = Flags.read();
   const ExitOnError Exit("error: ");
   const std::unique_ptr<InputFile> Input = Exit(InputFile::open(Path, Options));
-  Exit(Input->prepare({getAMDGPUTarget(), getRISCVTarget()}));
+  Exit(Input->prepare(Targets));
 
   const Target &TheTarget = Input->getTarget();
   GISelKnownBits KB(TheTarget.getKnownBits());

@@ -21,7 +21,7 @@ static Expected<std::vector<unsigned>> findOpcodes(const TargetInstrInfo &TII,
   for (const std::string &Filter : Filters) {
     const Regex Whole("^(" + Filter + ")$");
     if (std::string Fault; !Whole.isValid(Fault))
-      return createStringError("'" + Filter + "' is no regular expression: " + Fault);
+      return createStringError("'" + Twine(Filter) + "' is no regular expression: " + Fault);
     bool HasMatched = false;
     for (const unsigned Opc : Own)
       if (Whole.match(TII.getName(Opc)))

@@ -37,7 +37,7 @@ static Error readShape(const cl::list<unsigned> &Global, const cl::list<unsigned
   return Error::success();
 }
 
-static Error runKernels(Device &Own, std::vector<StringRef> Wanted, const Launch &Shape) {
+static Error runKernels(Device &Own, const std::vector<StringRef> &Wanted, const Launch &Shape) {
   const std::vector<StringRef> Known = Own.getModule().listKernels();
   if (Wanted.empty() && Known.size() != 1)
     return makeError(nullptr, Known.empty() ? "the file has no kernel"
@@ -128,12 +128,18 @@ int main(int Argc, char **Argv) {
       Fault = KernelArgument::parse(Each).moveInto(Arguments.emplace_back());
   const TargetOptions Options = Flags.read();
   std::unique_ptr<InputFile> Input;
-  if (Fault || (Fault = InputFile::open(Path, Options).moveInto(Input)))
+  if (!Fault)
+    Fault = InputFile::open(Path, Options).moveInto(Input);
+  if (Fault)
     return reportToolError(toString(std::move(Fault)));
 
   std::optional<Device> Own;
-  if ((Fault = Input->prepare(Targets)) || (Fault = Own.emplace(*Input).prepare(Arguments)) ||
-      (Fault = runKernels(*Own, {Kernels.begin(), Kernels.end()}, Shape))) {
+  Fault = Input->prepare(Targets);
+  if (!Fault)
+    Fault = Own.emplace(*Input).prepare(Arguments);
+  if (!Fault)
+    Fault = runKernels(*Own, {Kernels.begin(), Kernels.end()}, Shape);
+  if (Fault) {
     Input->report(std::move(Fault), SourceMgr::DK_Error);
     return 1;
   }
