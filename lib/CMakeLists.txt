@@ -11,7 +11,8 @@ tessel_compile_description(Standard Select/Standard.td)
 tessel_add_library(TesselSelect FOLDERS Select SOURCES StandardGenTable.inc LINK TesselMatchTable)
 target_include_directories(TesselSelect SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tessel_add_library(TesselCombine FOLDERS Combine LINK TesselSelect)
-tessel_add_library(TesselLegalize FOLDERS Legalize Legalize/Calls LINK TesselSelect)
+tessel_add_library(TesselLegalize FOLDERS Legalize Legalize/Calls Legalize/Vectors
+  LINK TesselSelect)
 # Its files make one loop, which is a tenth quicker when they are compiled as one.
 set_target_properties(TesselLegalize PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 tessel_add_library(TesselBanks FOLDERS Banks Banks/Lanes LINK TesselLegalize)

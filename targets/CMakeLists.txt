@@ -1,5 +1,5 @@
 set(TESSEL_TBLGEN_FLAGS -Werror)
-foreach(name AMDGPU RISCV)
+foreach(name AArch64 AMDGPU RISCV)
   add_subdirectory(${name})
   tessel_set_relocatable(Tessel${name})
   tessel_set_warnings(Tessel${name})

@@ -3,8 +3,7 @@
 #include "InstrFacts.h"
 
 #include "tessel/Analysis/Transfer.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "tessel/MIR/ConstantOperands.h"
 
 using namespace llvm;
 
@@ -141,18 +140,13 @@ static ValueFacts computeInsertElement(FactQuery &Query) {
 }
 
 static ValueFacts computeShuffle(FactQuery &Query) {
-  const MachineOperand &Mask = Query.MI.getOperand(3);
-  StringRef Text = Mask.Kind == OperandKind::Opaque ? Query.MF.getText(Mask.Id) : "";
-  if (!Text.consume_front("shufflemask"))
-    return giveUp(Query);
   const unsigned SourceLanes = Query.getOperandType(1).getNumElements();
   Alternatives Chosen;
   unsigned Lane = 0;
-  for (const StringRef Entry : split(Text.trim("() \t"), ',')) {
+  for (const unsigned From : readShuffleMask(Query.MF, Query.MI.getOperand(3))) {
     if (Lane++ != Query.Lane && Query.Lane != AllLanes)
       continue;
-    unsigned From = 0;
-    if (Entry.trim().getAsInteger(10, From) || From >= 2 * SourceLanes)
+    if (From >= 2 * SourceLanes)
       return giveUp(Query);
     Chosen.add(getLane(Query, 1 + From / SourceLanes, From % SourceLanes));
   }

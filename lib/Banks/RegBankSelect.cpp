@@ -136,8 +136,11 @@ void RegBankSelect::Driver::surveyCopy(MachineInstr &Copy) {
   for (unsigned Index = 0; Index != MI.getNumOperands(); ++Index) {
     if (!MI.getOperand(Index).isVirtualReg())
       continue;
-    const BankSet Allowed =
+    BankSet Allowed =
         Banks ? (*Banks)[std::min(Place++, Capabilities::MaxRegisters - 1)] : 1U << Integers;
+    // The last entry is shared with operands of other types.
+    if (Place >= Capabilities::MaxRegisters)
+      Allowed &= getHolders(MI.getReg(Index));
     if (Index < MI.getNumDefs())
       define(MI.getReg(Index), Allowed);
     else

@@ -39,9 +39,9 @@ void Emitter::emitFrame() {
       Frame.setObjectAlignment(*Index, Alignment);
   }
   for (const auto &[Id, Bits] : MF.PooledConstants) {
-    const auto *Entry =
-        ConstantInt::get(Type::getInt64Ty(Theirs->getFunction().getContext()), Bits);
-    const unsigned Index = Theirs->getConstantPool()->getConstantPoolIndex(Entry, Align(8));
+    const auto *Entry = ConstantInt::get(Theirs->getFunction().getContext(), Bits);
+    const unsigned Index =
+        Theirs->getConstantPool()->getConstantPoolIndex(Entry, Align(Bits.getBitWidth() / 8));
     From.Operands.try_emplace(Id, llvm::MachineOperand::CreateCPI(Index, 0));
   }
 }

@@ -3,6 +3,7 @@
 #include "tessel/MIR/ModuleInfo.h"
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
@@ -81,8 +82,15 @@ static std::optional<StringRef> getOption(const llvm::MachineFunction &Source, S
         dyn_cast_or_null<MDString>(Source.getFunction().getParent()->getModuleFlag(Name));
     return Flag ? Flag->getString() : TM.Options.MCOptions.getABIName();
   }
+  if (Name == "object-format")
+    return Triple::getObjectFormatTypeName(TM.getTargetTriple().getObjectFormat());
+  if (Name == "tls-size")
+    return TM.Options.TLSSize == 24 || TM.Options.TLSSize == 0 ? "24" : "other";
   if (Name == "O")
     return StringRef("0123").substr(static_cast<size_t>(TM.getOptLevel()), 1);
+  if (const auto *Flag = mdconst::dyn_extract_or_null<ConstantInt>(
+          Source.getFunction().getParent()->getModuleFlag(Name)))
+    return Flag->isZero() ? "0" : "1";
   return std::nullopt;
 }
 

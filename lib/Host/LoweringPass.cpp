@@ -8,6 +8,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/AssignmentTrackingAnalysis.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -48,6 +49,7 @@ public:
       return getAnalysis<TargetLibraryInfoWrapperPass>().getTLI(F);
     };
     Analyses Known = {.Optimizes = Optimizes && !skipFunction(F), .GetLibrary = GetLibrary};
+    Known.Modules = &getAnalysis<MachineModuleInfoWrapperPass>().getMMI();
     if (F.hasStackProtectorFnAttr())
       Known.Protector = &getAnalysis<StackProtector>();
     if (F.getSubprogram() && isAssignmentTrackingEnabled(*F.getParent()))

@@ -67,7 +67,9 @@ public:
     if (Added->getPassID() == &IRTranslator::ID && Shared->hasTarget() && ownsLowering())
       startLowering();
     // Tessel's lowering itself empties a function that it leaves.
-    if (Lowers && Added->getPassName() == "ResetMachineFunction")
+    // It also leaves nothing for a pass that tidies up after LLVM's selector.
+    if (Lowers && (Added->getPassName() == "ResetMachineFunction" ||
+                   Added->getPassName().contains("Post Select")))
       return delete Added;
     if (Shared->ChoosesBanks && !Selects && Added->getPassID() != &llvm::InstructionSelect::ID)
       return delete Added;

@@ -37,8 +37,8 @@ VReg Driver::loadPieces(VReg Address, const MachineMemOperand &Access, unsigned 
     const unsigned Byte = (Offset + Done) / 8;
     const unsigned Size = getPieceBits(Access, Byte, Bits - Done);
     Loaded.push_back(
-        {B.load(Word, B.offset(Address, Byte), getPiece(Access, Byte, LLT::scalar(Size)),
-                Size == Bits ? G_LOAD : G_ZEXTLOAD),
+        {B.load(LLT::scalar(WholeBits), B.offset(Address, Byte),
+                getPiece(Access, Byte, LLT::scalar(Size)), Size == Bits ? G_LOAD : G_ZEXTLOAD),
          Size});
   }
   return join(Loaded);
@@ -113,7 +113,7 @@ void Driver::reshapeLoad(MachineInstr &Load) {
   const VReg Result = Load.getReg(0);
   if (getBits(Result) < WordBits) {
     Builder After = Builder::after(*MF, Load);
-    MF->setOperand(Load, 0, MO::def(After.create(Word)));
+    MF->setOperand(Load, 0, MO::def(After.create(LLT::scalar(getWholeBits(getBits(Result))))));
     After.value(G_TRUNC, Result, Load.getReg(0));
     return;
   }
@@ -133,8 +133,8 @@ bool Driver::visitLoad(MachineInstr &MI) {
   const LLT Type = MF->getType(MI.getReg(0));
   const unsigned Bits = Access.MemoryType.getSizeInBits();
   if (Bits == 0 || (Access.isAtomic() && (Bits > WordBits || !isAligned(Access))) ||
-      (Type == Word && MI.getOpcode() == G_LOAD && getPieceBits(Access, 0, Bits) == Bits &&
-       Bits >= 8))
+      (Type.isScalar() && isNative(MI.getReg(0)) && MI.getOpcode() == G_LOAD &&
+       getPieceBits(Access, 0, Bits) == Bits && Bits >= 8))
     return fail(MI);
   Access = alignObject(MI.getReg(1), Access, alignTo(Bits, 8) / 8);
   VReg Value = loadPieces(MI.getReg(1), Access, 0, alignTo(Bits, 8), getWholeBits(Bits));
@@ -155,8 +155,10 @@ bool Driver::visitStore(MachineInstr &MI) {
   if (Bits % 8 == 0 && (Source == G_TRUNC || (Source == G_FCONSTANT && Bits <= WordBits))) {
     // A float constant is made in an integer register.
     const std::optional<APInt> Constant = findBits(*MF, MI.getReg(0));
-    MF->setOperand(MI, 0,
-                   MO::use(Constant ? B.constant(Word, Constant->sext(WordBits)) : Def->getReg(1)));
+    const unsigned Whole = getWholeBits(getBits(MI.getReg(0)));
+    MF->setOperand(
+        MI, 0,
+        MO::use(Constant ? B.constant(LLT::scalar(Whole), Constant->sext(Whole)) : Def->getReg(1)));
   }
   const bool IsInHalves =
       findDef(*MF, MI.getReg(0), G_MERGE_VALUES) || findDef(*MF, MI.getReg(0), G_FCONSTANT);
@@ -165,8 +167,7 @@ bool Driver::visitStore(MachineInstr &MI) {
 
   const MachineMemOperand Access = alignObject(MI.getReg(1), Described, alignTo(Bits, 8) / 8);
   if (Bits == 0 || (Access.isAtomic() && (Bits > WordBits || !isAligned(Access))) ||
-      (getBits(MI.getReg(0)) == WordBits && Bits % 8 == 0 &&
-       getPieceBits(Described, 0, Bits) == Bits))
+      (isNative(MI.getReg(0)) && Bits % 8 == 0 && getPieceBits(Described, 0, Bits) == Bits))
     return fail(MI);
   VReg Value = B.asInteger(MI.getReg(0));
   // Whoever loads it may take the rest of its last byte to be zero.

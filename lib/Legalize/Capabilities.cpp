@@ -129,7 +129,7 @@ Capabilities::Answer Capabilities::ask(const MachineInstr &MI, uint64_t Key) {
 
   Answer Found;
   // The choices of banks grow as a power of this.
-  constexpr size_t MaxProbed = 8;
+  constexpr size_t MaxProbed = 12;
   if (Candidates.size() <= MaxProbed) {
     startProbe();
     SmallVector<MachineOperand> Operands(MI.operands());
@@ -137,6 +137,14 @@ Capabilities::Answer Capabilities::ask(const MachineInstr &MI, uint64_t Key) {
       if (Each.isVirtualReg())
         Each = MachineOperand::make(Each.Kind, indexOf(createUnknown(MF->getType(Each.getReg()))),
                                     0, Each.Flags & RegState::Define);
+    // An intrinsic may want a constant that it does not mark as one.
+    const bool IsIntrinsic = any_of(MI.operands(), [](const MachineOperand &Each) {
+      return Each.Kind == OperandKind::Intrinsic;
+    });
+    for (const auto &[Own, Probed] : zip(MI.operands(), Operands))
+      if (const MachineOperand *Constant =
+              IsIntrinsic && Own.isVirtualUse() ? findConstant(*MF, Own.getReg()) : nullptr)
+        Builder(*Scratch, 0).value(TargetOpcode::G_CONSTANT, Probed.getReg(), *Constant);
     Found = tryBanks(
         Builder(*Scratch, 0)
             .addList(MI.getOpcode(), Operands, 0, Scratch->addMemOperands(MF->getMemOperands(MI))),

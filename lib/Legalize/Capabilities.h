@@ -46,6 +46,8 @@ public:
   }
   /// The width of an address, and of the integers that others are widened to or split into.
   unsigned getWordBits() const { return MF->getSubtarget().getPointerSize(0); }
+  /// The narrowest integer that has arithmetic, and the type of a condition.
+  unsigned getLeastBits() const { return getWordBits() >> Now->Facts.HasHalfWords; }
   BankId getIntegerBank() const { return Now->IntegerBank; }
   TargetFacts &getFacts() { return Now->Facts; }
 
@@ -80,6 +82,9 @@ private:
       else if (Each.Kind == OperandKind::Global)
         Detail = Each.Flags & (GlobalTrait::ThreadLocal | GlobalTrait::StaticTLS);
     }
+    if (MI.getNumDefs() >= MaxRegisters && !MI.explicitUses().empty() &&
+        MI.explicitUses().front().Kind == OperandKind::Intrinsic) [[unlikely]]
+      Detail = MI.explicitUses().front().Value;
     if (MI.Memory.Count != 0) {
       const MachineMemOperand &Access = MF->getMemOperands(MI).front();
       Detail ^= std::min(Access.MemoryType.getSizeInBits(), 0xfffU) << 4 |

@@ -34,8 +34,13 @@ void Driver::reshape(MachineInstr &MI) {
   const VReg Result = MI.getReg(0);
   const LLT Type = MF->getType(Result);
   const unsigned WholeBits = getWholeBits(Type.getSizeInBits());
-  const LLT Part = Type.isVector() ? Type.getScalarType() : Word;
-  const unsigned Count = Type.isVector() ? Type.getNumElements() : WholeBits / WordBits;
+  const bool IsPromoted = Type.isVector() && isRegular(Type) && isNarrow(Type);
+  const LLT Part = !Type.isVector()   ? LLT::scalar(std::min(WholeBits, WordBits))
+                   : !isRegular(Type) ? Type.getScalarType()
+                   : IsPromoted       ? Type.withElement(LLT::scalar(getHeldElementBits(Type)))
+                                      : getHalfType(Type);
+  const unsigned Count = Type.isVector() ? Type.getNumElements() / Part.getNumElements()
+                                         : WholeBits / Part.getSizeInBits();
 
   // MI becomes the last part, so that it stays the last phi if it is that.
   SmallVector<MachineInstr *, 2> Parts;
@@ -56,11 +61,14 @@ void Driver::reshape(MachineInstr &MI) {
     if (!Type.isVector())
       MF->setFlags(*Each, Each->getFlags() & ~MachineInstr::SpelledFlags);
   }
-  Unfilled.push_back(Parts);
+  Unfilled.emplace_back(Parts, Part);
 
   Builder After = buildAfter(MI);
   if (Type.isVector()) {
-    After.valueOfList(G_BUILD_VECTOR, Result, Values);
+    After.valueOfList(IsPromoted        ? G_TRUNC
+                      : Part.isVector() ? G_CONCAT_VECTORS
+                                        : G_BUILD_VECTOR,
+                      Result, Values);
     for (MachineInstr *Each : Parts)
       if (!isHeld(Each->getReg(0)))
         reshape(*Each);
@@ -78,7 +86,7 @@ void Driver::reshape(MachineInstr &MI) {
 void Driver::fillCarriers() {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t Next = 0; Next != Unfilled.size() && !Fault; ++Next) {
-    const SmallVector<MachineInstr *, 2> Parts = Unfilled[Next];
+    const auto [Parts, PartType] = Unfilled[Next];
     MachineInstr &Last = *Parts.back();
     const unsigned First = Last.getOpcode() == G_SELECT ? 2 : 1;
     for (unsigned Index = First; Index < Last.getNumOperands(); Index += Last.isPhi() ? 2 : 1) {
@@ -86,11 +94,10 @@ void Driver::fillCarriers() {
                           ? Builder::onEdge(*MF, Last.getOperand(Index + 1).Id, Last.getBlock())
                           : Builder::ahead(*MF, *Parts.front());
       const VReg Value = resolve(Last.getReg(Index));
-      const LLT Type = MF->getType(Value);
+      const size_t Bits =
+          PartType.getScalarSizeInBits() * (MF->getType(Value).isVector() ? 1 : Parts.size());
       const SmallVector<VReg, 4> Pieces =
-          Type.isVector()
-              ? Ahead.unmerge(Value, Type.getScalarType())
-              : Ahead.unmerge(Ahead.resize(G_ANYEXT, Value, Parts.size() * WordBits), Word);
+          Ahead.unmerge(Ahead.resize(G_ANYEXT, Value, Bits), PartType);
       visitBuilt(Ahead);
       for (const auto &[Part, Piece] : zip(Parts, Pieces))
         MF->setOperand(*Part, Index, MO::use(resolve(Piece)));
@@ -113,7 +120,7 @@ bool Driver::visitCarrier(MachineInstr &MI) {
     return fail(MI, "scalable vectors are not supported");
   if (Opc == G_SELECT) {
     if (MF->getType(MI.getReg(1)).isVector())
-      return scalarizeElementwise(MI);
+      return Facts->MostVectorBits ? visitVector(MI) : scalarizeElementwise(MI);
     if (const MO *Condition = findConstant(*MF, MI.getReg(1)))
       return replace(Result, MI.getReg(Condition->Value & 1 ? 2 : 3));
     if (MI.getReg(2) == MI.getReg(3))
@@ -121,7 +128,7 @@ bool Driver::visitCarrier(MachineInstr &MI) {
     if (!Can.isSelectable(MI) && applyRule(MI))
       return true;
   }
-  const bool IsInteger = Opc == G_CONSTANT_FOLD_BARRIER && getBits(Result) != WordBits;
+  const bool IsInteger = Opc == G_CONSTANT_FOLD_BARRIER && !isNative(Result);
   if (IsInteger || !isHeld(Result))
     reshape(MI);
   return false;

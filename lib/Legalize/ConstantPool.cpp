@@ -23,8 +23,19 @@ static bool isCostly(const MachineInstr &MI, unsigned Bits, const TargetFacts &F
   return IsFloat || (Hi_32(Value) != Lo_32(Value) && popcount<uint64_t>(Value ^ (Value >> 1)) > 4);
 }
 
-void poolConstants(MachineFunction &MF, const TargetFacts &Facts, ArrayRef<VReg> Candidates) {
+void loadConstant(Builder &B, VReg Result, const APInt &Bits) {
+  MachineFunction &MF = *B.MF;
   const LLT Pointer = LLT::pointer(0, MF.getSubtarget().getPointerSize(0));
+  const MO Entry = MO::make(OperandKind::ConstantPool, MF.addText("<constant>"));
+  MF.PooledConstants.emplace_back(Entry.Id, Bits);
+  B.load(Result, B.value(G_CONSTANT_POOL, Pointer, Entry),
+         describeAccess(MF.getType(Result), Bits.getBitWidth() / 8,
+                        MachineMemOperand::Load | MachineMemOperand::Invariant |
+                            MachineMemOperand::Dereferenceable,
+                        MachineMemOperand::Area::ConstantPool));
+}
+
+void poolConstants(MachineFunction &MF, const TargetFacts &Facts, ArrayRef<VReg> Candidates) {
   for (const VReg Reg : Candidates) {
     MachineInstr *Def = MF.getVRegDef(Reg);
     if (!Def || (Def->getOpcode() != G_CONSTANT && Def->getOpcode() != G_FCONSTANT) ||
@@ -34,13 +45,7 @@ void poolConstants(MachineFunction &MF, const TargetFacts &Facts, ArrayRef<VReg>
     if (!isCostly(*Def, Type.getSizeInBits(), Facts))
       continue;
     Builder B = Builder::ahead(MF, *Def);
-    const MO Entry = MO::make(OperandKind::ConstantPool, MF.addText("<constant>"));
-    MF.PooledConstants.emplace_back(Entry.Id, Def->getOperand(1).Value);
-    B.load(Reg, B.value(G_CONSTANT_POOL, Pointer, Entry),
-           describeAccess(Type, Type.getSizeInBits() / 8,
-                          MachineMemOperand::Load | MachineMemOperand::Invariant |
-                              MachineMemOperand::Dereferenceable,
-                          MachineMemOperand::Area::ConstantPool));
+    loadConstant(B, Reg, APInt(Type.getSizeInBits(), Def->getOperand(1).Value));
     MF.destroy(*Def);
   }
 }

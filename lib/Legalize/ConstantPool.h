@@ -6,6 +6,9 @@
 
 namespace tessel::legalize {
 
+/// Defines Result by a load. Its size must be a power of two.
+void loadConstant(Builder &B, VReg Result, const llvm::APInt &Bits);
+
 /// The function must be legal, and stays so.
 void poolConstants(MachineFunction &MF, const TargetFacts &Facts, llvm::ArrayRef<VReg> Candidates);
 

@@ -80,10 +80,15 @@ private:
   VReg merge(VReg Low, VReg High);
   /// Whether all that can be done to take Value apart is to build an instruction that does.
   bool isOpaque(VReg Value) const;
-  /// A word, or the power of two above it that has room.
+  /// The word that is the half word Half extended from so many bits, if there is a better way to
+  /// it than an extension of Half.
+  std::optional<VReg> findWord(Opcode Kind, VReg Half, unsigned From);
+  /// The least power of two that has room, and is no narrower than the processor's arithmetic.
   unsigned getWholeBits(unsigned Bits) const {
-    return Bits <= WordBits ? WordBits : llvm::bit_ceil(Bits);
+    return Bits <= LeastBits ? LeastBits : llvm::bit_ceil(Bits);
   }
+  /// Whether the processor computes in integers of the register's width.
+  bool isNative(VReg Reg) const { return getBits(Reg) == WordBits || getBits(Reg) == LeastBits; }
 
   // Folding.cpp.
   bool fold(MachineInstr &MI);
@@ -125,7 +130,60 @@ private:
   bool expandBlockCopy(MachineInstr &MI, uint64_t Size);
   MachineMemOperand alignObject(VReg Address, MachineMemOperand Access, uint64_t Size);
 
-  // Vectors.cpp.
+  // Vectors/. A vector is *narrow* if a register holds it only with wider elements, and *large* if
+  // it takes several registers. The note of the one is a G_TRUNC, and of the other a
+  // G_CONCAT_VECTORS of its halves. Any vector may also stay a G_BUILD_VECTOR or undefined.
+  unsigned getHeldElementBits(LLT Vector) const;
+  bool isRegular(LLT Vector) const;
+  bool isNarrow(LLT Vector) const {
+    return Vector.getScalarSizeInBits() != getHeldElementBits(Vector);
+  }
+  bool isLarge(LLT Vector) const { return Vector.getSizeInBits() > Facts->MostVectorBits; }
+  static LLT getHalfType(LLT Vector) {
+    return LLT::vector(Vector.getNumElements() / 2, Vector.getScalarType());
+  }
+  Halves halve(VReg Vector);
+  VReg concatenate(Output Result, VReg Low, VReg High);
+  VReg concatenate(VReg Low, VReg High);
+  VReg extractBits(Output Result, VReg Vector, unsigned Offset);
+
+  // Vectors/Operations.cpp.
+  bool visitVector(MachineInstr &MI);
+  bool visitElementwise(MachineInstr &MI);
+  bool splitElementwise(MachineInstr &MI);
+  bool promoteElementwise(MachineInstr &MI);
+  bool visitVectorCompare(MachineInstr &MI);
+  bool visitVectorSelect(MachineInstr &MI);
+  bool visitVectorConversion(MachineInstr &MI);
+  bool visitReduction(MachineInstr &MI);
+
+  // Vectors/Resizing.cpp.
+  /// Whether each element is surely extended from so many bits.
+  bool isExtended(VReg Vector, Opcode Kind, unsigned From, unsigned Depth = 0) const;
+  bool isLoose(VReg Vector) const;
+  bool visitVectorExtension(MachineInstr &MI);
+  bool visitVectorTruncation(MachineInstr &MI);
+  bool visitConcatenation(MachineInstr &MI);
+  bool visitVectorUnmerge(MachineInstr &MI);
+  bool visitVectorCast(MachineInstr &MI);
+  bool visitVectorAccess(MachineInstr &MI);
+  VReg pack(VReg Narrow);
+  VReg unpack(VReg Integer, LLT Narrow);
+
+  // Vectors/Shuffles.cpp.
+  using Mask = llvm::SmallVector<int, 16>;
+  bool visitShuffle(MachineInstr &MI);
+  VReg shuffle(VReg First, VReg Second, llvm::ArrayRef<int> Sources);
+  VReg shuffleHalves(VReg First, VReg Second, llvm::ArrayRef<int> Sources);
+  std::optional<VReg> findShuffle(VReg First, VReg Second, llvm::ArrayRef<int> Sources);
+  std::optional<VReg> shuffleRegisters(VReg First, VReg Second, llvm::ArrayRef<int> Sources);
+
+  // Vectors/Elements.cpp.
+  bool visitIndexing(MachineInstr &MI);
+  /// Replaces a note by legal instructions, and gives the last of them.
+  MachineInstr &assemble(MachineInstr &Build);
+
+  // Vectors/Scalarizing.cpp.
   bool scalarize(MachineInstr &MI);
   bool scalarizeElementwise(MachineInstr &MI);
   bool scalarizeAccess(MachineInstr &MI);
@@ -138,6 +196,7 @@ private:
   // LibraryCalls.cpp.
   bool callLibrary(MachineInstr &MI);
   bool promoteHalves(MachineInstr &MI);
+  bool callAtomicHelper(MachineInstr &MI);
   bool callSymbol(const MachineInstr &MI, llvm::StringRef Name, llvm::ArrayRef<CallValue> Arguments,
                   llvm::MutableArrayRef<CallValue> Result);
 
@@ -159,8 +218,9 @@ private:
   GIMatchTableExecutor Executor;
 
   MachineFunction *MF = nullptr;
-  const TargetFacts *Facts = nullptr;
+  TargetFacts *Facts = nullptr;
   unsigned WordBits = 0;
+  unsigned LeastBits = 0;
   LLT Word;
   Builder B;
   /// Rules that end need no more rewrites than this.
@@ -174,8 +234,9 @@ private:
   /// By block: the last of the phis and labels that it starts with.
   std::vector<MachineInstr *> Headers;
 
-  /// Carriers whose results have been reshaped, and whose operands have not. Each has its parts.
-  llvm::SmallVector<llvm::SmallVector<MachineInstr *, 2>, 0> Unfilled;
+  /// Carriers whose results have been reshaped, and whose operands have not. Each has its parts,
+  /// and their type.
+  llvm::SmallVector<std::pair<llvm::SmallVector<MachineInstr *, 2>, LLT>, 0> Unfilled;
 
   /// By register: the pieces that a word was put together from.
   llvm::DenseMap<uint32_t, Pieces> Joined;

@@ -66,7 +66,8 @@ void ExtensionTrimmer::passOn(const MachineInstr &MI) {
     Result.IsPassedOn = true;
     if (Result.Replacement != MI.getReg(0))
       return demand(Result.Replacement, Result.Demanded);
-    Bits = Result.Demanded;
+    // All of a vector counts as read.
+    Bits = MF->getType(MI.getReg(0)).isVector() ? WordBits : Result.Demanded;
   }
   // The operands from First to End are read only so far.
   unsigned First = 1;
@@ -104,7 +105,7 @@ void ExtensionTrimmer::passOn(const MachineInstr &MI) {
     Bits = std::min<unsigned>(Bits, MI.getOperand(2).Value);
     break;
   case G_TRUNC:
-    Bits = std::min(WordBits, MF->getType(MI.getReg(0)).getSizeInBits());
+    Bits = std::min(Bits, MF->getType(MI.getReg(0)).getSizeInBits());
     break;
   case G_STORE:
     First = 0;
@@ -165,7 +166,8 @@ bool ExtensionTrimmer::canExtend(VReg Reg, Extension Wanted) {
   // The bound keeps the pass linear.
   constexpr size_t MaxReached = 64;
   if (!Def || Reached.size() + Edits.size() > MaxReached ||
-      MF->getType(Reg) != LLT::scalar(WordBits))
+      (MF->getType(Reg) != LLT::scalar(WordBits) &&
+       MF->getType(Reg) != LLT::scalar(WordBits >> Facts->HasHalfWords)))
     return false;
   if (measureWidths(*MF, *Facts, Reg, 2).fits(Wanted.Kind, Wanted.From))
     return true;
@@ -216,7 +218,7 @@ bool ExtensionTrimmer::canExtend(VReg Reg, Extension Wanted) {
 
 void ExtensionTrimmer::apply(Edit Each, Extension Wanted) {
   MachineInstr &MI = *Each.MI;
-  const LLT Word = LLT::scalar(WordBits);
+  const LLT Type = MF->getType(MI.getReg(0));
   const bool IsSigned = Wanted.Kind == G_SEXT;
   const auto Mask = maskTrailingOnes<uint64_t>(Wanted.From);
   if (Each.Operand == 0 && MI.Memory.Count != 0)
@@ -224,7 +226,7 @@ void ExtensionTrimmer::apply(Edit Each, Extension Wanted) {
   if (Each.Operand == 0) {
     const VReg Result = MI.getReg(0);
     Builder B = Builder::after(*MF, MI);
-    MF->setOperand(MI, 0, MO::def(B.create(Word)));
+    MF->setOperand(MI, 0, MO::def(B.create(Type)));
     B.value(G_SEXT_INREG, Result, MI.getReg(0), MO::imm(Wanted.From));
     return;
   }
@@ -235,7 +237,7 @@ void ExtensionTrimmer::apply(Edit Each, Extension Wanted) {
   VReg New = {};
   if (Constant || findDef(*MF, Old, G_IMPLICIT_DEF)) {
     const int64_t Bits = Constant ? Constant->Value : 0;
-    New = B.constant(Word, IsSigned ? SignExtend64(Bits, Wanted.From) : Bits & Mask);
+    New = B.constant(Type, IsSigned ? SignExtend64(Bits, Wanted.From) : Bits & Mask);
   } else {
     New = IsSigned ? B.binary(G_SEXT_INREG, Old, MO::imm(Wanted.From))
                    : B.withConstant(G_AND, Old, static_cast<int64_t>(Mask));
@@ -266,12 +268,13 @@ bool ExtensionTrimmer::extendSources(VReg Reg, Extension Wanted) {
 bool ExtensionTrimmer::shrinkConstant(MachineInstr &MI) {
   const unsigned Demanded = get(MI.getReg(0)).Demanded;
   const MO *Constant = MI.getOpcode() == G_FREEZE ? nullptr : findConstant(*MF, MI.getReg(2));
-  if (!Constant || Demanded == 0 || Demanded == WordBits)
+  const LLT Type = MF->getType(MI.getReg(0));
+  if (!Constant || Demanded == 0 || Demanded >= Type.getSizeInBits())
     return false;
   const int64_t Shrunk = SignExtend64(Constant->Value, Demanded);
   if (!isInt<SmallBits>(Shrunk) && (isInt<32>(Constant->Value) || !isInt<32>(Shrunk)))
     return false;
-  MF->setOperand(MI, 2, MO::use(Builder::ahead(*MF, MI).constant(LLT::scalar(WordBits), Shrunk)));
+  MF->setOperand(MI, 2, MO::use(Builder::ahead(*MF, MI).constant(Type, Shrunk)));
   return true;
 }
 

@@ -24,6 +24,8 @@ public:
   /// Takes each instruction that has an input and is not dead, users before definitions.
   void survey(MachineInstr &MI);
   void trim();
+  /// Takes note of the registers that have been made since the start.
+  void addNewValues();
 
 private:
   struct Extension {
@@ -63,7 +65,6 @@ private:
   bool extendSources(VReg Reg, Extension Wanted);
   bool shrinkConstant(MachineInstr &MI);
   void renameUses();
-  void addNewValues();
   Value &get(VReg Reg) { return Values[indexOf(Reg)]; }
   VReg resolve(VReg Reg);
 

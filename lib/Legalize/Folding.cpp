@@ -29,10 +29,11 @@ std::optional<VReg> Driver::extendLoad(Opcode Kind, MachineInstr &Load, unsigned
   if (Old == G_LOAD)
     return Result;
   Builder After = Builder::after(*MF, Load);
-  MF->setOperand(Load, 0, MO::def(After.create(Word)));
+  const LLT Type = MF->getType(Result);
+  MF->setOperand(Load, 0, MO::def(After.create(Type)));
   if (Kind == G_SEXT)
     After.value(G_AND, Result, Load.getReg(0),
-                After.constant(Word, maskTrailingOnes<uint64_t>(From)));
+                After.constant(Type, maskTrailingOnes<uint64_t>(From)));
   else
     After.value(G_SEXT_INREG, Result, Load.getReg(0), MO::imm(From));
   return Load.getReg(0);
@@ -40,7 +41,7 @@ std::optional<VReg> Driver::extendLoad(Opcode Kind, MachineInstr &Load, unsigned
 
 std::optional<VReg> Driver::findExtended(Opcode Kind, VReg Whole, unsigned From) {
   MachineInstr *Def = MF->getVRegDef(Whole);
-  if (!Def || MF->getType(Whole) != Word)
+  if (!Def || !isNative(Whole) || !MF->getType(Whole).isScalar())
     return std::nullopt;
   if (Def->getOpcode() >= G_LOAD && Def->getOpcode() <= G_ZEXTLOAD)
     if (const std::optional<VReg> Loaded = extendLoad(Kind, *Def, From))
@@ -91,13 +92,15 @@ bool Driver::foldCompare(MachineInstr &MI) {
   const CmpPredicate Pred = MI.getOperand(1).getPredicate();
   const MO *Left = findConstant(*MF, MI.getReg(2));
   const MO *Right = findConstant(*MF, MI.getReg(3));
-  const auto Become = [&](bool Value) { return replace(MI.getReg(0), B.constant(Word, Value)); };
+  const auto Become = [&](bool Value) {
+    return replace(MI.getReg(0), B.constant(MF->getType(MI.getReg(0)), Value));
+  };
   if (Left && Right)
     return Become(holds(Pred, Left->Value, Right->Value));
   if (const MachineInstr *Inner = findDef(*MF, MI.getReg(2), G_ICMP);
       Inner && Right && Right->Value == 0 && Pred <= CmpPredicate::ICMP_NE) {
     if (Pred == CmpPredicate::ICMP_NE)
-      return replace(MI.getReg(0), MI.getReg(2));
+      return replace(MI.getReg(0), B.resize(G_ZEXT, MI.getReg(2), getBits(MI.getReg(0))));
     B.value(G_ICMP, MI.getReg(0), MO::predicate(invert(Inner->getOperand(1).getPredicate())),
             Inner->getReg(2), Inner->getReg(3));
     return true;
@@ -143,7 +146,7 @@ bool Driver::foldWithConstant(MachineInstr &MI, int64_t Right) {
   if (Right == -1 && (Opc == G_AND || Opc == G_OR))
     return replace(Result, Opc == G_AND ? Left : MI.getReg(2));
   if (Right == 1 && IsProduct)
-    return replace(Result, Opc == G_MUL ? Left : B.constant(Word, 0));
+    return replace(Result, Opc == G_MUL ? Left : B.constant(MF->getType(Result), 0));
   const std::optional<VReg> Masked = Opc == G_AND && isMask_64(Right)
                                          ? findExtended(G_ZEXT, Left, countr_one<uint64_t>(Right))
                                          : std::nullopt;
@@ -153,19 +156,19 @@ bool Driver::foldWithConstant(MachineInstr &MI, int64_t Right) {
 bool Driver::fold(MachineInstr &MI) {
   const Opcode Opc = MI.getOpcode();
   if (Opc == G_ICMP)
-    return getBits(MI.getReg(0)) == WordBits && foldCompare(MI);
+    return isNative(MI.getReg(0)) && foldCompare(MI);
   const bool Commutes =
       Opc == G_ADD || Opc == G_MUL || Opc == G_AND || Opc == G_OR || Opc == G_XOR || Opc == G_UMULH;
   const bool IsShift = Opc == G_SHL || Opc == G_LSHR || Opc == G_ASHR;
-  if ((!Commutes && !IsShift && Opc != G_SUB && Opc != G_PTR_ADD) ||
-      getBits(MI.getReg(0)) != WordBits)
+  if ((!Commutes && !IsShift && Opc != G_SUB && Opc != G_PTR_ADD) || !isNative(MI.getReg(0)))
     return false;
 
   const MO *Left = findConstant(*MF, MI.getReg(1));
   const MO *Right = findConstant(*MF, MI.getReg(2));
   if (Left && Right)
-    if (const std::optional<int64_t> Value = compute(Opc, Left->Value, Right->Value, WordBits))
-      return replace(MI.getReg(0), B.constant(Word, *Value));
+    if (const std::optional<int64_t> Value =
+            compute(Opc, Left->Value, Right->Value, getBits(MI.getReg(0))))
+      return replace(MI.getReg(0), B.constant(MF->getType(MI.getReg(0)), *Value));
   if (Left && IsShift && Left->Value == 0)
     return replace(MI.getReg(0), MI.getReg(1));
   if (Left && Commutes) {

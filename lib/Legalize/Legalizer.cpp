@@ -82,7 +82,7 @@ bool Driver::visitOperation(MachineInstr &MI) {
   if (is_contained<Opcode>({G_MUL, G_UMULH, G_SMULH, G_UMULO, G_SMULO}, MI.getOpcode()) &&
       getBits(MI.getReg(0)) > MaxFactorBits)
     return fail(MI, "a factor may have at most " + Twine(MaxFactorBits) + " bits");
-  return applyRule(MI) || callLibrary(MI) || fail(MI);
+  return applyRule(MI) || callLibrary(MI) || callAtomicHelper(MI) || fail(MI);
 }
 
 static bool hasVector(const MachineFunction &MF, const MachineInstr &MI) {
@@ -94,13 +94,13 @@ static bool hasVector(const MachineFunction &MF, const MachineInstr &MI) {
 [[gnu::always_inline]] inline bool Driver::visit(MachineInstr &MI) {
   const Opcode Opc = MI.getOpcode();
   if (MF->mayHaveVectors() && !isCarrier(MI) && hasVector(*MF, MI)) [[unlikely]]
-    return !Can.isSelectable(MI) && scalarize(MI);
+    return Facts->MostVectorBits ? visitVector(MI) : !Can.isSelectable(MI) && scalarize(MI);
   // clang-format off
   switch (Opc) {
   case G_CONSTANT:
     if (!isInt<32>(MI.getOperand(1).Value)) [[unlikely]]
       LargeConstants.push_back(MI.getReg(0));
-    if (getBits(MI.getReg(0)) == WordBits)
+    if (isNative(MI.getReg(0)))
       return SharesConstants && shareConstant(MI);
     return visitConstant(MI);
   case G_FCONSTANT:
@@ -115,14 +115,14 @@ static bool hasVector(const MachineFunction &MF, const MachineInstr &MI) {
   case G_EXTRACT: case G_INSERT: return visitField(MI);
   case G_PTRTOINT: case G_INTTOPTR: return visitPointerCast(MI);
   case G_ASSERT_SEXT: case G_ASSERT_ZEXT: case G_ASSERT_ALIGN:
-    return getBits(MI.getReg(0)) != WordBits && replace(MI.getReg(0), MI.getReg(1));
+    return !isNative(MI.getReg(0)) && replace(MI.getReg(0), MI.getReg(1));
   case COPY: case G_PHI: case G_SELECT: case G_FREEZE: case G_CONSTANT_FOLD_BARRIER:
     return visitCarrier(MI);
   case G_LOAD: case G_SEXTLOAD: case G_ZEXTLOAD: return visitLoad(MI);
   case G_STORE: return visitStore(MI);
   case G_MEMCPY: case G_MEMCPY_INLINE: case G_MEMMOVE: case G_MEMSET: return visitBlockCopy(MI);
   case G_DYN_STACKALLOC: case G_STACKSAVE: case G_STACKRESTORE: return visitStackOperation(MI);
-  case G_BRJT: return visitJumpTable(MI);
+  case G_BRJT: return !Can.isSelectable(MI) && visitJumpTable(MI);
   case G_BSWAP: return swapLooseBytes(MI) || visitOperation(MI);
   case G_PREFETCH: return !Can.isSelectable(MI);
   case G_FRAME_INDEX: case G_BR: case G_INVOKE_REGION_START: return false;
@@ -187,6 +187,8 @@ void Driver::eraseDead(ArrayRef<BlockId> PostOrder) {
       if (hasUnusedResult(*MF, MI) &&
           (isPureValue(MI, MF->getDesc(MI)) || isTriviallyDead(*MF, MI)))
         MF->destroy(MI);
+      else if (Opc == G_BUILD_VECTOR && Facts->MostVectorBits && isHeld(MI.getReg(0)))
+        Next = &assemble(MI);
       else if ((Opc == G_TRUNC || (Opc >= G_UNMERGE_VALUES && Opc <= G_BUILD_VECTOR)) &&
                !Can.isSelectable(MI))
         fail(MI, "no register holds its result, and a user needs it whole");
@@ -215,6 +217,7 @@ Error Driver::run(MachineFunction &Function) {
   Executor.startFunction(Function);
   Facts = &Can.getFacts();
   WordBits = Can.getWordBits();
+  LeastBits = Can.getLeastBits();
   Word = LLT::scalar(WordBits);
   Fault.reset();
   LargeConstants.clear();

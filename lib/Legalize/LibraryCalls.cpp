@@ -46,11 +46,34 @@ bool Driver::promoteHalves(MachineInstr &MI) {
   return true;
 }
 
+bool Driver::callAtomicHelper(MachineInstr &MI) {
+  const LibraryCall *Callee =
+      Fault || MI.Memory.Count != 1 || MI.getNumDefs() != 1
+          ? nullptr
+          : Facts->findLibraryCall(MI.getOpcode(), getBits(MI.getReg(0)),
+                                   to_underlying(MF->getMemOperands(MI).front().Ordering));
+  if (!Callee)
+    return false;
+  SmallVector<CallValue, 3> Arguments;
+  for (const MO &Each : MI.explicitUses().drop_front()) {
+    VReg Given = Each.getReg();
+    if (Callee->Signature == "~")
+      Given = B.withConstant(G_XOR, Given, -1);
+    else if (Callee->Signature == "-")
+      Given = B.binary(G_SUB, B.constant(MF->getType(Given), 0), Given);
+    Arguments.push_back({Given});
+  }
+  Arguments.push_back({MI.getReg(1)});
+  CallValue Result = {MI.getReg(0)};
+  return callSymbol(MI, Callee->Name, Arguments, Result);
+}
+
 /// TesselLegalizer/Library.td says what the letters of a signature mean.
 bool Driver::callLibrary(MachineInstr &MI) {
   const bool Compares = MI.getOpcode() == G_FCMP;
   ArrayRef<MO> Uses = MI.explicitUses().drop_front(Compares);
-  if (Fault || MI.getNumDefs() == 0 || Uses.empty() || !all_of(Uses, isWholeReg))
+  if (Fault || MI.getNumDefs() == 0 || MI.Memory.Count != 0 || Uses.empty() ||
+      !all_of(Uses, isWholeReg))
     return false;
   const unsigned SourceBits = getBits(Uses.front().getReg());
   const LibraryCall *Callee =

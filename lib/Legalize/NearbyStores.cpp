@@ -60,7 +60,7 @@ bool Driver::mergeStores(MachineInstr &Low, MachineInstr &High, unsigned Bits) {
   Access = alignObject(Low.getReg(1), Access, Bits / 4);
   if (!isAligned(Access))
     return false;
-  B.store(B.constant(Word, Both), Low.getReg(1), Access);
+  B.store(B.constant(LLT::scalar(getWholeBits(2 * Bits)), Both), Low.getReg(1), Access);
   return true;
 }
 
@@ -117,7 +117,7 @@ bool Driver::forwardStore(MachineInstr &Load) {
       continue;
     const LLT Type = MF->getType(Load.getReg(0));
     return Stored.Start == Own.Start && Stored.Size >= Own.Size &&
-           MF->getType(Other->getReg(0)) == Word &&
+           MF->getType(Other->getReg(0)).isScalar() && isNative(Other->getReg(0)) &&
            replace(Load.getReg(0),
                    B.asType(B.resize(G_ANYEXT, Other->getReg(0), Type.getSizeInBits()), Type));
   }

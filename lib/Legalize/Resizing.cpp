@@ -92,6 +92,22 @@ VReg Driver::extendInPlace(Opcode Kind, VReg Whole, unsigned From) {
                         : B.withConstant(G_AND, Whole, maskTrailingOnes<uint64_t>(From));
 }
 
+std::optional<VReg> Driver::findWord(Opcode Kind, VReg Half, unsigned From) {
+  MachineInstr *Def = isOpaque(Half) ? nullptr : MF->getVRegDef(Half);
+  if (Def && Def->getOpcode() == G_TRUNC)
+    return extendInPlace(Kind, Def->getReg(1), From);
+  if (!Def || Kind != G_SEXT || (Def->getOpcode() != G_LOAD && Def->getOpcode() != G_SEXTLOAD))
+    return std::nullopt;
+  const MachineMemOperand &Access = MF->getMemOperands(*Def).front();
+  if (Access.isAtomic() || Access.MemoryType.getSizeInBits() != From)
+    return std::nullopt;
+  Builder After = Builder::after(*MF, *Def);
+  MF->setOpcode(*Def, G_SEXTLOAD);
+  MF->setOperand(*Def, 0, MO::def(After.create(Word)));
+  After.value(G_TRUNC, Half, Def->getReg(0));
+  return Def->getReg(0);
+}
+
 VReg Driver::extend(Opcode Kind, VReg Value, unsigned Bits) {
   const unsigned From = getBits(Value);
   const LLT Type = LLT::scalar(Bits);
@@ -105,7 +121,13 @@ VReg Driver::extend(Opcode Kind, VReg Value, unsigned Bits) {
   if (findDef(*MF, Value, G_IMPLICIT_DEF))
     return Kind == G_ANYEXT ? B.value(G_IMPLICIT_DEF, Type) : B.constant(Type, 0);
 
-  VReg Whole = extendInPlace(Kind, getWhole(Value), From);
+  VReg Whole = getWhole(Value);
+  if (getBits(Whole) >= std::min(Bits, WordBits))
+    Whole = extendInPlace(Kind, Whole, From);
+  else if (const std::optional<VReg> Found = findWord(Kind, Whole, From))
+    Whole = *Found;
+  else
+    Whole = B.value(Kind, Word, extendInPlace(Kind, Whole, From));
   while (getBits(Whole) < Bits)
     Whole = appendFill(Kind, Whole);
   return B.resize(Kind, Whole, Bits);
@@ -142,6 +164,11 @@ bool Driver::visitExtension(MachineInstr &MI) {
       isOpaque(MI.getReg(1)))
     return !Can.isSelectable(MI) && fail(MI);
   Opcode Kind = MI.getOpcode();
+  if (const VReg Half = MI.getReg(1); Bits == WordBits && getBits(Half) == LeastBits &&
+                                      !findBits(*MF, Half) && !findDef(*MF, Half, G_IMPLICIT_DEF)) {
+    const std::optional<VReg> Found = findWord(Kind, Half, LeastBits);
+    return Found && replace(MI.getReg(0), *Found);
+  }
   if (Kind == G_ZEXT && MI.getFlag(MachineInstr::NonNeg) && MF->HasTrueFlags && Bits <= WordBits) {
     // Either extension will do: the one that is there, or else the cheaper.
     const unsigned From = getBits(MI.getReg(1));
@@ -156,11 +183,12 @@ bool Driver::visitExtension(MachineInstr &MI) {
 bool Driver::visitExtensionInPlace(MachineInstr &MI) {
   const unsigned Bits = getBits(MI.getReg(0));
   const unsigned From = MI.getOperand(2).Value;
-  if (Bits != WordBits)
+  if (!isNative(MI.getReg(0)))
     return replace(MI.getReg(0),
                    B.resize(G_SEXT, extendInPlace(G_SEXT, getWhole(MI.getReg(1)), From), Bits));
   if (const MO *Constant = findConstant(*MF, MI.getReg(1)))
-    return replace(MI.getReg(0), B.constant(Word, SignExtend64(Constant->Value, From)));
+    return replace(MI.getReg(0),
+                   B.constant(LLT::scalar(Bits), SignExtend64(Constant->Value, From)));
   if (const std::optional<VReg> Extended = findExtended(G_SEXT, MI.getReg(1), From))
     return replace(MI.getReg(0), *Extended);
   return visitOperation(MI);
@@ -174,8 +202,17 @@ bool Driver::visitTruncation(MachineInstr &MI) {
   if (getBits(MI.getReg(1)) == getWholeBits(Bits))
     return false;
   VReg Whole = getWhole(MI.getReg(1));
-  while (getBits(Whole) > getWholeBits(Bits))
+  while (getBits(Whole) > std::max(getWholeBits(Bits), WordBits))
     Whole = split(Whole).first;
+  if (getBits(Whole) > getWholeBits(Bits)) {
+    const MachineInstr *Def = MF->getVRegDef(Whole);
+    if (Def && is_contained<Opcode>({G_ANYEXT, G_SEXT, G_ZEXT}, Def->getOpcode()))
+      Whole = Def->getReg(1);
+    else if (Whole == MI.getReg(1) && Bits == LeastBits)
+      return false;
+    else
+      Whole = B.resize(G_ANYEXT, Whole, LeastBits);
+  }
   return replace(MI.getReg(0), B.resize(G_ANYEXT, Whole, Bits));
 }
 
@@ -183,7 +220,8 @@ bool Driver::visitMerge(MachineInstr &MI) {
   const ArrayRef<MO> Parts = MI.explicitUses();
   const unsigned PartBits = getBits(Parts.front().getReg());
   const unsigned Bits = getBits(MI.getReg(0));
-  const bool HasWholeParts = PartBits == getWholeBits(PartBits) && has_single_bit(Parts.size());
+  const bool HasWholeParts =
+      PartBits >= WordBits && has_single_bit(PartBits) && has_single_bit(Parts.size());
   if (HasWholeParts && Parts.size() == 2)
     return false;
   Registers Values;
@@ -215,7 +253,7 @@ bool Driver::visitUnmerge(MachineInstr &MI) {
   const LLT Part = MF->getType(MI.getReg(0));
   const unsigned PartBits = Part.getSizeInBits();
   Registers Parts = {Source};
-  if (PartBits == getWholeBits(PartBits) && has_single_bit(Count)) {
+  if (PartBits >= WordBits && has_single_bit(PartBits) && has_single_bit(Count)) {
     if (Count == 2 && isOpaque(Source))
       return false;
     while (Parts.size() != Count)

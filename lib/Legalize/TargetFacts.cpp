@@ -3,6 +3,7 @@
 #include "tessel/Table/Lookup.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -51,6 +52,12 @@ void TargetFacts::readConventions() {
     for (const Row Result : getRows("wordResults", "nr"))
       if (Result[0].Value == Each[0].Value)
         Made.WordResult = Result[1].Value;
+    for (const Row Address : getRows("resultAddresses", "nr"))
+      if (Address[0].Value == Each[0].Value)
+        Made.ResultAddress = Address[1].Value;
+    for (const Row Half : getRows("halfArgumentRegisters", "nr"))
+      if (Half[0].Value == Each[0].Value)
+        Made.HalfIntegers.push_back(Half[1].Value);
     for (const Row Listed : Registers) {
       const unsigned Bits = Listed[1].Value;
       if (Listed[0].Value != Each[0].Value)
@@ -85,6 +92,18 @@ TargetFacts::TargetFacts(const TargetDescription &Target, ArrayRef<uint8_t> Pred
   AllowsMisaligned = getValue("allowsMisaligned", "n") != 0;
   AssemblyTakesOffsets = getValue("assemblyTakesOffsets", "n") != 0;
   HasVectors = getValue("hasVectors", "n") != 0;
+  StripReturnAddress = getValue("stripReturnAddress", "i");
+  MostVectorBits = getValue("vectorBits", "n");
+  LeastVectorBits = MostVectorBits / 2;
+  for (const Row Each : getRows("tableLookUps", "ii"))
+    TableLookUps = {static_cast<Opcode>(Each[0].Value), static_cast<Opcode>(Each[1].Value)};
+  BlockBits = getValue("blockBits", "n");
+  HasHalfWords = getValue("hasHalfWords", "n") != 0;
+  PoolsFarAddresses = getValue("poolsFarAddresses", "n") != 0;
+  NotesJumpTables = getValue("notesJumpTables", "n") != 0;
+  RoundsBFloatInline = getValue("roundsBFloatInline", "n") != 0;
+  for (const Row Each : getRows("refusedAttributes", "t"))
+    RefusedAttributes.push_back(getText(Each.front()));
   FreeSignExtension = getValue("freeSignExtension", "n");
   CheapIntegerSpan = getValue("cheapIntegerSpan", "n");
   CheapFloatSpan = getValue("cheapFloatSpan", "n");
@@ -99,6 +118,21 @@ const Convention *TargetFacts::findConvention(unsigned Number) const {
   const bool CanCall = Return && OpenCallFrame && CloseCallFrame && StackPointer &&
                        Calls[false][false] && Calls[false][true];
   return Found != Conventions.end() && CanCall ? &*Found : nullptr;
+}
+
+ArrayRef<Shuffle> TargetFacts::getShuffles(unsigned Count, unsigned ElementBits) {
+  const auto [Known, IsNew] = Shuffles.try_emplace({Count, ElementBits});
+  for (const Row Each : IsNew ? getRows("shuffles", "nnint") : SmallVector<Row>()) {
+    if (std::cmp_not_equal(Each[0].Value, Count) || std::cmp_not_equal(Each[1].Value, ElementBits))
+      continue;
+    Shuffle Made = {static_cast<Opcode>(Each[2].Value), Each[3].Value};
+    for (const StringRef Digits : split(getText(Each[4]), ' '))
+      if (uint8_t Source = 0; to_integer(Digits, Source) && Source < 2 * Count)
+        Made.Sources.push_back(Source);
+    if (Made.Sources.size() == Count)
+      Known->second.push_back(std::move(Made));
+  }
+  return Known->second;
 }
 
 const LibraryCall *TargetFacts::findLibraryCall(Opcode Opc, unsigned Bits, unsigned Variant) {

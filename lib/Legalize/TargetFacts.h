@@ -33,7 +33,11 @@ struct Convention {
   unsigned PackedFloatBits = 0;
   /// If not zero, it passes only integers of up to a word, and returns one in this register.
   PhysReg WordResult = 0;
+  /// If not zero, values are passed whole, and the address of results in memory goes here.
+  PhysReg ResultAddress = 0;
   llvm::SmallVector<PhysReg, 8> Integers = {};
+  /// The low halves of those, for integers that fit them.
+  llvm::SmallVector<PhysReg, 8> HalfIntegers = {};
   /// From narrow to wide.
   llvm::SmallVector<FloatRegisters, 3> Floats = {};
 };
@@ -46,6 +50,14 @@ struct LibraryCall {
   unsigned Predicate = 0;
 };
 
+/// An instruction of the target's that takes elements from one vector, or from two.
+struct Shuffle {
+  Opcode Opc;
+  int Immediate;
+  /// For each element of the result. Those of the second vector follow those of the first.
+  llvm::SmallVector<uint8_t, 16> Sources = {};
+};
+
 /// The facts whose predicates hold. One that is not given is zero.
 class TargetFacts {
 public:
@@ -54,6 +66,11 @@ public:
   const Convention *findConvention(unsigned Number) const;
   /// Variant is the size of the first operand, or a comparison's predicate.
   const LibraryCall *findLibraryCall(Opcode Opc, unsigned Bits, unsigned Variant);
+  llvm::ArrayRef<Shuffle> getShuffles(unsigned Count, unsigned ElementBits);
+  /// How many accesses an inlined memcpy, memmove or memset may have.
+  unsigned getBlockPieces(bool IsSmall, bool MayOverlap) const {
+    return IsSmall ? 4 : BlockBits && !MayOverlap ? 16 : 8;
+  }
   /// Zero unless the instruction reads only so many bits, and extends the sign of its result.
   unsigned getNarrowWidth(Opcode Opc) const { return NarrowOperations.lookup(Opc); }
 
@@ -68,8 +85,10 @@ public:
   llvm::StringRef SaveAreaKey;
 
   /// How far below the frame's address these two are saved, in words.
-  unsigned ReturnAddressSlot = 0;
-  unsigned FrameAddressSlot = 0;
+  int ReturnAddressSlot = 0;
+  int FrameAddressSlot = 0;
+  /// Takes the signature off a return address.
+  Opcode StripReturnAddress = 0;
   PhysReg ReturnAddress = 0;
   PhysReg ThreadPointer = 0;
   /// Floating-point instructions read it.
@@ -80,7 +99,24 @@ public:
   Opcode ThreadLocalDescriptor = 0;
 
   bool AllowsMisaligned = false;
+  /// The processor has vectors that the rules do not select.
   bool HasVectors = false;
+  /// The sizes of the vectors that they do select; the second is twice the first.
+  unsigned LeastVectorBits = 0;
+  unsigned MostVectorBits = 0;
+  /// These pick bytes of one vector, and of two, by the indices in another.
+  std::array<Opcode, 2> TableLookUps = {};
+  /// Blocks of memory are copied and filled in vectors of this size.
+  unsigned BlockBits = 0;
+  /// Integers of half a word have instructions of their own.
+  bool HasHalfWords = false;
+  /// In the large code model, the address of a global is loaded from the constant pool.
+  bool PoolsFarAddresses = false;
+  /// LLVM's target keeps the size of a jump table's entries to itself.
+  bool NotesJumpTables = false;
+  bool RoundsBFloatInline = false;
+  /// A function is refused if it or a callee has an attribute that starts with one of these.
+  llvm::SmallVector<llvm::StringRef, 0> RefusedAttributes;
   /// A memory operand of inline assembly is a register and then a number.
   bool AssemblyTakesOffsets = false;
   /// A sum, a product or a left shift can extend its sign from so many bits at no cost.
@@ -105,6 +141,7 @@ private:
   llvm::SmallDenseMap<Opcode, unsigned, 32> NarrowOperations;
   /// Read on first use.
   llvm::DenseMap<std::tuple<unsigned, unsigned, unsigned>, LibraryCall> LibraryCalls;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, std::vector<Shuffle>> Shuffles;
 };
 
 } // namespace tessel::legalize

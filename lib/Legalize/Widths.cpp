@@ -42,7 +42,14 @@ static Widths measureResult(const MachineFunction &MF, const TargetFacts &Facts,
   case G_SEXT_INREG:
     return {GetImmediate(), Bits};
   case G_CONSTANT_FOLD_BARRIER:
+  case G_TRUNC:
     return Of(1);
+  case G_ZEXT:
+    return {Bits, Of(1).Unsigned};
+  case G_SEXT: {
+    const Widths A = Of(1);
+    return {A.Signed, A.Unsigned < Bits / 2 ? A.Unsigned : Bits};
+  }
   case G_FREEZE: {
     // Even a comparison of poison leaves a zero or a one in its register.
     const MachineInstr *Frozen = MF.getVRegDef(Def.getReg(1));
@@ -103,7 +110,9 @@ static Widths measureResult(const MachineFunction &MF, const TargetFacts &Facts,
 
 Widths measureWidths(const MachineFunction &MF, const TargetFacts &Facts, VReg Word,
                      unsigned Depth) {
-  const unsigned Bits = MF.getSubtarget().getPointerSize(0);
+  const unsigned WordBits = MF.getSubtarget().getPointerSize(0);
+  const unsigned Bits =
+      Facts.HasHalfWords && MF.getType(Word) == LLT::scalar(WordBits / 2) ? WordBits / 2 : WordBits;
   const MachineInstr *Def = MF.getVRegDef(Word);
   // The operands of a phi or a select may be yet to be widened.
   if (!Def || MF.getType(Word) != LLT::scalar(Bits))

@@ -72,4 +72,14 @@ MachineOperand makeShuffleMask(MachineFunction &MF, ArrayRef<int> Elements) {
   return makeSpelled(MF, OperandKind::Opaque, Text + ')', 0);
 }
 
+SmallVector<int, 16> readShuffleMask(const MachineFunction &MF, const MachineOperand &Mask) {
+  SmallVector<int, 16> Elements;
+  StringRef Text = Mask.Kind == OperandKind::Opaque ? MF.getText(Mask.Id) : "";
+  if (Text.consume_front("shufflemask"))
+    for (const StringRef Each : split(Text.trim("() \t"), ','))
+      if (!to_integer(Each.trim(), Elements.emplace_back(), 10))
+        Elements.back() = -1;
+  return Elements;
+}
+
 } // namespace tessel

@@ -5,9 +5,6 @@
 
 namespace tessel {
 
-/// 0 or -1 if every element of a vector is that constant, and otherwise 1.
-int64_t getVectorFill(const MachineFunction &MF, VReg Reg);
-
 [[gnu::always_inline]] inline int64_t answerForMemory(bytecode::Query Q, const MachineFunction &MF,
                                                       const MachineInstr &MI) {
   if (MF.getMemOperands(MI).size() != 1)

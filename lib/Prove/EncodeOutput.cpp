@@ -114,15 +114,23 @@ void Encoder::render(MatcherCall &Call) {
   };
   if (Call.Chosen)
     return RunDeferred(*Call.Chosen);
+  const semantics::PhysicalState Before = State;
+  semantics::PhysicalState Merged = Before;
   for (const auto &[Taken, Alternative] : zip(encodeMergedCall(Call), Call.Alternatives)) {
     const SaveAndRestore Within(Reached, both(Reached, Taken));
-    const semantics::PhysicalState Before = State;
+    State = Before;
     RunDeferred(*Alternative->Top);
-    // What only one alternative writes cannot be relied on.
-    for (auto &[FirstBit, Value] : State)
-      if (const auto Old = Before.find(FirstBit); Old == Before.end() || Old->second != Value)
-        Value = Terms.undefined(Terms.getWidth(Value));
+    for (const auto &[FirstBit, Value] : State) {
+      if (const auto Old = Before.find(FirstBit); Old != Before.end() && Old->second == Value)
+        continue;
+      // Where another alternative is taken, a register that nothing has set cannot be relied on.
+      const unsigned Width = Terms.getWidth(Value);
+      Term &Known = Merged.try_emplace(FirstBit, Terms.undefined(Width)).first->second;
+      Known = Terms.getWidth(Known) == Width ? Terms.select(Taken, Value, Known)
+                                             : Terms.undefined(Width);
+    }
   }
+  State = std::move(Merged);
 }
 
 static BankId getFirstBank(Machine &On, MatchedOperand &Register) {

@@ -52,7 +52,9 @@ void Interpreter::runOnce(const Syntax &Body) {
 void Interpreter::runElementwise(const Syntax &Body) {
   const unsigned Count = Operands[0].Elements;
   Result.Results.resize(Instr.NumResults);
+  ElementCount = Count;
   for (unsigned Element = 0; Element != Count; ++Element) {
+    ElementIndex = Element;
     Operands = Instr.Operands;
     for (auto [Index, Each] : enumerate(Operands)) {
       if (Each.Elements == 1 && Index >= Instr.NumResults)
@@ -169,6 +171,12 @@ Interpreter::Value Interpreter::evaluateApply(const Syntax &Node) {
     return evaluateLogic(Node);
   case Builtin::Choose:
     return evaluateChoice(Node);
+  case Builtin::ForElements:
+    return evaluateForElements(Node);
+  case Builtin::ElementIndex:
+    return number(ElementIndex);
+  case Builtin::ElementCount:
+    return number(ElementCount);
   case Builtin::Elements:
     return number(Operands[getOperand(Node.Parts[0])].Elements);
   case Builtin::SubReg:
@@ -191,6 +199,20 @@ Interpreter::Value Interpreter::evaluateApply(const Syntax &Node) {
       Args.push_back(evaluate(Part));
     return applyBuiltin(Node, Args);
   }
+}
+
+Interpreter::Value Interpreter::evaluateForElements(const Syntax &Node) {
+  constexpr unsigned MaxElements = 256;
+  const SaveAndRestore Count(
+      ElementCount, getStatic(evaluate(Node.Parts[0]), 1, MaxElements, "a count of elements"));
+  const SaveAndRestore Outer(ElementIndex, 0U);
+  Term Whole = Term::None;
+  for (; ElementIndex != ElementCount; ++ElementIndex) {
+    Whole = Terms.concat(Whole, bits(evaluate(Node.Parts[1])));
+    if (Terms.getWidth(Whole) > TermPool::MaxWidth)
+      fail("a value is too wide");
+  }
+  return {Whole};
 }
 
 Interpreter::Value Interpreter::evaluateUnder(Term Condition, const Syntax &Node) {

@@ -49,6 +49,7 @@ private:
   /// Zero if it is flexible, has no value, or makes no sense here.
   unsigned findWidthOfUnreached(const Syntax &Node);
   Value evaluateChoice(const Syntax &Node);
+  Value evaluateForElements(const Syntax &Node);
   void assign(const Syntax &Target, const Value &Assigned);
   void assignResult(size_t Index, const Value &Assigned);
   std::optional<size_t> findOperand(const Syntax &Node) const;
@@ -95,6 +96,8 @@ private:
   size_t FrameStart = 0;
   unsigned Depth = 0;
   unsigned Steps = 0;
+  unsigned ElementIndex = 0;
+  unsigned ElementCount = 1;
   /// Whether control reaches the syntax at hand.
   Term Reached = Term::None;
   Term IsPoison = Term::None;

@@ -65,3 +65,4 @@ def : TargetFact<"assemblyTakesOffsets", (ops 1)>;
 def : TargetFact<"threadPointer", (ops X4)>;
 def : TargetFact<"threadLocalIndex", (ops PseudoLA_TLS_GD)>;
 def : TargetFact<"threadLocalDescriptor", (ops PseudoLA_TLSDESC)>;
+def : TargetFact<"poolsFarAddresses", (ops 1)>;

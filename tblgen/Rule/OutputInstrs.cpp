@@ -206,7 +206,8 @@ void OutputLowering::lowerInstr(const PatternNode &Node, MutableArrayRef<Result>
     build(COPY, {define(Defined, Defined.Operand ? Destination() : To), {Item::PhysUse, {Reg}}});
 }
 
-static bool readsBeforeWriting(ArrayRef<Action *> Builds, const InstrModel &Instrs, PhysReg Reg) {
+static bool readsBeforeWriting(ArrayRef<Action *> Builds, const InstrModel &Instrs, PhysReg Reg,
+                               bool IsReadAfter) {
   for (const Action *Build : Builds) {
     const Instruction &Instr = Instrs.Instrs[Build->Fields[OpcodeField].Number];
     if (is_contained(Instr.ImplicitUses, Reg) ||
@@ -216,11 +217,11 @@ static bool readsBeforeWriting(ArrayRef<Action *> Builds, const InstrModel &Inst
         is_contained(Build->Items, BuildItem{Item::PhysDef, {Reg}}))
       return false;
   }
-  return false;
+  return IsReadAfter;
 }
 
 /// Decides what each instruction takes from the root, and which implicit definitions are dead.
-void OutputLowering::finishBuilds(bool IsRule) {
+void OutputLowering::finishBuilds(bool IsRule, bool LeavesState) {
   if (!Input.PhysicalInputs.empty())
     fail("no instruction of the output has " +
          Target.Registers.Registers[Input.PhysicalInputs.front().first].Name + " in its Uses");
@@ -241,8 +242,8 @@ void OutputLowering::finishBuilds(bool IsRule) {
   for (const auto &[Place, Build] : enumerate(Builds)) {
     const Instruction &Instr = Target.Instrs.Instrs[Build->Fields[OpcodeField].Number];
     for (const auto &[Index, Reg] : enumerate(ArrayRef(Instr.ImplicitDefs).take_front(8)))
-      if (Instr.definesScratch(Reg) &&
-          !readsBeforeWriting(ArrayRef(Builds).drop_front(Place + 1), Target.Instrs, Reg))
+      if (Instr.definesScratch(Reg) && !readsBeforeWriting(ArrayRef(Builds).drop_front(Place + 1),
+                                                           Target.Instrs, Reg, LeavesState))
         Build->Fields[DeadDefsField].Number |= 1 << Index;
     if (IsRule && Instr.Opc >= FirstTargetOpcode)
       Build->Fields[FlagsField].Number |= bytecode::TakesFlags |

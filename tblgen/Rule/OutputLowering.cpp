@@ -54,12 +54,22 @@ void OutputLowering::lowerRule(ArrayRef<PatternNode> Outputs) {
 std::vector<ValueKind> OutputLowering::lowerCase(const PatternNode &Results) {
   if (!Results.isNamed("ops"))
     fail("the results of a case are written (ops ...)");
-  Built.NumLocals = Results.Children.size();
+  const auto IsEmitted = [](const PatternNode &Node) { return Node.isNamed("emit"); };
+  Built.NumLocals = Results.Children.size() - count_if(Results.Children, IsEmitted);
   std::vector<ValueKind> Kinds;
   std::vector<Action> Late;
   for (const Expr *Call : Input.BuildingMatchers)
     Late.push_back({Op::Render, {Call}});
-  for (const auto &[Index, Node] : enumerate(Results.Children)) {
+  for (const PatternNode &Node : Results.Children) {
+    if (IsEmitted(Node)) {
+      if (Node.Children.size() != 1 || !Node.Children.front().is("Instruction") ||
+          Target.Instrs.get(*Node.Children.front().Operator).ImplicitDefs.empty())
+        fail("'emit' takes one instruction, which has Defs");
+      lowerInstr(Node.Children.front(), {}, {});
+      append_range(Late, std::exchange(Actions, {}));
+      continue;
+    }
+    const size_t Index = Kinds.size();
     const Value Made = lowerSingle(Node, {});
     const Expr *Operand = toOperand(Made);
     Kinds.push_back(Made.Kind);
@@ -86,7 +96,7 @@ std::vector<ValueKind> OutputLowering::lowerCase(const PatternNode &Results) {
     Actions.clear();
   }
   Actions = std::move(Late);
-  finishBuilds(/*IsRule=*/false);
+  finishBuilds(/*IsRule=*/false, /*LeavesState=*/any_of(Results.Children, IsEmitted));
   Built.Deferred = std::move(Actions);
   return Kinds;
 }

@@ -59,7 +59,7 @@ private:
                      size_t Place);
   void build(Opcode Opc, std::vector<BuildItem> Items);
   void copyPhysicalInputs(const Instruction &Reader, llvm::ArrayRef<BuildItem> Items);
-  void finishBuilds(bool IsRule);
+  void finishBuilds(bool IsRule, bool LeavesState = false);
   void checkMemoryFlags();
 
   // COPY, REG_SEQUENCE and the like; in OutputPseudos.cpp.

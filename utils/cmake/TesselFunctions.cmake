@@ -52,7 +52,7 @@ function(tessel_add_target name)
 endfunction()
 
 # tessel_add_llc(NAME TARGETS name...)
-# A program like tessel-llc for these targets, which may include AMDGPU and RISCV.
+# A program like tessel-llc for these targets, which may include AArch64, AMDGPU and RISCV.
 function(tessel_add_llc name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "TARGETS")
   if(NOT ARG_TARGETS OR ARG_UNPARSED_ARGUMENTS)

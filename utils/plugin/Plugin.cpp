@@ -1,4 +1,5 @@
 // The plugin's entry point, which gives the host library the built-in targets.
+#include "AArch64Target.h"
 #include "AMDGPUTarget.h"
 #include "Host/Pipeline.h"
 #include "RISCVTarget.h"
@@ -8,7 +9,7 @@
 using namespace tessel;
 
 static llvm::ArrayRef<TargetDefinition> getTargets() {
-  static const std::array Targets = {getAMDGPUTarget(), getRISCVTarget()};
+  static const std::array Targets = {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()};
   return Targets;
 }
 

@@ -12,7 +12,7 @@ target_include_directories(TesselLlcDriver PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/LlcDriver>)
 tessel_export_headers(TesselLlcDriver Driver LlcDriver/LlcDriver.h)
 
-set(targets TesselAMDGPU TesselRISCV)
+set(targets TesselAArch64 TesselAMDGPU TesselRISCV)
 tessel_add_tool(tessel-tblgen SOURCES tessel-tblgen/CrashGuard.cpp tessel-tblgen/main.cpp
   LINK TesselTableGen TesselCommandLine)
 tessel_add_tool(tessel-llc SOURCES tessel-llc/main.cpp LINK TesselLlcDriver ${targets})

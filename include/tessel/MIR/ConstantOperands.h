@@ -13,5 +13,7 @@ std::optional<MachineOperand> makeFloatOperand(MachineFunction &MF, const llvm::
 
 /// A negative element is undefined.
 MachineOperand makeShuffleMask(MachineFunction &MF, llvm::ArrayRef<int> Elements);
+/// The reverse. Empty if the operand is no mask.
+llvm::SmallVector<int, 16> readShuffleMask(const MachineFunction &MF, const MachineOperand &Mask);
 
 } // namespace tessel

@@ -251,8 +251,8 @@ public:
   std::vector<StackObject> StackObjects;
   std::vector<JumpTable> JumpTables;
   llvm::StringRef JumpTableKind;
-  /// The constants of 64 bits that lowering has put in memory, with the ids of their operands.
-  std::vector<std::pair<TextId, uint64_t>> PooledConstants;
+  /// The constants that lowering has put in memory, with the ids of their operands.
+  std::vector<std::pair<TextId, llvm::APInt>> PooledConstants;
   /// Values to print in `machineFunctionInfo`, by paths such as `mode.ieee`.
   std::vector<std::pair<llvm::StringRef, std::string>> InfoChanges;
   /// It is printed as `failedISel`, so that llc compiles it anew from its IR.

@@ -86,6 +86,9 @@ inline bool isPureValue(const MachineInstr &MI, const table::Instr &Desc) {
                   table::MayRaiseFPException | table::IsCall | table::IsTerminator);
 }
 
+/// 0 or -1 if every element of a vector is that constant, and otherwise 1.
+int64_t getVectorFill(const MachineFunction &MF, VReg Reg);
+
 /// Whether MI may be erased: nothing uses its results, and it has no effects.
 bool isTriviallyDead(const MachineFunction &MF, const MachineInstr &MI);
 

@@ -32,7 +32,8 @@ namespace tessel::semantics {
   X(Whole, "whole", 1, 1) X(SubReg, "subreg", 1, 1)                                                \
   X(Operand, "operand", 1, 1) X(OperandCount, "operand_count", 0, 0)                               \
   X(Inputs, "inputs", 0, 1) X(Results, "results", 1, 1) X(Elementwise, "elementwise", 0, 0)        \
-  X(Registers, "input_registers", 0, 0)                                                            \
+  X(Registers, "input_registers", 0, 0) X(ForElements, "for_elements", 2, 2)                       \
+  X(ElementIndex, "element_index", 0, 0) X(ElementCount, "element_count", 0, 0)                    \
   X(Flag, "flag", 1, 1) X(SubRegOffset, "subreg_offset", 1, 1) X(SubRegSize, "subreg_size", 1, 1)  \
   X(MemoryBits, "memory_bits", 0, 0) X(MemorySpace, "memory_space", 0, 0)                          \
   X(MemoryAlign, "memory_align", 0, 0) X(MemoryOrdering, "memory_ordering", 0, 0)                  \

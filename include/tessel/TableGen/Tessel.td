@@ -121,6 +121,10 @@ class MatchCase<dag input, dag results, code guard = [{}]> {
   code Guard = guard;
 }
 
+// Among a case's results, (emit (INSTR ...)) is none: it builds the instruction for the registers
+// that it defines implicitly, such as flags, which the rule's output then reads.
+def emit;
+
 // A complex pattern made of cases, of which the first that fits is taken.
 class OperandMatcher<int numResults, list<MatchCase> cases, int complexity = -1>
     : ComplexPattern<untyped, numResults, "", [], [], complexity> {

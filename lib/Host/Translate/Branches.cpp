@@ -88,7 +88,7 @@ void Translator::branchOn(const Value *Condition, BlockId IfTrue, BlockId IfFals
     // The legalizer would widen the result, which is two rules for each branch.
     if (Compare && Compare->isIntPredicate())
       return buildCompare(
-          *Compare, IsInverted ? Compare->getInversePredicate() : Compare->getPredicate(), Word);
+          *Compare, IsInverted ? Compare->getInversePredicate() : Compare->getPredicate(), Least);
     // Processors compare floats for order, and a branch negates for nothing.
     const bool IsRebuilt = Compare && Compare->hasOneUse();
     const bool IsNegated = IsRebuilt && CmpInst::isUnordered(Compare->getPredicate());

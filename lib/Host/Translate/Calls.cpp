@@ -4,6 +4,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/Analysis.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -45,6 +46,20 @@ void Translator::checkAttributes(AttributeSet Attributes) {
     HarmlessAttributes.insert(Attributes);
 }
 
+void Translator::checkFunctionAttributes(AttributeSet Attributes) {
+  if (getFacts().RefusedAttributes.empty() || AcceptedAttributes.contains(Attributes))
+    return;
+  for (const Attribute Each : Attributes) {
+    const StringRef Name = Each.isStringAttribute()
+                               ? Each.getKindAsString()
+                               : Attribute::getNameFromAttrKind(Each.getKindAsEnum());
+    if (any_of(getFacts().RefusedAttributes,
+               [&](StringRef Start) { return Name.starts_with(Start); }))
+      return refuse("the attribute '" + Name + "'");
+  }
+  AcceptedAttributes.insert(Attributes);
+}
+
 /// Whether a call of it is to be reported.
 bool Translator::isUnwanted(const Value *Callee) {
   const auto *Called = dyn_cast<Function>(Callee->stripPointerCasts());
@@ -60,15 +75,34 @@ bool Translator::isUnwanted(const Value *Callee) {
 void Translator::addValues(SmallVectorImpl<CallValue> &List, Type *Type, ArrayRef<VReg> Regs,
                            AttributeSet Own, AttributeSet Callees) {
   if (Type->isAggregateType()) {
-    for (const auto &[Each, Reg] : zip(getMembers(Type), Regs)) {
+    const Members All = getMembers(Type);
+    for (const auto &[Each, Reg] : zip(All, Regs)) {
       addValues(List, Each.Type, Reg, {});
       List.back().Offset = Each.Offset;
     }
+    if (!Type->isArrayTy() || All.empty() || Refusal || !passesWholeValues())
+      return;
+    llvm::Type *Element = All.front().Type;
+    const bool IsWord = Layout->getTypeSizeInBits(Element) <= WordBits;
+    if (any_of(All, [&](const Member &Each) { return Each.Type != Element; }) ||
+        (!IsWord && (Element->isIntegerTy() || !Can.getFacts().MostVectorBits)))
+      return refuse("such an array as an argument or a result");
+    CallValue &First = List.end()[-std::ssize(All)];
+    First.NumMembers = All.size();
+    First.Alignment =
+        std::min(Own.getStackAlignment().value_or(
+                     Callees.getStackAlignment().value_or(Layout->getABITypeAlign(Element))),
+                 Align(128))
+            .value();
     return;
   }
   if (Regs.empty())
     return;
-  if (Type->isVectorTy())
+  if (Type->isVectorTy() &&
+      !(passesWholeValues() && Type->getScalarSizeInBits() != 1 &&
+        Type->getScalarSizeInBits() <= WordBits && Can.getHolders(MF.getInfo(Regs.front()).Shape) &&
+        is_contained({getFacts().LeastVectorBits, getFacts().MostVectorBits},
+                     B.getBits(Regs.front()))))
     refuse("a vector as an argument or a result");
   Opcode Extension = G_ANYEXT;
   if (Type->isPointerTy())
@@ -77,7 +111,15 @@ void Translator::addValues(SmallVectorImpl<CallValue> &List, Type *Type, ArrayRe
     Extension = G_SEXT;
   else if (Own.hasAttribute(Attribute::ZExt) || Callees.hasAttribute(Attribute::ZExt))
     Extension = G_ZEXT;
-  List.push_back({Regs.front(), Type->isFloatingPointTy(), Extension});
+  List.push_back({Regs.front(), Type->isFloatingPointTy() || Type->isVectorTy(), Extension});
+  if (!Type->isPointerTy() || !passesWholeValues())
+    return;
+  const auto Has = [&](Attribute::AttrKind Kind) {
+    return Own.hasAttribute(Kind) || Callees.hasAttribute(Kind);
+  };
+  List.back().IsResultAddress = Has(Attribute::StructRet);
+  if (Has(Attribute::ByVal))
+    refuse("'byval' in this calling convention");
 }
 
 legalize::CallResults Translator::describeResults(MutableArrayRef<CallValue> List,
@@ -90,6 +132,11 @@ legalize::CallResults Translator::describeResults(MutableArrayRef<CallValue> Lis
 bool Translator::passesOnlyWords() {
   const legalize::Convention *OfC = getFacts().findConvention(CallingConv::C);
   return !OfC || OfC->WordResult;
+}
+
+bool Translator::passesWholeValues() {
+  const legalize::Convention *OfC = getFacts().findConvention(CallingConv::C);
+  return OfC && OfC->ResultAddress;
 }
 
 /// These look like pointers and integers, but each convention has its own way with them.
@@ -124,7 +171,8 @@ void Translator::receiveArguments() {
 
 VReg Translator::loadStackGuard() {
   const GlobalValue *Guard = F->getParent()->getNamedValue("__stack_chk_guard");
-  if (!Guard)
+  if (const StringRef Kind = F->getParent()->getStackProtectorGuard();
+      !Guard || (!Kind.empty() && Kind != "global"))
     refuse("a stack protector with another guard");
   return B.load(Pointer, Guard ? getReg(Guard) : B.constant(Pointer, 0),
                 legalize::describeAccess(Pointer, WordBits / 8, Access::Load | Access::Volatile));
@@ -177,7 +225,8 @@ bool Translator::mayBeTailCall(const CallBase &Call) const {
 
 void Translator::call(CallRequest &Request, const CallBase *Call) {
   const TargetMachine &TM = Theirs->getTarget();
-  if (TM.getCodeModel() == CodeModel::Large && !Request.Callee.isReg()) {
+  if (TM.getCodeModel() == CodeModel::Large && getFacts().PoolsFarAddresses &&
+      !Request.Callee.isReg()) {
     const GlobalValue *Callee = Call ? dyn_cast<GlobalValue>(Call->getCalledOperand()) : nullptr;
     if (!Callee || Request.Callee.Kind != OperandKind::Global)
       return refuse("a call of the runtime in the large code model");
@@ -234,13 +283,16 @@ void Translator::callFunction(const CallBase &Call) {
       refuse("the operand bundle '" + Bundle.getTagName() + "'");
   if (Call.hasFnAttr(Attribute::ReturnsTwice)) {
     Theirs->setExposesReturnsTwice(true);
-    if (F->getParent()->getModuleFlag("cf-protection-branch"))
+    if (F->getParent()->getModuleFlag("cf-protection-branch") ||
+        F->hasFnAttribute("branch-target-enforcement"))
       refuse("protecting a second return");
   }
 
   const Function *Declared = Call.getCalledFunction();
   const AttributeList Own = Call.getAttributes();
   const AttributeList Callees = Declared ? Declared->getAttributes() : AttributeList();
+  checkFunctionAttributes(Own.getFnAttrs());
+  checkFunctionAttributes(Callees.getFnAttrs());
   bool HasCopies = false;
   SmallVector<CallValue, 8> Arguments;
   for (unsigned Index = 0; Index != Call.arg_size(); ++Index) {
@@ -256,7 +308,8 @@ void Translator::callFunction(const CallBase &Call) {
               CalleesSet);
     for (CallValue &Each : drop_begin(Arguments, Start))
       Each.IsVariadic = Index >= Call.getFunctionType()->getNumParams();
-    if (Passed->getType()->isBFloatTy() && Call.getCallingConv() != CallingConv::C)
+    if (Passed->getType()->isBFloatTy() && Call.getCallingConv() != CallingConv::C &&
+        !passesWholeValues())
       refuse("bfloat in this calling convention");
   }
   SmallVector<CallValue, 2> Results;
@@ -330,6 +383,9 @@ void Translator::translateInvoke(const InvokeInst &Invoke) {
 void Translator::translateLandingPad(const LandingPadInst &Pad) {
   llvm::MachineBasicBlock &MBB = *From.Blocks[B.Block];
   MBB.setIsEHPad();
+  // The unwinder may keep fewer registers than this function's convention promises.
+  if (const uint32_t *Kept = Names.TRI.getCustomEHPadPreservedMask(*Theirs))
+    Theirs->getRegInfo().addPhysRegsUsedFromRegMask(Kept);
   MF.getBlock(B.Block).IsEnteredEarly = true;
   legalize::Builder Front(MF, B.Block, MF.getBlock(B.Block).First);
   Front.SourceOffset = B.SourceOffset;

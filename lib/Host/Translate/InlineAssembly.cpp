@@ -68,7 +68,10 @@ AssemblyTranslator::Place AssemblyTranslator::findPlace(const Constraint &Each) 
   const auto [Physical, Class] =
       Lowering.getRegForInlineAsmConstraint(&T.Names.TRI, Each.ConstraintCode, Each.ConstraintVT);
   const bool Suits = Class && (Physical || T.Names.importClass(*Class)) &&
-                     Each.ConstraintVT != MVT::Other && !Each.ConstraintVT.isVector() &&
+                     Each.ConstraintVT != MVT::Other && (Physical || Class->isAllocatable()) &&
+                     !StringRef(Each.ConstraintCode).starts_with("{@") &&
+                     (!Each.ConstraintVT.isVector() ||
+                      (T.getFacts().MostVectorBits && Each.ConstraintVT.isFixedLengthVector())) &&
                      Each.ConstraintVT.getSizeInBits() <= T.Names.TRI.getRegSizeInBits(*Class);
   if (!Suits)
     T.refuse("the constraint '" + Each.ConstraintCode + "' on such a value");
@@ -127,6 +130,9 @@ void AssemblyTranslator::addInput(const Constraint &Each) {
 void AssemblyTranslator::addImmediate(const Constraint &Each) {
   addFlag({InlineAsm::Kind::Imm, 1});
   const Value *Given = Each.CallOperandVal;
+  // It stands for the name of a register that reads as zero.
+  if (Each.ConstraintCode == "z")
+    return T.refuse("the constraint 'z'");
   if (const auto *Number = dyn_cast<ConstantInt>(Given); Number && Number->getBitWidth() <= 64)
     return Operands.push_back(
         MO::imm(Number->getBitWidth() == 1 ? Number->isOne() : Number->getSExtValue()));
@@ -163,7 +169,7 @@ void AssemblyTranslator::addMemory(const Constraint &Each) {
   InlineAsm::Flag Flag(InlineAsm::Kind::Mem, 1 + HasOffset);
   Flag.setMemConstraint(Code);
   addFlag(Flag);
-  Operands.push_back(makeOperand({Lowering.getRegClassFor(MVT::getIntegerVT(T.WordBits))}, 0));
+  Operands.push_back(makeOperand({T.Names.TRI.getPointerRegClass()}, 0));
   B.value(COPY, Operands.back().getReg(), B.resize(G_ZEXT, B.asInteger(Address), T.WordBits));
   if (HasOffset)
     Operands.push_back(MO::imm(0));

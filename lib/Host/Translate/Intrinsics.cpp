@@ -108,7 +108,7 @@ bool Translator::translateInteger(const CallBase &Call, Intrinsic::ID ID) {
 /// The address of the frame so many calls up.
 VReg Translator::walkFrames(uint64_t Depth) {
   constexpr uint64_t MaxDepth = 1 << 16;
-  if (Depth > MaxDepth || (Depth != 0 && !getFacts().FrameAddressSlot))
+  if (Depth > MaxDepth || (Depth != 0 && !getFacts().ReturnAddressSlot))
     refuse("the address of such a frame");
   Theirs->getFrameInfo().setFrameAddressIsTaken(true);
   const int64_t Size = WordBits / 8;
@@ -136,15 +136,17 @@ bool Translator::translateFrame(const CallBase &Call, Intrinsic::ID ID) {
       B.add(ID == Intrinsic::lifetime_start ? LIFETIME_START : LIFETIME_END,
             MO::make(OperandKind::FrameIndex, 0, *Object));
     return true;
-  case Intrinsic::vastart: {
+  case Intrinsic::vastart:
+    if (!F->isVarArg())
+      return false;
     Frame.setHasVAStart(true);
-    const VReg First = Calls.getAddressOf(B, Calls.getFirstVariadic());
-    B.store(First, Argument(0), Describe(Access::Store));
-    return F->isVarArg();
-  }
+    Calls.startList(B, Argument(0));
+    return true;
   case Intrinsic::vacopy: {
-    const VReg Next = B.load(Pointer, Argument(1), Describe(Access::Load));
-    B.store(Next, Argument(0), Describe(Access::Store));
+    const LLT List = LLT::scalar(WordBits * Calls.getListSize());
+    const VReg State =
+        B.load(List, Argument(1), legalize::describeAccess(List, Size, Access::Load));
+    B.store(State, Argument(0), legalize::describeAccess(List, Size, Access::Store));
     return !passesOnlyWords();
   }
   case Intrinsic::stackguard:
@@ -164,19 +166,21 @@ bool Translator::translateFrame(const CallBase &Call, Intrinsic::ID ID) {
   case Intrinsic::returnaddress: {
     Frame.setReturnAddressIsTaken(true);
     const legalize::TargetFacts &Facts = getFacts();
-    if (GetDepth() != 0) {
-      setReg(Call,
-             B.load(Pointer, B.offset(walkFrames(GetDepth()), -Size * Facts.ReturnAddressSlot),
-                    Describe(Access::Load)));
-      return Facts.ReturnAddressSlot != 0;
-    }
-    MF.LiveIns.push_back({Facts.ReturnAddress});
-    setReg(Call, legalize::Builder(MF, 0, MF.getBlock(0).First)
-                     .value(COPY, Pointer, MO::physical(Facts.ReturnAddress)));
-    return Facts.ReturnAddress != 0;
+    if (GetDepth() == 0)
+      MF.LiveIns.push_back({Facts.ReturnAddress});
+    const VReg Saved =
+        GetDepth() != 0
+            ? B.load(Pointer, B.offset(walkFrames(GetDepth()), -Size * Facts.ReturnAddressSlot),
+                     Describe(Access::Load))
+            : legalize::Builder(MF, 0, MF.getBlock(0).First)
+                  .value(COPY, Pointer, MO::physical(Facts.ReturnAddress));
+    setReg(Call,
+           Facts.StripReturnAddress ? B.value(Facts.StripReturnAddress, Pointer, Saved) : Saved);
+    return GetDepth() != 0 || Facts.ReturnAddress != 0;
   }
   case Intrinsic::thread_pointer:
-    setReg(Call, B.value(COPY, Pointer, MO::physical(getFacts().ThreadPointer)));
+    if (getFacts().ThreadPointer)
+      setReg(Call, B.value(COPY, Pointer, MO::physical(getFacts().ThreadPointer)));
     return getFacts().ThreadPointer != 0;
   case Intrinsic::eh_dwarf_cfa:
     setReg(Call,
@@ -221,7 +225,13 @@ void Translator::translateTargetIntrinsic(const CallBase &Call, Intrinsic::ID ID
   for (const VReg Result : createRegs(Call))
     Operands.push_back(MO::def(Result));
   Operands.push_back(MO::make(OperandKind::Intrinsic, MF.internText(Name), *Index));
+  MachineInstr::MemRefs Memory;
   for (const auto &[Place, Each] : enumerate(Call.args())) {
+    // Nothing else tells the size of such an access.
+    if (Type *Accessed = Call.getParamElementType(Place))
+      Memory = MF.addMemOperands(describe(Call, Each, getType(Accessed),
+                                          Layout->getABITypeAlign(Accessed),
+                                          Access::Load | Access::Store | Access::Volatile));
     const auto *Number = dyn_cast<ConstantInt>(Each);
     Operands.push_back(Number && Call.paramHasAttr(Place, Attribute::ImmArg)
                            ? MO::imm(Number->getSExtValue())
@@ -229,7 +239,7 @@ void Translator::translateTargetIntrinsic(const CallBase &Call, Intrinsic::ID ID
   }
   B.addList(Call.getCalledFunction()->doesNotAccessMemory() ? G_INTRINSIC
                                                             : G_INTRINSIC_W_SIDE_EFFECTS,
-            Operands);
+            Operands, 0, Memory);
 }
 
 void Translator::translateIntrinsic(const CallBase &Call, Intrinsic::ID ID) {
@@ -291,7 +301,8 @@ void Translator::translateIntrinsic(const CallBase &Call, Intrinsic::ID ID) {
   default:
     if (const auto *Strict = dyn_cast<ConstrainedFPIntrinsic>(&Call))
       return translateStrict(*Strict);
-    if (!translateFrame(Call, ID) && !translateInteger(Call, ID) && !translateFloat(Call, ID))
+    if (!translateFrame(Call, ID) && !translateInteger(Call, ID) && !translateFloat(Call, ID) &&
+        !translateReduction(Call, ID))
       translateTargetIntrinsic(Call, ID);
   }
 }

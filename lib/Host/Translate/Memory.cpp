@@ -265,7 +265,8 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
   if (Copy.isForceInlined() && (!Size || !Transfer))
     return refuse("such a block operation that must be inlined");
 
-  constexpr uint64_t MaxPieces = 8;
+  const uint64_t MaxPieces =
+      getFacts().getBlockPieces(getFacts().BlockBits && !Known.Optimizes, isa<MemMoveInst>(Copy));
   const auto GetPieceSize = [&](const Value *Address, Align Alignment) {
     const bool CanAlign =
         getFacts().AllowsMisaligned || isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
@@ -275,7 +276,7 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
   const uint64_t Read = Transfer ? GetPieceSize(Transfer->getRawSource(), OfSource) : Written;
   // A short string is not aligned, and would be copied by bytes.
   if (Size && Transfer && (Read < Written || Size->getValue().ule(4)) && !Copy.isVolatile() &&
-      Known.Optimizes && !Size->isZero() && Size->getValue().ule(MaxPieces / 2 * Written) &&
+      Known.Optimizes && !Size->isZero() && Size->getValue().ule(4 * Written) &&
       isa<Constant>(Transfer->getRawSource())) {
     Type *Whole = Type::getIntNTy(F->getContext(), 8 * Size->getZExtValue());
     if (const auto *Bytes = dyn_cast_or_null<ConstantInt>(
@@ -286,7 +287,8 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
   }
   // What the legalizer would call for is called for here, where it can be a tail call.
   if (!Copy.isForceInlined() &&
-      (!Size || Size->getValue().ugt(MaxPieces * std::min(Read, Written)))) {
+      (!Size || Size->getValue().ugt(MaxPieces * std::max<uint64_t>(std::min(Read, Written),
+                                                                    getFacts().BlockBits / 8)))) {
     callRuntime(!Transfer                ? "memset"
                 : isa<MemMoveInst>(Copy) ? "memmove"
                                          : "memcpy",
@@ -312,6 +314,8 @@ void Translator::translateBlockCopy(const MemIntrinsic &Copy) {
 void Translator::translateNextArgument(const VAArgInst &Next) {
   if (passesOnlyWords())
     return refuse("'va_arg' in a WordConvention");
+  if (Calls.getListSize() != 1)
+    return refuse("'va_arg' in this calling convention");
   const LLT Type = getType(Next.getType());
   const int64_t WordSize = WordBits / 8;
   const auto Size =

@@ -30,6 +30,17 @@ VReg Translator::roundToBFloat(VReg Value) {
   const LLT Type = MF.getType(Value);
   if (Type.isVector() || Type.getSizeInBits() > 64)
     refuse("this operation on bfloat");
+  if (getFacts().RoundsBFloatInline) {
+    if (Type.getSizeInBits() != 32)
+      refuse("this operation on bfloat");
+    // A tie goes to the even neighbour, and a NaN must not be rounded up to a number.
+    const VReg Odd = B.withConstant(G_AND, B.withConstant(G_LSHR, Value, 16), 1);
+    const VReg Rounded = B.binary(G_ADD, B.withConstant(G_ADD, Value, 0x7fff), Odd);
+    const VReg IsNaN = B.compare(CmpPredicate::FCMP_UNO, Value, Value);
+    const VReg Quiet = B.withConstant(G_OR, Value, 0x400000);
+    return B.resize(G_ANYEXT,
+                    B.withConstant(G_LSHR, B.value(G_SELECT, Type, IsNaN, Quiet, Rounded), 16), 16);
+  }
   return callRuntime(Type.getSizeInBits() == 64 ? "__truncdfbf2" : "__truncsfbf2", {{Value, true}},
                      LLT::scalar(16), /*IsFloat=*/true);
 }
@@ -46,6 +57,10 @@ VReg Translator::buildFloatOperation(Opcode Opc, const User &Operation, unsigned
   // To or from a bfloat, the promotion may be all that there is to do.
   const bool IsDone =
       Opc == G_FPTRUNC ? IsPromoted : Opc == G_FPEXT && MF.getType(Operands[0]) == Type;
+  // An integer would be rounded twice.
+  if (IsPromoted && getFacts().RoundsBFloatInline && (Opc == G_SITOFP || Opc == G_UITOFP) &&
+      B.getBits(Operands[0]) > 24)
+    refuse("this operation on bfloat");
   const VReg Result =
       IsDone ? Operands[0] : B.valueOfList(Opc, Type, Operands, getFlags(Operation));
   return IsPromoted ? roundToBFloat(Result) : Result;
@@ -63,8 +78,9 @@ VReg Translator::buildCast(const User &Cast, unsigned Code) {
     // No mask is needed then.
     if (const auto *Cut = dyn_cast<TruncInst>(&Cast);
         Cut && Type == LLT::scalar(1) && Cut->hasNoUnsignedWrap())
-      return B.value(G_TRUNC, Type,
-                     B.binary(G_ASSERT_ZEXT, B.resize(G_ZEXT, Source, WordBits), MO::imm(1)));
+      return B.value(
+          G_TRUNC, Type,
+          B.binary(G_ASSERT_ZEXT, B.resize(G_ZEXT, Source, Least.getSizeInBits()), MO::imm(1)));
     return B.value(G_TRUNC, Type, Source);
   case Instruction::ZExt:
     return B.valueOfList(G_ZEXT, Type, Source, getFlags(Cast));

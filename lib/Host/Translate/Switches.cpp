@@ -1,5 +1,6 @@
 // A switch becomes a search among *clusters* of its cases. A cluster is a range with one
 // destination, a jump table, or a few destinations that tests of bits tell apart.
+#include "JumpTableState.h"
 #include "Translator.h"
 
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
@@ -220,6 +221,8 @@ void SwitchTranslator::jumpThroughTable(const Cluster &Table, VReg Index) {
                        : Kind == MachineJumpTableInfo::EK_BlockAddress    ? "block-address"
                                                                           : "other";
   const unsigned Number = T.Theirs->getOrCreateJumpTableInfo(Kind)->createJumpTableIndex(Entries);
+  if (T.getFacts().NotesJumpTables)
+    noteJumpTable(*T.Theirs, *T.Known.Modules, Number);
   const MO Named = T.wrap(OperandKind::JumpTable, llvm::MachineOperand::CreateJTI(Number));
   B.add(G_BRJT, B.value(G_JUMP_TABLE, T.Pointer, Named), Named, Index);
 }

@@ -54,6 +54,7 @@ void Translator::createBlocks() {
 void Translator::checkFunction() {
   if (F->hasFnAttribute("interrupt"))
     refuse("the attribute 'interrupt'");
+  checkFunctionAttributes(F->getAttributes().getFnAttrs());
   if (F->hasGC())
     refuse("garbage collection");
   if (Layout->getPointerSizeInBits() != WordBits)
@@ -210,6 +211,7 @@ std::optional<Obstacle> Translator::run(llvm::MachineFunction &Destination, cons
   WordBits = Can.getWordBits();
   Word = LLT::scalar(WordBits);
   Pointer = LLT::pointer(0, WordBits);
+  Least = LLT::scalar(Can.getLeastBits());
   Current = nullptr;
   Refusal.reset();
   GuardFailure.reset();

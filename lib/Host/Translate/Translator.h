@@ -18,6 +18,7 @@ namespace llvm {
 class BlockFrequencyInfo;
 class BranchProbabilityInfo;
 class FunctionVarLocs;
+class MachineModuleInfo;
 class ProfileSummaryInfo;
 class StackProtector;
 class TargetLibraryInfo;
@@ -33,6 +34,7 @@ struct Analyses {
   llvm::BlockFrequencyInfo *Frequencies = nullptr;
   const llvm::FunctionVarLocs *Assignments = nullptr;
   const llvm::StackProtector *Protector = nullptr;
+  llvm::MachineModuleInfo *Modules = nullptr;
   llvm::function_ref<const llvm::TargetLibraryInfo &()> GetLibrary;
 };
 
@@ -138,6 +140,7 @@ private:
   // Calls.cpp.
   const legalize::Convention *getConvention(llvm::CallingConv::ID Number);
   void checkAttributes(llvm::AttributeSet Attributes);
+  void checkFunctionAttributes(llvm::AttributeSet Attributes);
   bool isUnwanted(const llvm::Value *Callee);
   void addValues(llvm::SmallVectorImpl<legalize::CallValue> &List, llvm::Type *Type,
                  llvm::ArrayRef<VReg> Regs, llvm::AttributeSet Own,
@@ -146,6 +149,7 @@ private:
                                         llvm::Type *Type) const;
   /// The target has said too little for anything that follows its ABI further.
   bool passesOnlyWords();
+  bool passesWholeValues();
   void requireOnlyWords(llvm::AttributeList Attributes, bool IsVariadic);
   void receiveArguments();
   void translateReturn(const llvm::ReturnInst &Return);
@@ -162,11 +166,12 @@ private:
   VReg loadStackGuard();
   void checkStackGuard();
 
-  // Intrinsics.cpp and FloatIntrinsics.cpp.
+  // Intrinsics.cpp, FloatIntrinsics.cpp and Reductions.cpp.
   void translateIntrinsic(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   bool translateInteger(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   bool translateFloat(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   bool translateFrame(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
+  bool translateReduction(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   void translateStrict(const llvm::ConstrainedFPIntrinsic &Call);
   void translateTargetIntrinsic(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   VReg buildFunnelShift(const llvm::CallBase &Call, bool GoesLeft);
@@ -197,7 +202,8 @@ private:
   const llvm::DataLayout *Layout = nullptr;
   Analyses Known;
   unsigned WordBits = 0;
-  LLT Word, Pointer;
+  /// The last is the type of a condition.
+  LLT Word, Pointer, Least;
   legalize::Builder B;
   const llvm::Instruction *Current = nullptr;
   /// The metadata of Current.
@@ -221,7 +227,7 @@ private:
 
   std::pair<llvm::CallingConv::ID, const legalize::Convention *> LastConvention;
   /// Those of parameters and functions that have been looked through and ask for nothing.
-  llvm::DenseSet<llvm::AttributeSet> HarmlessAttributes;
+  llvm::DenseSet<llvm::AttributeSet> HarmlessAttributes, AcceptedAttributes;
 
   std::vector<BlockId> BlocksByNumber;
   /// By the number of a block: what the phi at hand takes from it.

@@ -218,7 +218,10 @@ VReg Translator::buildAddress(const GlobalValue &Global) {
   if (Global.isThreadLocal())
     return buildThreadLocalAddress(Global);
   const TargetMachine &TM = Theirs->getTarget();
-  if (TM.getCodeModel() == CodeModel::Large && !TM.isPositionIndependent())
+  if (Global.isTagged())
+    refuse("a tagged global");
+  if (TM.getCodeModel() == CodeModel::Large && getFacts().PoolsFarAddresses &&
+      !TM.isPositionIndependent())
     return loadFromPool(Global);
   return B.value(G_GLOBAL_VALUE, Pointer, getSymbol(Global));
 }
@@ -234,7 +237,8 @@ VReg Translator::buildThreadLocalAddress(const GlobalValue &Global) {
   MO Symbol = getSymbol(Global);
   const TLSModel::Model Model = TM.getTLSModel(&Global);
   const legalize::TargetFacts &Facts = Can.getFacts();
-  const Opcode Dynamic = TM.useTLSDESC() ? Facts.ThreadLocalDescriptor : Facts.ThreadLocalIndex;
+  const bool HasDescriptor = TM.useTLSDESC() || !Facts.ThreadLocalIndex;
+  const Opcode Dynamic = HasDescriptor ? Facts.ThreadLocalDescriptor : Facts.ThreadLocalIndex;
   const bool IsStatic = Model == TLSModel::LocalExec || Model == TLSModel::InitialExec;
   if (TM.useEmulatedTLS() || (!IsStatic && !Dynamic))
     refuse("this model of thread-local storage");
@@ -244,7 +248,7 @@ VReg Translator::buildThreadLocalAddress(const GlobalValue &Global) {
     return B.value(G_GLOBAL_VALUE, Pointer, Symbol);
   }
   const VReg Found = B.value(Dynamic, Pointer, Symbol);
-  return TM.useTLSDESC() ? Found : callRuntime("__tls_get_addr", {{Found}}, Pointer);
+  return HasDescriptor ? Found : callRuntime("__tls_get_addr", {{Found}}, Pointer);
 }
 
 } // namespace tessel::host

@@ -16,7 +16,44 @@ Location Assignment::takeWord(unsigned Alignment) {
   return takeStack(WordBits, Alignment);
 }
 
+Placement Assignment::placeWhole(const CallValue &Value, unsigned Bits) {
+  if (Value.IsResultAddress)
+    return {Placement::Whole, {Location{Rules.ResultAddress, 0, WordBits}}};
+  const unsigned WordSize = WordBits / 8;
+  const auto *File = find_if(Rules.Floats, [&](const auto &Each) { return Each.Bits == Bits; });
+  const bool IsFloat = Value.IsFloat && File != Rules.Floats.end();
+  if (!IsFloat && Bits > 2 * WordBits)
+    return {Placement::Address, {takeWord(WordSize)}};
+  if (!IsFloat && Bits > WordBits) {
+    if (!IsOfResults)
+      NumIntegers = std::min<size_t>(alignTo(NumIntegers, 2), Rules.Integers.size());
+    const Location Low = takeWord(2 * WordSize);
+    return {Placement::Words, {Low, takeWord(WordSize)}, 2};
+  }
+
+  const bool IsHalf = 2 * Bits <= WordBits && Rules.HalfIntegers.size() == Rules.Integers.size();
+  const ArrayRef<PhysReg> List = IsFloat  ? File->Registers
+                                 : IsHalf ? Rules.HalfIntegers
+                                          : Rules.Integers;
+  const unsigned Held = IsFloat ? Bits : WordBits >> IsHalf;
+  const Placement::Way How = Held == Bits ? Placement::Whole : Placement::Words;
+  unsigned &NumTaken = IsFloat ? NumFloats : NumIntegers;
+  if (!IsOfResults && (IsFloat || !IsHalf) && NumTaken + Value.NumMembers > List.size()) {
+    NumTaken = List.size();
+    NumPacked = Value.NumMembers;
+    StackSize =
+        alignTo(StackSize, std::clamp<unsigned>(Value.Alignment, WordSize, Rules.StackAlignment));
+  }
+  if (NumTaken < List.size())
+    return {How, {Location{List[NumTaken++], 0, Held}}};
+  const bool IsPacked = NumPacked != 0;
+  NumPacked -= IsPacked;
+  return {How, {takeStack(Held, IsPacked ? 1 : std::max(WordSize, Held / 8))}};
+}
+
 Placement Assignment::place(const CallValue &Value, unsigned Bits) {
+  if (Rules.ResultAddress)
+    return placeWhole(Value, Bits);
   const auto *File = find_if(Rules.Floats, [&](const auto &Each) { return Each.Bits >= Bits; });
   if (Value.IsFloat && !Value.IsVariadic && File != Rules.Floats.end()) {
     const Placement::Way How = File->Bits == Bits ? Placement::Whole : Placement::Boxed;

@@ -31,6 +31,12 @@ const Convention &CallLowering::getResultRules() const {
 }
 
 bool CallLowering::fitsRegisters(ArrayRef<CallValue> Results) {
+  if (getResultRules().ResultAddress) {
+    Assignment Places(getResultRules(), Word.getSizeInBits(), /*IsOfResults=*/true);
+    for (const CallValue &Each : Results)
+      place(Places, Each, getResultRules());
+    return Places.getStackSize() == 0;
+  }
   constexpr unsigned MaxParts = 2;
   unsigned NumParts = 0;
   for (const CallValue &Each : Results) {
@@ -46,9 +52,9 @@ bool CallLowering::fitsRegisters(ArrayRef<CallValue> Results) {
 Placement CallLowering::place(Assignment &Places, const CallValue &Value, const Convention &Rules) {
   const LLT Type = MF->getType(Value.Reg);
   const Placement Where = Places.place(Value, Type.getSizeInBits());
-  if (Type.isVector())
+  if (Type.isVector() && !(Rules.ResultAddress && Where.How == Placement::Whole && Value.IsFloat))
     Refusal = "a vector as an argument or a result is not supported";
-  else if (Where.How == Placement::Address && Rules.KeepsFloatsApart)
+  else if (Where.How == Placement::Address && (Rules.KeepsFloatsApart || Rules.ResultAddress))
     Refusal = "a value of more than two words is not supported in this calling convention";
   else if (Rules.WordResult &&
            (Value.IsFloat || Value.IsVariadic || Type.getSizeInBits() > Word.getSizeInBits()))
@@ -104,9 +110,11 @@ void CallLowering::takeApart(Builder &B, const CallValue &Value, const Placement
                                              maskTrailingZeros<uint64_t>(Bits)));
     return;
   case Placement::Words: {
-    const VReg Whole =
-        B.resize(Value.Extension, B.asInteger(Value.Reg), Where.NumLocations * First.Bits);
-    for (const auto &[At, Part] : zip(Where.locations(), B.unmerge(Whole, Word)))
+    // Where values are passed whole, the other side counts on a truth value to fill a byte.
+    const bool IsTruth = Bits == 1 && Value.Extension == G_ANYEXT && getResultRules().ResultAddress;
+    const VReg Whole = B.resize(IsTruth ? Opcode{G_ZEXT} : Value.Extension, B.asInteger(Value.Reg),
+                                Where.NumLocations * First.Bits);
+    for (const auto &[At, Part] : zip(Where.locations(), B.unmerge(Whole, LLT::scalar(First.Bits))))
       Parts.emplace_back(At, Part);
     return;
   }
@@ -165,7 +173,9 @@ void CallLowering::putTogether(Builder &B, const CallValue &Value, const Placeme
   if (Parts.size() != 1) {
     const LLT Joined = LLT::scalar(2 * Word.getSizeInBits());
     Whole = B.valueOfList(G_MERGE_VALUES, Type == Joined ? Output(Value.Reg) : Joined, Parts);
-  } else if (Value.Extension != G_ANYEXT && !getResultRules().WordResult) {
+  } else if (Value.Extension != G_ANYEXT && !getResultRules().WordResult &&
+             (!getResultRules().ResultAddress ||
+              (Where.At.front().Reg && 2 * Bits < Word.getSizeInBits()))) {
     // Not every convention extends to a whole word.
     Whole =
         B.binary(Value.Extension == G_SEXT ? G_ASSERT_SEXT : G_ASSERT_ZEXT, Whole, MO::imm(Bits));
@@ -174,32 +184,6 @@ void CallLowering::putTogether(Builder &B, const CallValue &Value, const Placeme
     B.value(G_TRUNC, Value.Reg, Whole);
   else if (Whole != Value.Reg)
     B.value(COPY, Value.Reg, B.asType(B.resize(G_ANYEXT, Whole, Bits), Type));
-}
-
-/// The registers that no named argument took go just below the arguments on the stack.
-void CallLowering::saveVariadic(Builder &B, const Assignment &Places) {
-  const ArrayRef<PhysReg> Free = Places.getFreeIntegers();
-  const int64_t WordSize = Word.getSizeInBits() / 8;
-  if (Free.empty()) {
-    FirstVariadic = createFixedObject(WordSize, static_cast<int64_t>(OwnStackSize), false);
-    return;
-  }
-  int64_t Size = std::ssize(Free) * WordSize;
-  FirstVariadic = createFixedObject(Size, -Size, false);
-  // The frame below stays aligned.
-  if (Free.size() % 2 != 0) {
-    Size += WordSize;
-    createFixedObject(WordSize, -Size, true);
-  }
-  MF->InfoChanges.emplace_back(Can.getFacts().SaveAreaKey, std::to_string(Size));
-  const VReg Area = getAddressOf(B, FirstVariadic);
-  for (const auto [Index, Reg] : enumerate(Free)) {
-    MF->LiveIns.push_back({Reg});
-    const int64_t Offset = static_cast<int64_t>(Index) * WordSize;
-    const VReg Saved = B.value(COPY, Word, MO::physical(Reg));
-    B.store(Saved, B.offset(Area, Offset),
-            describeObject(FirstVariadic, Word, Offset, Access::Store));
-  }
 }
 
 void CallLowering::receive(Builder &B, const Convention &Rules, ArrayRef<CallValue> Arguments,
@@ -215,7 +199,7 @@ void CallLowering::receive(Builder &B, const Convention &Rules, ArrayRef<CallVal
     putTogether(B, Value, Where, Parts);
   };
   if (!fitsRegisters(Results))
-    Receive({*(ResultAddress = B.create(Pointer))});
+    Receive({.Reg = *(ResultAddress = B.create(Pointer)), .IsResultAddress = true});
   for_each(Arguments, Receive);
   OwnStackSize = Places.getStackSize();
   if (IsVariadic && Rules.WordResult)
@@ -226,7 +210,7 @@ void CallLowering::receive(Builder &B, const Convention &Rules, ArrayRef<CallVal
 
 void CallLowering::giveBack(Builder &B, const CallResults &Results) {
   Copies Parts;
-  Assignment Places(getResultRules(), Word.getSizeInBits());
+  Assignment Places(getResultRules(), Word.getSizeInBits(), /*IsOfResults=*/true);
   for (const CallValue &Each : Results.Values) {
     if (ResultAddress)
       B.store(Each.Reg, B.offset(*ResultAddress, static_cast<int64_t>(Each.Offset)),
@@ -322,7 +306,7 @@ MachineInstr &CallLowering::call(Builder &B, const CallRequest &Request) {
   std::optional<uint32_t> ResultObject;
   if (!fitsRegisters(Request.Results.Values)) {
     ResultObject = createObject(Request.Results.Size, Request.Results.Alignment);
-    const CallValue Address = {getAddressOf(B, *ResultObject)};
+    const CallValue Address = {.Reg = getAddressOf(B, *ResultObject), .IsResultAddress = true};
     takeApart(B, Address, place(Places, Address, Rules), Parts);
   }
   for (const CallValue &Each : Request.Arguments)
@@ -330,7 +314,10 @@ MachineInstr &CallLowering::call(Builder &B, const CallRequest &Request) {
   const Opcode Opc = Facts.Calls[IsTail][Request.Callee.isReg()];
   SmallVector<MO, 16> Operands = {prepareCallee(B, Request.Callee, Opc)};
 
-  if (!IsTail) {
+  // A tail call may also say how far the stack moves.
+  if (IsTail) {
+    Operands.resize(std::max<size_t>(MF->getTarget().Instrs[Opc].NumOperands, 1), MO::imm(0));
+  } else {
     adjustStack(B, Facts.OpenCallFrame, Places.getStackSize());
     Operands.push_back(MO::make(OperandKind::RegMask, MF->internText(Rules.Preserved)));
   }
@@ -348,7 +335,7 @@ MachineInstr &CallLowering::call(Builder &B, const CallRequest &Request) {
 
   Operands.push_back(MO::physical(Facts.StackPointer, RegState::Implicit | RegState::Define));
   SmallVector<Placement, 2> Returned;
-  Assignment ResultPlaces(getResultRules(), Word.getSizeInBits());
+  Assignment ResultPlaces(getResultRules(), Word.getSizeInBits(), /*IsOfResults=*/true);
   for (const CallValue &Each : Request.Results.Values.take_front(ResultObject ? 0 : ~size_t{0}))
     for (const Location &At : Returned.emplace_back(placeResult(ResultPlaces, Each)).locations())
       Operands.push_back(MO::physical(At.Reg, RegState::Implicit | RegState::Define));

@@ -38,8 +38,11 @@ public:
   /// Defines the registers of Arguments. Only the types of Results matter.
   void receive(Builder &B, const Convention &Rules, llvm::ArrayRef<CallValue> Arguments,
                llvm::ArrayRef<CallValue> Results, bool IsVariadic);
-  /// After that, in a variadic function: the stack object at which its other arguments start.
-  uint32_t getFirstVariadic() const { return FirstVariadic; }
+  /// After that, in a variadic function: makes the `va_list` at Address start at its other
+  /// arguments.
+  void startList(Builder &B, VReg Address);
+  /// In words.
+  unsigned getListSize() const { return OwnRules->ResultAddress ? 4 : 1; }
   void giveBack(Builder &B, const CallResults &Results);
 
   /// Whether the request would become a tail call.
@@ -67,7 +70,10 @@ private:
   llvm::SmallVector<VReg, 2> read(Builder &B, const CallValue &Value, const Placement &Where);
   VReg readStack(Builder &B, const Location &From, Output Result);
   void writeStack(Builder &B, const Copies &Parts, bool IsTail);
+  // Variadic.cpp.
   void saveVariadic(Builder &B, const Assignment &Places);
+  void saveRegisters(Builder &B, uint32_t Object, llvm::ArrayRef<PhysReg> Free, LLT Type);
+
   void adjustStack(Builder &B, Opcode Opc, uint64_t Size) const;
   MachineOperand prepareCallee(Builder &B, MachineOperand Callee, Opcode Opc);
   uint32_t createFixedObject(uint64_t Size, int64_t Offset, bool IsConstant);
@@ -84,6 +90,8 @@ private:
   std::optional<VReg> ResultAddress;
   std::optional<uint32_t> FarArguments;
   uint32_t FirstVariadic = 0;
+  /// Where values are passed whole: the objects that save the integer and the float registers.
+  std::array<std::optional<uint32_t>, 2> SaveAreas;
   std::optional<uint8_t> CalleeTag;
 };
 

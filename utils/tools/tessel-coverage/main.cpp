@@ -1,4 +1,5 @@
 // tessel-coverage: merges what `tessel-llc -coverage` wrote, and reports on it.
+#include "AArch64Target.h"
 #include "AMDGPUTarget.h"
 #include "Outputs.h"
 #include "RISCVTarget.h"
@@ -56,7 +57,8 @@ Error ChosenTables::choose(const CoverageData &Data) {
       return createStringError("two tables describe " + Table.getName());
   }
   const bool TakesAll = TablePaths.empty() && TargetNames.empty();
-  for (const TargetDefinition &BuiltIn : {getAMDGPUTarget(), getRISCVTarget()}) {
+  for (const TargetDefinition &BuiltIn :
+       {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()}) {
     const TargetDescription Table(BuiltIn.Table);
     const std::string Name = Table.getName().str();
     if (TakesAll ? Data.Targets.contains(Name) : is_contained(TargetNames, Name))
@@ -141,7 +143,7 @@ int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
                    {"Reports which rules and matcher cases runs of tessel-llc -coverage have used.",
                     {"runs.cov -summary -fail-under=95", "runs.cov -lcov=rules.info"},
-                    {getAMDGPUTarget(), getRISCVTarget()}});
+                    {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()}});
   if (Error Fault = run())
     return reportToolError(toString(std::move(Fault)));
   return 0;

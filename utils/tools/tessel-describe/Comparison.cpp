@@ -135,7 +135,7 @@ void Comparison::compareInstrs() {
   for (const table::Instr &Own : Ours.Instrs.drop_front(TargetOpcode::FirstTargetOpcode)) {
     if (const auto Found = Opcodes.find(Ours.str(Own.Name)); Found != Opcodes.end())
       compareInstr(Own, TII.get(Found->second));
-    else
+    else if (!Own.is(table::IsGeneric)) // One that only Tessel builds never reaches LLVM.
       Said.push_back(("LLVM has no instruction " + Ours.str(Own.Name)).str());
   }
 }

@@ -1,4 +1,5 @@
 // tessel-describe: writes a target's description from the installed LLVM, or holds one against it.
+#include "AArch64Target.h"
 #include "AMDGPUTarget.h"
 #include "Comparison.h"
 #include "DescriptionWriter.h"
@@ -93,7 +94,7 @@ int main(int Argc, char **Argv) {
   const cl::opt<std::string> Table("table",
                                    cl::desc("The table to check (default: the built-in one)"),
                                    cl::value_desc("X.tsl"), inGroup(OptionGroup::Files));
-  const std::array BuiltIn = {getAMDGPUTarget(), getRISCVTarget()};
+  const std::array BuiltIn = {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()};
   parseCommandLine(Argc, Argv,
                    {"Writes a target's registers, instructions and processors as LLVM has them.",
                     {"-mtriple=x86_64 'ADD64r.*' MOV64rm -o Machine.td",

@@ -1,4 +1,5 @@
 // tessel-prove: proves the rules of a built-in target, or of a table. See docs/proving.md.
+#include "AArch64Target.h"
 #include "AMDGPUTarget.h"
 #include "Outputs.h"
 #include "ProofReport.h"
@@ -162,7 +163,7 @@ int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
                    {"Proves that the output of each rule refines its input.",
                     {"-mtriple=riscv64", "Target.tsl -opcode=G_ADD -list=all"},
-                    {getAMDGPUTarget(), getRISCVTarget()}});
+                    {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()}});
   for (const std::string &Kind : Flags.Kinds)
     if (!is_contained(prove::RuleKindNames, StringRef(Kind)))
       return reportToolError("-kind takes " + join(prove::RuleKindNames, ", ") + ", not '" + Kind +
@@ -178,7 +179,7 @@ int main(int Argc, char **Argv) {
   }
   if (Flags.Triples.empty())
     return reportToolError("give -mtriple, or a table that tessel-tblgen wrote");
-  for (const TargetDefinition &Each : {getAMDGPUTarget(), getRISCVTarget()})
+  for (const TargetDefinition &Each : {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()})
     if (supportsTriple(TargetDescription(Each.Table), Flags.Triples.front()))
       return proveTable(Each.Table, Flags);
   return reportToolError("no built-in target supports the triple '" + Flags.Triples.front() + "'");

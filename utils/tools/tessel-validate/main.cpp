@@ -1,4 +1,5 @@
 // tessel-validate: checks that selected MIR does what the generic MIR did.
+#include "AArch64Target.h"
 #include "AMDGPUTarget.h"
 #include "InputFile.h"
 #include "Outputs.h"
@@ -40,7 +41,7 @@ bool FilePair::succeeds(const InputFile &File, Error Fault) {
 }
 
 bool FilePair::prepare() {
-  const std::array Targets = {getAMDGPUTarget(), getRISCVTarget()};
+  const std::array Targets = {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()};
   return succeeds(Generic, Generic.prepare(Targets)) &&
          succeeds(Selected, Selected.prepare(Targets));
 }
@@ -112,11 +113,11 @@ int main(int Argc, char **Argv) {
   const cl::list<std::string> Only("function", cl::value_desc("name"),
                                    inGroup(OptionGroup::Filters),
                                    cl::desc("Validate only this function; may be repeated"));
-  const TargetFlags Flags(std::array{getAMDGPUTarget(), getRISCVTarget()});
+  const TargetFlags Flags(std::array{getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()});
   parseCommandLine(Argc, Argv,
                    {"Checks that selected MIR does what the generic MIR did.",
                     {"k.mir k.selected.mir", "-function=main -rounds=500 k.mir k.selected.mir"},
-                    {getAMDGPUTarget(), getRISCVTarget()}});
+                    {getAArch64Target(), getAMDGPUTarget(), getRISCVTarget()}});
   if (Rounds == 0)
     return reportToolError("-rounds must be at least 1");
   if (GenericPath == "-" && SelectedPath == "-")

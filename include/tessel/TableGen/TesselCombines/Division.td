@@ -70,7 +70,7 @@ def divide_by_constants : GICombineGroup<[
   RemainderByQuotient<G_SREM, G_SDIV, "isWorthMultiplying($d)">,
 
   // A reciprocal of twice the width needs no shift.
-  DivideUnsigned<"isHalfWord($d)",
+  DivideUnsigned<"isHalfWord($d) && leastBits() == wordBits()",
     (apply (G_ZEXT WordType:$wide, $x),
            (G_UMULH $quotient, $wide, "(fraction(1, $k) >> (64 - wordBits())) + 1"),
            (G_TRUNC $d, $quotient))>,

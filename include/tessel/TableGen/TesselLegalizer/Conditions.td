@@ -1,11 +1,11 @@
-// Comparisons, and what takes their results. A condition ends up as a word that is zero or one.
+// Comparisons, and what takes their results. A condition ends up as a LeastType that is zero or one.
 
 def isSignedPredicate : GuardFunction<["p"], "$p >= CmpInst::ICMP_SGT">;
 def isEquality : GuardFunction<["p"], "$p == CmpInst::ICMP_EQ || $p == CmpInst::ICMP_NE">;
 
 class WidenCondition<Instruction compare>
-  : Rewrite<(match (compare $d, $p, $a, $b), "isNarrow($d)"),
-            (apply (compare WordType:$r, $p, $a, $b), (G_TRUNC $d, $r))>;
+  : Rewrite<(match (compare $d, $p, $a, $b), "sizeInBits($d) < leastBits()"),
+            (apply (compare LeastType:$r, $p, $a, $b), (G_TRUNC $d, $r))>;
 
 class WidenCompared<Instruction extension, code guard>
   : Rewrite<(match (G_ICMP $d, $p, $a, $b), "needsWidening($a)", guard),
@@ -20,9 +20,9 @@ class SplitCompared<code guard, dag output>
 def legalize_conditions : GICombineGroup<[
   GICombineRule<(defs root:$branch),
     (match (G_BRCOND $c, $target):$branch, "sizeInBits($c) == 1"),
-    (apply (G_ZEXT WordType:$w, $c), (G_BRCOND $w, $target))>,
+    (apply (G_ZEXT LeastType:$w, $c), (G_BRCOND $w, $target))>,
   Rewrite<(match (G_SELECT $d, $c, $t, $f), "sizeInBits($c) == 1"),
-          (apply (G_ZEXT WordType:$w, $c), (G_SELECT $d, $w, $t, $f))>,
+          (apply (G_ZEXT LeastType:$w, $c), (G_SELECT $d, $w, $t, $f))>,
   WidenCondition<G_ICMP>,
   WidenCondition<G_FCMP>,
   WidenCompared<G_SEXT, "isSignedPredicate($p)">,

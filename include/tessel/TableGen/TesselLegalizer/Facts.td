@@ -48,3 +48,23 @@ multiclass WordConvention<list<int> numbers, string preserved, int stackAlignmen
     def : TargetFact<"wordResults", (ops number, result)>;
   }
 }
+
+// Makes a CallingConvention pass each value whole, as Arm's does. An integer of up to half a word
+// takes the half of its register from `halves`. A pair of words starts at an even register. A float
+// or a vector takes a float register or the stack, even if it is variadic. An array takes registers
+// for all its members, or else is packed on the stack. Results take as many registers as arguments
+// can, and the address of those in memory goes in `resultAddress`. A `va_list` has four words.
+multiclass WholeValues<int number, list<Register> halves, Register resultAddress> {
+  def : TargetFact<"resultAddresses", (ops number, resultAddress)>;
+  def : TargetFacts<"halfArgumentRegisters", !foreach(each, halves, (ops number, each))>;
+}
+
+// The generic instruction `op` of the target's gives a vector of `count` elements of `size` bits,
+// whose elements come from these places in its vectors. It takes `immediate` if it has room for one.
+class ShuffleFact<int count, int size, Instruction op, list<int> sources, int immediate = 0>
+  : TargetFact<"shuffles", (ops count, size, op, immediate, !interleave(sources, " "))>;
+
+// A function of the runtime does the atomic update, at the ordering of that number in LLVM IR. It
+// takes the operands, negated with "-" or inverted with "~", and then the address.
+class AtomicHelper<Instruction op, int size, int ordering, string name, string change, Predicate when>
+  : TargetFact<"libraryCalls", (ops op, size, ordering, name, change, 0), when>;

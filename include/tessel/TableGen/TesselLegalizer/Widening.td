@@ -10,9 +10,10 @@ class WidenBinary<Instruction op, Instruction extension, code guard = "true",
           (apply (extension $x, $a), (extension $y, $b), (wide $r, $x, $y)), guard>;
 
 multiclass WidenShift<Instruction op, Instruction extension> {
-  def _both : Widen<(match (op $d, $a, $n), "isNarrow($n)"),
-                    (apply (extension $x, $a), (G_ZEXT WordType:$m, $n), (op $r, $x, $m))>;
-  def _value : Widen<(match (op $d, $a, $n), "isWord($n)"),
+  def _both : Widen<(match (op $d, $a, $n), "isNarrow($n) && needsWidening($n)"),
+                    (apply (extension $x, $a), (G_ZEXT GIScalar<"wholeBits($n)">:$m, $n),
+                           (op $r, $x, $m))>;
+  def _value : Widen<(match (op $d, $a, $n), "isWord($n) || sizeInBits($n) == leastBits()"),
                      (apply (extension $x, $a), (op $r, $x, $n))>;
   def _narrow_amount : Rewrite<(match (op $d, $a, $n), "isNarrow($n)"),
                                (apply (G_ZEXT WordType:$m, $n), (op $d, $a, $m))>;
@@ -27,7 +28,7 @@ defm widen_ashr : WidenShift<G_ASHR, G_SEXT>;
 
 // With one factor moved to the top, the high half of the wide product is that of the narrow one.
 class WidenHighProduct<Instruction op, Instruction extension> : GICombineGroup<[
-  Widen<(match (op $d, $a, $b), "isHalfWord($d)"),
+  Widen<(match (op $d, $a, $b), "2 * sizeInBits($d) <= wholeBits($d)"),
         (apply (extension $x, $a), (extension $y, $b), (G_MUL $whole, $x, $y),
                (G_LSHR $r, $whole, (WordType "sizeInBits($d)")))>,
   Widen<(match (op $d, $a, $b)),

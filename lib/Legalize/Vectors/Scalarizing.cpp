@@ -1,7 +1,7 @@
 // Vectors that no rule takes become their elements.
-#include "Driver.h"
+#include "Legalize/Driver.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "tessel/MIR/ConstantOperands.h"
 
 #include <numeric>
 
@@ -114,14 +114,10 @@ bool Driver::scalarizeShuffle(MachineInstr &MI) {
   append_range(Sources, getElements(MI.getReg(2)));
   const LLT Type = MF->getType(MI.getReg(0));
   Registers Elements;
-  const MO &Mask = MI.operands().back();
-  const StringRef Text = Mask.Kind == OperandKind::Opaque ? MF->getText(Mask.Id) : "";
-  for (const StringRef Each : llvm::split(Text.split('(').second.rtrim(')'), ',')) {
-    size_t Lane = 0;
-    Elements.push_back(Each.trim().getAsInteger(10, Lane) || Lane >= Sources.size()
+  for (const int Lane : readShuffleMask(*MF, MI.operands().back()))
+    Elements.push_back(Lane < 0 || Lane >= std::ssize(Sources)
                            ? B.value(G_IMPLICIT_DEF, Type.getScalarType())
                            : Sources[Lane]);
-  }
   if (Elements.size() != Type.getNumElements() || MF->getType(Sources[0]) != Type.getScalarType())
     return fail(MI);
   return define(MI.getReg(0), Elements);

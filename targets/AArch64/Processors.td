@@ -1,0 +1,40 @@
+// The processors, with those of their features on which rules depend.
+
+multiclass Family<list<string> names, list<SubtargetFeature> features> {
+  foreach name = names in
+    def : ProcessorModel<name, NoSchedModel, features>;
+}
+defm : Family<["generic"],
+              [FeatureNEON]>;
+defm : Family<["apple-a7"],
+              [FeatureAES, FeatureSHA2]>;
+defm : Family<["cortex-a34", "cortex-a35", "cortex-a53", "cortex-a57", "cortex-a72", "cortex-a73",
+               "exynos-m3", "kryo", "thunderx", "thunderxt81", "thunderxt83", "thunderxt88"],
+              [FeatureCRC, FeatureAES, FeatureSHA2]>;
+defm : Family<["apple-a10", "falkor"],
+              [FeatureCRC, FeatureRDM, FeatureAES, FeatureSHA2]>;
+defm : Family<["c1-nano", "c1-premium", "c1-pro", "c1-ultra", "cortex-a320", "cortex-a510",
+               "cortex-a520", "cortex-a520ae", "cortex-a710", "cortex-a715", "cortex-a720",
+               "cortex-a720ae", "cortex-a725", "cortex-r82", "cortex-r82ae", "cortex-x2",
+               "cortex-x3", "cortex-x4", "cortex-x925", "neoverse-n2", "neoverse-n3",
+               "neoverse-v2", "neoverse-v3", "neoverse-v3ae"],
+              [FeatureFP16, FeatureCRC, FeatureLSE, FeatureRDM, FeatureDot]>;
+defm : Family<["thunderx2t99", "thunderx3t110"],
+              [FeatureCRC, FeatureLSE, FeatureRDM, FeatureAES, FeatureSHA2]>;
+defm : Family<["a64fx", "apple-a11", "apple-a12", "carmel"],
+              [FeatureFP16, FeatureCRC, FeatureLSE, FeatureRDM, FeatureAES, FeatureSHA2]>;
+defm : Family<["oryon-1", "saphira"],
+              [FeatureCRC, FeatureLSE, FeatureRDM, FeatureDot, FeatureAES, FeatureSHA2]>;
+defm : Family<["ampere1", "ampere1a", "apple-a13", "apple-a14", "apple-a15", "apple-a16",
+               "apple-a17", "apple-m4", "cortex-a55", "cortex-a65", "cortex-a65ae", "cortex-a75",
+               "cortex-a76", "cortex-a76ae", "cortex-a77", "cortex-a78", "cortex-a78ae",
+               "cortex-a78c", "cortex-x1", "cortex-x1c", "exynos-m4", "exynos-m5",
+               "fujitsu-monaka", "gb10", "grace", "neoverse-512tvb", "neoverse-e1", "neoverse-n1",
+               "neoverse-v1", "olympus", "tsv110"],
+              [FeatureFP16, FeatureCRC, FeatureLSE, FeatureRDM, FeatureDot, FeatureAES,
+               FeatureSHA2]>;
+defm : Family<["ampere1b", "ampere1c", "apple-m5"],
+              [FeatureFP16, FeatureCRC, FeatureLSE, FeatureCSSC, FeatureRDM, FeatureDot,
+               FeatureAES, FeatureSHA2]>;
+
+def : SupportedTriple<"aarch64", [64], "generic">;
