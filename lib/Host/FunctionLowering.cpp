@@ -1,11 +1,13 @@
 #include "FunctionLowering.h"
 
+#include "AccessIndexer.h"
 #include "FunctionSettings.h"
 
 #include "Combine/Localizer.h"
 
 #include "tessel/MIR/ControlFlow.h"
 
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
@@ -44,6 +46,20 @@ Obstacle FunctionLowering::blame(Error Fault, uint32_t SourceOffset) const {
   return {toString(std::move(Fault)), Source ? Source->getDebugLoc() : DebugLoc()};
 }
 
+static bool haveDisjointTypes(const Function &F, const Analyses &Known,
+                              const llvm::MachineMemOperand *One,
+                              const llvm::MachineMemOperand *Other) {
+  if (!One || !Other)
+    return false;
+  AAResults NoOthers(Known.GetLibrary());
+  SimpleAAQueryInfo Query(NoOthers);
+  const auto Locate = [](const llvm::MachineMemOperand *Access) {
+    return MemoryLocation::getBeforeOrAfter(Access->getValue(), Access->getAAInfo());
+  };
+  return TypeBasedAAResult(F.hasFnAttribute(Attribute::SanitizeType))
+             .alias(Locate(One), Locate(Other), Query, nullptr) == AliasResult::NoAlias;
+}
+
 std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function,
                                               const Analyses &Known) {
   if (Error Fault = prepare(Function))
@@ -67,6 +83,11 @@ std::optional<Obstacle> FunctionLowering::run(llvm::MachineFunction &Function,
     return blame(std::move(Fault), Legalize.getFaultOffset());
   if (Error Fault = Banks.run(MF))
     return blame(std::move(Fault));
+  if (const unsigned Bits = Work->In.getFacts().IndexedOffsetBits; Bits && Known.Optimizes)
+    indexAccesses(MF, Bits, [&](const MachineMemOperand &One, const MachineMemOperand &Other) {
+      return haveDisjointTypes(Function.getFunction(), Known, Origins::get(One),
+                               Origins::get(Other));
+    });
   if (Error Fault = Selector.run(MF))
     return blame(std::move(Fault),
                  Selector.getUnmatched() ? Selector.getUnmatched()->SourceOffset : 0);

@@ -183,6 +183,10 @@ private:
   /// Replaces a note by legal instructions, and gives the last of them.
   MachineInstr &assemble(MachineInstr &Build);
 
+  // Vectors/Padding.cpp.
+  bool loadPadded(MachineInstr &Load);
+  bool shufflePadded(MachineInstr &MI);
+
   // Vectors/Scalarizing.cpp.
   bool scalarize(MachineInstr &MI);
   bool scalarizeElementwise(MachineInstr &MI);
@@ -240,6 +244,9 @@ private:
 
   /// By register: the pieces that a word was put together from.
   llvm::DenseMap<uint32_t, Pieces> Joined;
+
+  /// By register: a vector of a power of two elements that starts with its own.
+  llvm::DenseMap<uint32_t, VReg> Padded;
 
   struct SharedConstant {
     int64_t Value = 0;

@@ -226,6 +226,7 @@ Error Driver::run(MachineFunction &Function) {
   DebugInstrs.clear();
   Unfilled.clear();
   Joined.clear();
+  Padded.clear();
   Headers.assign(Function.blocks().size(), nullptr);
   constexpr size_t Allowance = size_t{1} << 20;
   constexpr size_t PerRegister = 256;

@@ -98,6 +98,8 @@ TargetFacts::TargetFacts(const TargetDescription &Target, ArrayRef<uint8_t> Pred
   for (const Row Each : getRows("tableLookUps", "ii"))
     TableLookUps = {static_cast<Opcode>(Each[0].Value), static_cast<Opcode>(Each[1].Value)};
   BlockBits = getValue("blockBits", "n");
+  IndexedOffsetBits = getValue("indexedOffsetBits", "n");
+  SymbolOffsetBits = getValue("symbolOffsetBits", "n");
   HasHalfWords = getValue("hasHalfWords", "n") != 0;
   PoolsFarAddresses = getValue("poolsFarAddresses", "n") != 0;
   NotesJumpTables = getValue("notesJumpTables", "n") != 0;

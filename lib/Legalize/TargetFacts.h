@@ -108,6 +108,10 @@ public:
   std::array<Opcode, 2> TableLookUps = {};
   /// Blocks of memory are copied and filled in vectors of this size.
   unsigned BlockBits = 0;
+  /// An access can add a signed constant of so many bits to its address register.
+  unsigned IndexedOffsetBits = 0;
+  /// A variable's symbol may carry an offset of so many bits.
+  unsigned SymbolOffsetBits = 0;
   /// Integers of half a word have instructions of their own.
   bool HasHalfWords = false;
   /// In the large code model, the address of a global is loaded from the constant pool.

@@ -8,7 +8,16 @@ namespace tessel::prove {
 using namespace TargetOpcode;
 
 static bool isLoadOrStore(Opcode Opc) {
-  return (Opc >= G_LOAD && Opc <= G_ZEXTLOAD) || Opc == G_STORE;
+  return (Opc >= G_LOAD && Opc <= G_INDEXED_ZEXTLOAD) || Opc == G_STORE || Opc == G_INDEXED_STORE;
+}
+
+static bool isExtendingLoad(Opcode Opc) {
+  return is_contained<Opcode>({G_SEXTLOAD, G_ZEXTLOAD, G_INDEXED_SEXTLOAD, G_INDEXED_ZEXTLOAD},
+                              Opc);
+}
+
+static MatchedOperand &getAccessedValue(const MatchedInstr &Instr) {
+  return *Instr.Operands[Instr.Opc == G_INDEXED_STORE];
 }
 
 static bool isAtomicUpdate(Opcode Opc) {
@@ -17,12 +26,12 @@ static bool isAtomicUpdate(Opcode Opc) {
 
 static bool isValidAccess(const MatchedInstr &Instr) {
   const unsigned Memory = *Instr.MemorySize;
-  const LLT Value = Instr.Operands[0]->shape();
+  const LLT Value = getAccessedValue(Instr).shape();
   const unsigned Size = Value.getSizeInBits();
   if ((Instr.IsNarrowAccess && *Instr.IsNarrowAccess != (Memory < Size)) ||
-      (Value.isVector() && Instr.Opc != G_SEXTLOAD && Instr.Opc != G_ZEXTLOAD && Memory != Size))
+      (Value.isVector() && !isExtendingLoad(*Instr.Opc) && Memory != Size))
     return false;
-  if (Instr.Opc == G_SEXTLOAD || Instr.Opc == G_ZEXTLOAD)
+  if (isExtendingLoad(*Instr.Opc))
     return Memory < Size;
   return Memory <= (isLoadOrStore(*Instr.Opc) ? alignTo(Size, 8) : Size);
 }
@@ -171,7 +180,8 @@ void TypeCompleter::inheritLayouts(MatchedInstr &Instr) {
 
 void TypeCompleter::chooseSpace(MatchedInstr &Instr) {
   const bool IsStandard = isLoadOrStore(*Instr.Opc) || isAtomicUpdate(*Instr.Opc);
-  const size_t Place = Instr.Opc == G_ATOMIC_CMPXCHG_WITH_SUCCESS ? 2 : 1;
+  const size_t Place =
+      Instr.Opc == G_ATOMIC_CMPXCHG_WITH_SUCCESS || Instr.Opc == G_INDEXED_STORE ? 2 : 1;
   if (!IsStandard || Place >= Instr.Operands.size()) {
     for (MatchedOperand *Each : getRegisters(Instr))
       Instr.MemorySpace = Instr.MemorySpace ? Instr.MemorySpace : Each->type().AddressSpace;
@@ -237,7 +247,7 @@ void TypeCompleter::chooseType(MatchedType &Type) {
 
 /// Only a load or a store is taken to be narrower than its value without the rule saying so.
 void TypeCompleter::chooseMemorySize(MatchedInstr &Instr) {
-  const unsigned Whole = Instr.Operands.empty() ? 0 : Instr.Operands[0]->size();
+  const unsigned Whole = Instr.Operands.empty() ? 0 : getAccessedValue(Instr).size();
   if (!isLoadOrStore(*Instr.Opc)) {
     Instr.MemorySize = Whole;
     return;

@@ -24,6 +24,8 @@ def use_half_words : GICombineGroup<[
           (apply (G_ANYEXT i32:$x, $a), (G_BSWAP $all, $x), (G_LSHR $r, $all, (i32 16)),
                  (G_TRUNC $d, $r))>,
   WidenReversal<G_BITREVERSE>,
+  Rewrite<(match (G_SMAX $d, $a, 0), "isNative($d)"),
+          (apply (G_ASHR $sign, $a, SignPlace), (G_XOR $kept, $sign, -1), (G_AND $d, $a, $kept))>,
   // Without NEON.
   Rewrite<(match (G_CTPOP i32:$d, i32:$a)),
           (apply (G_ZEXT WordType:$x, $a), (G_CTPOP WordType:$r, $x), (G_TRUNC $d, $r))>]>;
@@ -51,6 +53,8 @@ def : TargetFact<"allowsMisaligned", (ops 1), Predicate<"!FeatureStrictAlign">>;
 def : TargetFact<"vectorBits", (ops 128), HasNEON>;
 def : TargetFact<"blockBits", (ops 128),
                  Predicate<"FeatureNEON && !FeatureStrictAlign && !NoImplicitFloat">>;
+def : TargetFact<"indexedOffsetBits", (ops 9)>;
+def : TargetFact<"symbolOffsetBits", (ops 20)>;
 def : TargetFact<"roundsBFloatInline", (ops 1)>;
 // One move gives 16 bits of a float, and a load takes as many instructions as that and the copy.
 def : TargetFact<"cheapFloatSpan", (ops 16)>;

@@ -1,4 +1,4 @@
-"""Builds programs from Debian's sources for rv64gc, with Tessel and with SelectionDAG.
+"""Builds programs from Debian's sources, with Tessel and with SelectionDAG.
 
 Both builds run each program's own tests under QEMU, and must pass them and print the same. The
 table compares the instructions that they execute, C library included, and their bytes of code.
@@ -19,7 +19,7 @@ from pathlib import Path
 from kernels import PLUGIN, ROOT, Failure, fetch_source, run, run_script
 
 WORK = ROOT / "build/programs"
-CLANG = ["clang-22", "--target=riscv64-linux-gnu", "-march=rv64gc", "-w"]
+TARGETS = {"riscv64": ["-march=rv64gc"], "aarch64": []}
 COUNTER = WORK / "count_instructions.so"
 
 
@@ -75,6 +75,7 @@ PROGRAMS = {
 
 @dataclass(frozen=True)
 class Build:
+    target: str
     name: str
     level: str
     way: str
@@ -85,18 +86,22 @@ class Build:
 
     @property
     def folder(self) -> Path:
-        return WORK / f"{self.name}.{self.level}" / self.way
+        return WORK / f"{self.name}.{self.target}.{self.level}" / self.way
+
+    @property
+    def clang(self) -> list[str]:
+        return ["clang-22", f"--target={self.target}-linux-gnu", *TARGETS[self.target], "-w"]
 
     def compile(self, path: str) -> Path:
         """Both builds start from one optimized IR. Only Tessel's is made anew each time."""
         bitcode = self.folder.parent / Path(path.replace("/", "-")).with_suffix(".bc")
         made = self.folder / bitcode.with_suffix(".o").name
         if not bitcode.exists():
-            run(*CLANG, f"-{self.level}", *self.program.flags, "-c", "-emit-llvm", path,
+            run(*self.clang, f"-{self.level}", *self.program.flags, "-c", "-emit-llvm", path,
                 "-o", bitcode, cwd=WORK / self.program.package)
         if self.way == "tessel" or not made.exists():
-            plugin = [f"-load-pass-plugin={PLUGIN}"] if self.way == "tessel" else []
-            run("env", "TESSEL_STRICT=1", "llc-22", "-O0" if self.level == "O0" else "-O2", *plugin,
+            way = f"-load-pass-plugin={PLUGIN}" if self.way == "tessel" else "-global-isel=0"
+            run("env", "TESSEL_STRICT=1", "llc-22", "-O0" if self.level == "O0" else "-O2", way,
                 "-relocation-model=pic", "-filetype=obj", bitcode, "-o", made)
         return made
 
@@ -111,7 +116,7 @@ class Build:
         with ThreadPoolExecutor(2) as pool:
             objects = dict(zip(paths, pool.map(self.compile, paths)))
         for name, own in self.program.mains.items():
-            run(*CLANG, "-static", "-fuse-ld=lld",
+            run(*self.clang, "-static", "-fuse-ld=lld",
                 *(objects[path] for path in own + sorted(library)),
                 "-lm", "-o", self.folder / name)
         sizes = run("llvm-size-22", "-A", *objects.values())
@@ -122,10 +127,11 @@ class Build:
         counts = self.folder / "counts"
         counts.unlink(missing_ok=True)
         with tempfile.TemporaryDirectory() as scratch:
-            prelude = 'run() { qemu-riscv64 -0 "$1" -plugin "$COUNTER" "$BUILD/$1" "${@:2}"; }'
+            prelude = 'run() { "$QEMU" -0 "$1" -plugin "$COUNTER" "$BUILD/$1" "${@:2}"; }'
             done = subprocess.run(
                 ["env", f"OUT={scratch}", f"BUILD={self.folder}", f"COUNTER={COUNTER},out={counts}",
-                 "bash", "-eo", "pipefail", "-c", "\n".join([prelude, *self.program.tests])],
+                 f"QEMU=qemu-{self.target}", "bash", "-eo", "pipefail", "-c",
+                 "\n".join([prelude, *self.program.tests])],
                 cwd=WORK / self.program.package, stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode != 0:
             raise Failure(f"{self.name}, built by {self.way}, fails its tests:\n" +
@@ -136,8 +142,8 @@ class Build:
         return done.stdout, executed
 
 
-def compare(name: str, level: str, num_functions: int) -> float:
-    builds = [Build(name, level, way) for way in ("dag", "tessel")]
+def compare(target: str, name: str, level: str, num_functions: int) -> float:
+    builds = [Build(target, name, level, way) for way in ("dag", "tessel")]
     their_size, our_size = (each.link() for each in builds)
     with ThreadPoolExecutor(2) as pool:
         (expected, theirs), (printed, ours) = pool.map(Build.test, builds)
@@ -154,6 +160,7 @@ def compare(name: str, level: str, num_functions: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/benchmark-code", description=__doc__)
     parser.add_argument("programs", nargs="*", metavar="NAME", help=", ".join(PROGRAMS))
+    parser.add_argument("--target", choices=TARGETS, default="riscv64")
     parser.add_argument("--level", choices=["O0", "O2", "Os"], default="O2")
     parser.add_argument("--functions", type=int, default=0, metavar="N",
                         help="also list the N functions in which Tessel's build loses most")
@@ -164,7 +171,7 @@ def main() -> None:
     run("clang-22", "-O2", "-shared", "-fPIC", Path(__file__).with_name("count_instructions.c"),
         "-o", COUNTER)
     print(f"{'':<8}{'Tessel':>16}{'SelectionDAG':>16}{'executed':>10}{'bytes':>8}")
-    ratios = [compare(name, options.level, options.functions)
+    ratios = [compare(options.target, name, options.level, options.functions)
               for name in options.programs or PROGRAMS]
     print(f"{'mean':<40}{math.prod(ratios) ** (1 / len(ratios)):>10.3f}")
 

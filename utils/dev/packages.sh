@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(cmake ninja-build clang-22 llvm-22 llvm-22-dev llvm-22-tools librange-v3-dev
                 libzstd-dev zlib1g-dev libgtest-dev libgmock-dev python3)
 TEST_PACKAGES=(lld-22 qemu-user csmith libcsmith-dev libz3-dev graphviz oclgrind
-               libstdc++-12-dev-riscv64-cross)
+               libstdc++-12-dev-riscv64-cross libstdc++-12-dev-arm64-cross)
 SANITIZER_PACKAGES=(libclang-rt-22-dev)
 BENCHMARK_PACKAGES=(libbenchmark-dev time)
 PACKAGING_PACKAGES=(dpkg-dev file g++ git)
@@ -42,7 +42,7 @@ has_package() {
     time) type -P time ;;
     graphviz) command -v dot ;;
     lld-22) command -v ld.lld-22 ;;
-    qemu-user) command -v qemu-riscv32 qemu-riscv64 ;;
+    qemu-user) command -v qemu-riscv32 qemu-riscv64 qemu-aarch64 ;;
     *-riscv64-cross) [[ -d /usr/riscv64-linux-gnu/include/c++ ]] ;;
     *-arm64-cross) [[ -d /usr/aarch64-linux-gnu/include/c++ ]] ;;
     xz-utils) command -v xz ;;

@@ -22,6 +22,8 @@ using Access = MachineMemOperand;
 /// The constant part is added last, where an access can take it.
 VReg Translator::buildElementAddress(const GEPOperator &Address) {
   const LLT Type = getType(Address.getType());
+  if (const std::optional<VReg> Folded = buildOffsetSymbol(Address))
+    return *Folded;
   const auto Spread = [&](VReg Reg) {
     const LLT Own = MF.getType(Reg);
     return Own.isVector() || !Type.isVector()

@@ -110,9 +110,11 @@ void SwitchTranslator::compareOneByOne() {
 /// A narrow value is extended once, in the way that costs least.
 void SwitchTranslator::listRanges() {
   const unsigned Bits = B.getBits(Value);
-  const bool IsSigned = Bits >= T.WordBits || Bits == T.getFacts().FreeSignExtension;
-  if (Bits != T.WordBits)
-    Value = B.resize(IsSigned ? G_SEXT : G_ZEXT, Value, Bits < T.WordBits ? T.WordBits : 64);
+  const unsigned LeastBits = T.Least.getSizeInBits();
+  const unsigned Whole = Bits <= LeastBits ? LeastBits : Bits <= T.WordBits ? T.WordBits : 64;
+  const bool IsSigned =
+      Bits == Whole || Bits > T.WordBits || Bits == T.getFacts().FreeSignExtension;
+  Value = B.resize(IsSigned ? G_SEXT : G_ZEXT, Value, Whole);
   std::vector<Range> Cases;
   for (const auto &Case : Switch.cases()) {
     const ConstantInt &Number = *Case.getCaseValue();

@@ -89,6 +89,7 @@ private:
   VReg buildConstant(const llvm::Constant &Value);
   VReg buildFloat(const llvm::APFloat &Value);
   VReg buildAddress(const llvm::GlobalValue &Global);
+  std::optional<VReg> buildOffsetSymbol(const llvm::GEPOperator &Address);
   VReg buildThreadLocalAddress(const llvm::GlobalValue &Global);
   VReg loadFromPool(const llvm::Constant &Value);
   MachineOperand getSymbol(const llvm::GlobalValue &Global);

@@ -226,6 +226,26 @@ VReg Translator::buildAddress(const GlobalValue &Global) {
   return B.value(G_GLOBAL_VALUE, Pointer, getSymbol(Global));
 }
 
+/// The code model promises only that the variable itself is in reach.
+std::optional<VReg> Translator::buildOffsetSymbol(const GEPOperator &Address) {
+  const auto *Variable = dyn_cast<GlobalVariable>(Address.getPointerOperand());
+  APInt Offset(WordBits, 0);
+  if (!Variable || !getFacts().SymbolOffsetBits || !Variable->isDSOLocal() ||
+      Variable->hasExternalWeakLinkage() || Variable->isThreadLocal() || Variable->isTagged() ||
+      Address.getType() != PointerType::getUnqual(F->getContext()) ||
+      !Variable->getValueType()->isSized() || !Address.accumulateConstantOffset(*Layout, Offset) ||
+      !Offset.isIntN(getFacts().SymbolOffsetBits) ||
+      Offset.uge(Layout->getTypeAllocSize(Variable->getValueType()).getKnownMinValue()))
+    return std::nullopt;
+  MO Symbol = getSymbol(*Variable);
+  Symbol.Value = Offset.getSExtValue();
+  const unsigned LogAlign =
+      std::min<unsigned>(Symbol.Flags >> GlobalTrait::LogAlignShift, Offset.countr_zero());
+  Symbol.Flags &= maskTrailingOnes<uint16_t>(GlobalTrait::LogAlignShift);
+  Symbol.Flags |= LogAlign << GlobalTrait::LogAlignShift;
+  return B.value(G_GLOBAL_VALUE, Pointer, Symbol);
+}
+
 VReg Translator::buildThreadLocalAddress(const GlobalValue &Global) {
   const TargetMachine &TM = Theirs->getTarget();
   if (TM.useEmulatedTLS()) {

@@ -255,7 +255,8 @@ bool Driver::visitVector(MachineInstr &MI) {
       (Opc >= G_INTRINSIC && Opc <= G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS))
     return !Can.isSelectable(MI) && fail(MI);
   if (!all_of(getVectorTypes(*MF, MI), [&](LLT Each) { return isRegular(Each); }))
-    return scalarize(MI);
+    return (Opc == G_LOAD && loadPadded(MI)) || (Opc == G_SHUFFLE_VECTOR && shufflePadded(MI)) ||
+           scalarize(MI);
   // clang-format off
   switch (Opc) {
   case G_BUILD_VECTOR: case G_IMPLICIT_DEF: return false;

@@ -92,6 +92,24 @@ foreach each = Transfers in
                     Means<"write(" # address # ", trunc($value, " # each.Bits # "), 0)">;
   }
 
+// These add the offset to their address register, before the access or after it.
+foreach each = Transfers in
+  foreach when = [["pre", "$next"], ["post", "$base"]] in {
+    defvar address = (ins GPR64sp:$base, Immediate:$offset);
+    defvar moved = "$next = at_unscaled(0); ";
+    let Constraints = "@earlyclobber $next, $base = $next" in {
+      let mayLoad = true in
+      def LDR#each.Letters#when[0]
+          : Inst<(outs GPR64sp:$next, each.Data:$d), address>,
+            Means<moved # "$d = " # each.Extension # "(read(" # when[1] # ", " # each.Bits # ", 0))">;
+      if !eq(each.Extension, "zext") then
+        let mayStore = true in
+        def STR#each.Letters#when[0]
+            : Inst<(outs GPR64sp:$next), !con((ins each.Data:$value), address)>,
+              Means<moved # "write(" # when[1] # ", trunc($value, " # each.Bits # "), 0)">;
+    }
+  }
+
 let hasSideEffects = true in
 def PRFMui : Inst<(outs), (ins Immediate:$kind, Base:$base, Offset:$offset)>,
              Means<[{ uimm($kind, 5); effect("prefetch", at_scaled(8)) }]>;

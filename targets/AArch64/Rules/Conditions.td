@@ -106,19 +106,29 @@ defvar FurtherForms = !listflatten(!foreach(w, Widths, [
            Further<(G_FCMP $p, p.Value:$a, $b), "FCCMP" # p.Letter # "rr", (ops $a, $b),
                    "floatCode($p)", "hasFloatCode($p) && !IsStrictFP">);
 
-class ChainCase<OperandMatcher before, Further next, bit isOr, string flip = !if(isOr, " ^ 1", ""),
-                string unflip = !if(isOr, "", " ^ 1")>
+class ChainedCompare<Further next, bit isOr, string flip = !if(isOr, " ^ 1", ""),
+                     string unflip = !if(isOr, "", " ^ 1")> {
+  dag Inst = !setdagop(!con(next.Operands, (ops !strconcat("flagsFor(", next.Code, unflip, ")"),
+                                                !strconcat("$first", flip))), next.Inst);
+}
+class ChainCase<OperandMatcher before, Further next, bit isOr>
     : MatchCase<(W (OneUse<!if(isOr, or, and)> (before $first), (frozen next.Input))),
-                (ops (emit !setdagop(!con(next.Operands,
-                                          (ops !strconcat("flagsFor(", next.Code, unflip, ")"),
-                                               !strconcat("$first", flip))), next.Inst)),
-                     next.Code), next.Guard>;
+                (ops (emit ChainedCompare<next, isOr>.Inst), next.Code), next.Guard>;
 class Chains<OperandMatcher before> {
   list<MatchCase> Cases = !listflatten(!foreach(next, FurtherForms,
       [ChainCase<before, next, false>, ChainCase<before, next, true>]));
 }
 def OneOrTwo : OperandMatcher<1, Chains<PlainCompare>.Cases #
                                  [MatchCase<(frozen (PlainCompare $code)), (ops $code)>]>;
+
+foreach next = FurtherForms in
+  foreach isOr = [false, true] in {
+    defvar chain = ChainedCompare<next, isOr>;
+    defvar join = !if(isOr, or, and);
+    def : Pattern<(W (join (OneOrTwo:$one $first), (frozen:$other next.Input))),
+                  [chain.Inst, (CSINCWr WZR, WZR, !strconcat(next.Code, " ^ 1"))]>,
+          GuardedBy<next.Guard # " && hasOneUse($one) && hasOneUse($other)">;
+  }
 
 def Comparison : OperandMatcher<1, [
   // A branch on floats is inverted by a second comparison.

@@ -118,3 +118,19 @@ def : Pat<(X (sext (W (sra $x, (Amount imm:$k))))), (SBFMXri (AnyWord $x), $k, 3
 def : Pat<(X (shl (zext (W (and $x, imm:$mask))), (Amount imm:$k))),
           (UBFMXri (AnyWord $x), "-$k & 63", "lesser(widthOfMask($mask), 64 - $k) - 1")>,
       GuardedBy<"isPlace($k, 64) && $mask > 0 && isMask_64($mask)">;
+foreach extension = [zext, anyext] in
+  let AddedComplexity = 30 in
+  def : Pat<(X (and (extension (W (srl $x, (Amount imm:$k)))), imm:$mask)),
+            (Zeroed (UBFMWri $x, $k, "$k + widthOfMask($mask) - 1"))>,
+        GuardedBy<"isPlace($k, 32) && isMask_64($mask) && $k + widthOfMask($mask) <= 32">;
+
+// An index that has been taken from a field and scaled.
+def : Pat<(X (plus $a, (X (OneUse<and> (OneUse<srl> $x, (Amount imm:$k)), imm:$mask)))),
+          (ADDXrs $a, (UBFMXri $x, "$k + countr_zero($mask)", "$k + bit_width(uint64_t($mask)) - 1"),
+                  "countr_zero($mask)")>,
+      GuardedBy<"isPlace($k, 64) && isShiftedMask_64($mask) && $k + bit_width(uint64_t($mask)) <= 64">;
+
+// What is left of a division by a constant.
+defvar OfHighHalf = (W (srl (trunc (X (srl $x, (Amount 32)))), (Amount imm:$k)));
+def : Pat<OfHighHalf, (LowHalf (UBFMXri $x, "32 + $k", 63))>, GuardedBy<"isPlace($k, 32)">;
+def : Pat<(X (zext OfHighHalf)), (UBFMXri $x, "32 + $k", 63)>, GuardedBy<"isPlace($k, 32)">;

@@ -35,8 +35,11 @@ class FullIndexAddress<int bytes> : OperandMatcher<4, [
             "isInRootBlock($sum)">,
   MatchCase<(ptradd $base, (X imm:$k)), (ops $base, (MOVi64imm $k), 0, 0),
             "!isInt<9>($k) && !(isUInt<24>($k) && $k % " # bytes # " == 0) && hasOneUse($k)">,
+  // A sum that is needed anyway takes the shift for nothing.
   MatchCase<(ptradd:$sum $base, X:$index), (ops $base, $index, 0, 0),
-            "isInRootBlock($sum) && opcodeOf($index) != G_CONSTANT">], 1>;
+            "isInRootBlock($sum) && opcodeOf($index) != G_CONSTANT && "
+            "(hasOneUse($sum) || !hasOneUse($index) || "
+            " (opcodeOf($index) != G_SHL && opcodeOf($index) != G_AND))">], 1>;
 
 class Addressing<AddressForm form, OperandMatcher matcher, dag operands> {
   AddressForm Form = form;
@@ -55,11 +58,29 @@ class Addressings<int size, int bytes = !div(size, 8)> {
 class IsPlain<int size>
     : GuardedBy<"memorySize(MI) == " # size # " && memoryOrdering(MI) <= " # !if(!gt(size, 64), 0, 2)>;
 
+// An access that also gives its address plus a constant. With "pre", it accesses that.
+class Indexing<string when> {
+  string When = when;
+  dag Input = (ops X:$base, (X imm:$k), timm:$first);
+  code Guard = "isInt<9>($k) && $first == " # !eq(when, "pre");
+}
+defvar Indexings = [Indexing<"pre">, Indexing<"post">];
+class IsIndexed<Indexing how, int size>
+    : GuardedBy<how.Guard # " && memorySize(MI) == " # size # " && memoryOrdering(MI) == 0">;
+
 multiclass Loads<ValueOn value, list<Instruction> ops, int size, string letters, bit zeroes = false> {
   foreach op = ops in
     foreach at = Addressings<size>.All in {
       defvar load = !setdagop(at.Operands, Named<"LD" # at.Form.Infix # letters # at.Form.Suffix>.I);
       def : Pat<(value (op at.Input)), !if(zeroes, (Zeroed load), load)>, IsPlain<size>;
+    }
+  foreach op = ops in
+    foreach how = Indexings in {
+      defvar indexed = !cast<Instruction>(!subst("G_", "G_INDEXED_", !cast<string>(op)));
+      defvar load = (Named<"LDR" # letters # how.When>.I $base, $k);
+      def : Pattern<(set value:$d, X:$next, !setdagop(how.Input, indexed)),
+                    !if(zeroes, [(set $next, $half, load), (set $d, (Zeroed $half))],
+                        [(set $next, $d, load)])>, IsIndexed<how, size>;
     }
 }
 multiclass Stores<dag value, int size, string letters, dag stored = (ops $x)> {
@@ -67,6 +88,10 @@ multiclass Stores<dag value, int size, string letters, dag stored = (ops $x)> {
     def : Pat<!setdagop(!con(value, (ops at.Input)), G_STORE),
               !setdagop(!con(stored, at.Operands),
                         Named<"ST" # at.Form.Infix # letters # at.Form.Suffix>.I)>, IsPlain<size>;
+  foreach how = Indexings in
+    def : Pat<(X !setdagop(!con(value, how.Input), G_INDEXED_STORE)),
+              !setdagop(!con(stored, (ops $base, $k)), Named<"STR" # letters # how.When>.I)>,
+          IsIndexed<how, size>;
 }
 
 def LowHalfOrZero : OperandMatcher<1, [

@@ -3,6 +3,7 @@
   utils/lowering-check ir 1 2000           LLVM IR with odd widths, vectors and floats
   utils/lowering-check csmith 1 2000       Csmith's C programs
   utils/lowering-check signatures 1 300    calls between the two builds, in both directions
+  utils/lowering-check --target aarch64 ir 1 2000
 
 A seed decides the program and how it is compiled. It exits with 1 if an output differs, if Tessel
 fails or refuses where LLVM does not, or if nothing could be compared.
@@ -12,7 +13,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import random
 import re
 import shutil
 import subprocess
@@ -26,10 +26,10 @@ from pathlib import Path
 
 import random_ir
 import random_signatures
+from variants import ARCHITECTURES, Variant
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
-RUNTIME = ROOT / "test/RISCV/Inputs/runtime.c"
 # Csmith's minimal runtime needs no C library, but Debian leaves out two of its headers.
 MISSING_HEADERS = {"custom_stdint_x86.h": "#include <stdint.h>\n",
                    "custom_limits.h": "#include <float.h>\n#include <limits.h>\n"}
@@ -53,71 +53,9 @@ def run(folder: Path, *command: object, seconds: float = 300) -> str:
     return done.stdout
 
 
-@dataclass(frozen=True)
-class Variant:
-    bits: int
-    # The letters after `i`, and the longer names.
-    letters: str
-    extensions: tuple[str, ...]
-    abi: str
-    level: str
-    relocation: str
-    code_model: str
-    debug: bool
-
-    @staticmethod
-    def of(seed: int, kind: str) -> Variant:
-        pick = random.Random(f"{kind}{seed}").choice
-        bits = pick([32, 64, 64])
-        letters = pick(["mafdc"] * 4 + ["mafc", "mac", "c"])
-        suffix = pick(["d", "d", "d", "f", ""] if "d" in letters else ["f", ""] if "f" in letters
-                      else ["", "e"] if kind == "signatures" else [""])
-        extensions = pick([(), (), (), ("zba", "zbb", "zbs"), ("zba",), ("zbb",), ("zbkb",),
-                           ("zba", "zbb", "zbs", "zicond"), ("unaligned-scalar-mem",)])
-        extensions += pick([(), (), ("zfh",), ("zfhmin",)]) if "f" in letters else ()
-        if letters == "mac" and suffix == "":
-            extensions += pick([(), ("zfinx",), ("zfinx", "zdinx")[:bits // 32]])
-        return Variant(bits, letters, extensions, ("ilp32" if bits == 32 else "lp64") + suffix,
-                       pick(["0", "s", "2", "2", "2"]), pick(["static", "pic"]),
-                       pick(["small", "medium"]), pick([False, False, True]))
-
-    def __str__(self) -> str:
-        return " ".join(self.llc_flags())
-
-    def clang(self, letters: str = "") -> list[str]:
-        own = "".join(f"_{each}" for each in self.extensions if each.startswith("z"))
-        return ["clang-22", f"--target=riscv{self.bits}-linux-gnu", f"-mabi={self.abi}", "-w",
-                f"-march=rv{self.bits}i{letters or self.letters + own}", "-ffreestanding",
-                "-nostdlibinc", "-fPIC" if self.relocation == "pic" else "-fno-pic"]
-
-    def llc_flags(self) -> list[str]:
-        features = ",".join(f"+{each}" for each in (*self.letters, *self.extensions))
-        return [f"-mtriple=riscv{self.bits}-linux-gnu", f"-mattr={features}",
-                f"-target-abi={self.abi}", "-O0" if self.level == "0" else "-O2",
-                f"-relocation-model={self.relocation}", f"-code-model={self.code_model}"]
-
-    @property
-    def support_letters(self) -> str:
-        """The runtime does with instructions what the program asks it for."""
-        if "zfinx" in self.extensions:
-            return "mac_zdinx_zhinx"
-        return "mac" if self.abi.endswith("e") else "mafdc_zfh"
-
-    @property
-    def processor(self) -> str:
-        floats = "Zfh=true"
-        if "zfinx" in self.extensions:
-            floats = "f=false,d=false,zfinx=true,zdinx=true,zhinx=true"
-        return f"rv{self.bits},zba=true,zbb=true,zbs=true,zbkb=true,{floats}"
-
-    @property
-    def is_hosted(self) -> bool:
-        """Debian has a C library for it. The other runtime emulates Zicond."""
-        return self.abi == "lp64d" and "zicond" not in self.extensions
-
-
 @dataclass
 class Checker:
+    target: str
     kind: str
     plugin: Path
     work: Path
@@ -126,33 +64,28 @@ class Checker:
 
     def support(self, variant: Variant, source: Path) -> Path:
         """Compiled once for each ABI."""
-        made = self.work / f"{source.stem}.{variant.abi}.{variant.support_letters}.o"
+        flags = variant.support_flags()
+        made = self.work / f"{source.stem}{''.join(flags)}.o"
         with self.lock:
             if not made.exists():
-                run(self.work, *variant.clang(variant.support_letters),
-                    "-O2", "-c", source, "-o", made)
+                run(self.work, "clang-22", *flags, "-w", "-ffreestanding", "-nostdlibinc", "-O2",
+                    "-c", source, "-o", made)
         return made
 
     def compile(self, folder: Path, variant: Variant, name: str, way: str) -> str:
-        flags = [f"-load-pass-plugin={self.plugin}", "-verify-machineinstrs"] * (way == "tessel")
+        flags = ([f"-load-pass-plugin={self.plugin}", "-verify-machineinstrs"] if way == "tessel"
+                 else ["-global-isel=0"])
         run(folder, "env", "TESSEL_STRICT=1", "llc-22", *variant.llc_flags(), *flags,
             "-filetype=obj",
             f"{name}.ll", "-o", f"{name}.{way}.o")
         return f"{name}.{way}.o"
 
     def execute(self, folder: Path, variant: Variant, objects: list[str], seconds: float) -> str:
-        support = [HERE / "builtins.c"] + [HERE / "rounds.c"] * (self.kind == "ir")
-        if self.kind == "ir" and variant.is_hosted:
-            link = ["clang-22", "--target=riscv64-linux-gnu", "-static", "-fuse-ld=lld", "-lm",
-                    "-Wl,--allow-multiple-definition"]
-        else:
-            # A Csmith program calls printf only if it is asked for more than its checksum.
-            link = ["ld.lld-22", "--threads=1", "--defsym=printf=0"]
-            support.append(RUNTIME)
+        link, support = variant.link(self.kind == "ir")
+        support += [HERE / "rounds.c"] * (self.kind == "ir")
         run(folder, *link, *objects, *(self.support(variant, each) for each in support), "-o",
             "run")
-        return run(folder, f"qemu-riscv{variant.bits}", "-cpu", variant.processor, "run",
-                   seconds=seconds)
+        return run(folder, *variant.emulator(), "run", seconds=seconds)
 
     def generate(self, folder: Path, seed: int, variant: Variant) -> list[str]:
         """The names of the IR files that make the program."""
@@ -168,7 +101,7 @@ class Checker:
             (folder / "program.ll").write_text(random_ir.generate(
                 seed, variant.bits, floats, variant.is_hosted, "optsize" * (variant.level == "s")))
             if seed % 3 == 0:
-                run(folder, "opt-22", *variant.llc_flags()[:3],
+                run(folder, "opt-22", *variant.llc_target(),
                     "-passes=instcombine<no-verify-fixpoint>,simplifycfg",
                     "-S", "program.ll", "-o", "program.ll")
             return ["program"]
@@ -206,7 +139,7 @@ class Checker:
     def check(self, seed: int) -> str:
         folder = self.kept / f"{self.kind}{seed}"
         folder.mkdir(parents=True, exist_ok=True)
-        variant = Variant.of(seed, self.kind)
+        variant = ARCHITECTURES[self.target](seed, self.kind)
         verdict, detail = self.judge(folder, seed, variant)
         if verdict == SAME:
             shutil.rmtree(folder)
@@ -221,6 +154,7 @@ def main() -> int:
     parser.add_argument("kind", choices=["ir", "csmith", "signatures"])
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("last", type=int, nargs="?", help="the last seed (default: the first)")
+    parser.add_argument("--target", choices=ARCHITECTURES, default="riscv")
     parser.add_argument("--plugin", type=Path, default=ROOT / "build/lib/TesselPlugin.so")
     parser.add_argument("--keep", type=Path, help="a folder for the files of seeds that fail")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
@@ -230,7 +164,7 @@ def main() -> int:
         work = Path(scratch)
         for name, text in MISSING_HEADERS.items():
             (work / name).write_text(text)
-        checker = Checker(options.kind, options.plugin.resolve(), work,
+        checker = Checker(options.target, options.kind, options.plugin.resolve(), work,
                           (options.keep or work).resolve())
         counts = Counter(pool.map(checker.check, seeds))
     print(", ".join(f"{each}: {counts[each]}"

@@ -62,8 +62,35 @@ def exponentBits : GuardFunction<["x"],
   "sizeInBits($x) == 16 ? 5 : sizeInBits($x) == 32 ? 8 : sizeInBits($x) == 64 ? 11 : 15">;
 def fractionBits : GuardFunction<["x"], "sizeInBits($x) - exponentBits($x) - 1">;
 
-// From zero up, the magnitudes are subnormal, normal, infinite, signaling and quiet. Each bound that
-// one passes moves its class on by a place.
+// From zero up, the magnitudes are subnormal, normal, infinite, signaling and quiet. These are the
+// classes of each sign, with a bit for each in that order.
+def positiveClasses : GuardFunction<["c"], "$c >> 6 & 15 | ($c & 3) << 4">;
+def negativeClasses : GuardFunction<["c"],
+  "$c >> 5 & 1 | $c >> 3 & 2 | $c >> 1 & 4 | $c << 1 & 8 | ($c & 3) << 4">;
+// Where the class of that place starts, once the sign has been shifted out.
+def classStart : GuardFunction<["place", "x"], [{
+  int64_t normal = int64_t(2) << fractionBits($x);
+  return $place == 1 ? 2 : $place == 2 ? normal : $place == 3 ? -normal :
+         $place == 4 ? 2 - normal : $place == 5 ? -normal / 2 : 0;
+}]>;
+
+// Neighbouring classes of either sign are one range. `run` has their bits, or those of the rest.
+class ClassifyRange<string run, code guard, dag output>
+  : Rewrite<(match (G_IS_FPCLASS $d, $a, $classes),
+                   "sizeInBits($a) == 16 || sizeInBits($a) == 32 || sizeInBits($a) == 64",
+                   "positiveClasses($classes) == negativeClasses($classes)", !subst("$run", run, guard)),
+            !con((apply (G_SHL SourceType:$size, $a, (WordType 1))), output)>;
+class ClassifyRanges<string run, CondCode same, CondCode within,
+                     string start = "classStart(countr_zero(" # run # "), $a)",
+                     string end = "classStart(bit_width(uint64_t(" # run # ")), $a)">
+  : GICombineGroup<[
+  ClassifyRange<run, "$run == 1 || $run == 8", (apply (G_ICMP $d, same, $size, start))>,
+  ClassifyRange<run, "$run < 32 && isMask_64($run)", (apply (G_ICMP $d, within, $size, end))>,
+  ClassifyRange<run, "$run < 32 && isShiftedMask_64($run) && !($run & 1)",
+                (apply (G_SUB $past, $size, start),
+                       (G_ICMP $d, within, $past, !strconcat(end, " - ", start)))>]>;
+
+// Each bound that a magnitude passes moves its class on by a place.
 def classify_by_bits : Rewrite<
   (match (G_IS_FPCLASS $d, $a, $classes), "isPowerOf2_64(sizeInBits($a)) && sizeInBits($a) >= 16"),
   (apply (G_LSHR SourceType:$all, -1, (WordType 1)), (G_AND $size, $a, $all),
@@ -72,15 +99,13 @@ def classify_by_bits : Rewrite<
          (G_OR $quiet, $infinite, $quietBit),
          (G_ICMP BitType:$c1, SETNE, $size, 0), (G_ICMP BitType:$c2, SETUGE, $size, $normal),
          (G_ICMP BitType:$c3, SETUGE, $size, $infinite),
-   (G_ICMP BitType:$c4, SETUGT, $size, $infinite),
+         (G_ICMP BitType:$c4, SETUGT, $size, $infinite),
          (G_ICMP BitType:$c5, SETUGE, $size, $quiet), (G_ICMP BitType:$negative, SETLT, $a, 0),
          (G_ZEXT WordType:$n1, $c1), (G_ZEXT $n2, $c2), (G_ZEXT $n3, $c3), (G_ZEXT $n4, $c4),
          (G_ZEXT $n5, $c5), (G_ADD $n12, $n1, $n2), (G_ADD $n34, $n3, $n4),
          (G_ADD $n1234, $n12, $n34), (G_ADD $place, $n1234, $n5),
-         (G_SELECT WordType:$answers, $negative,
-                   [{$classes >> 5 & 1 | $classes >> 3 & 2 | $classes >> 1 & 4 | $classes << 1 & 8 |
-                     ($classes & 3) << 4}],
-                   "$classes >> 6 & 15 | ($classes & 3) << 4"),
+         (G_SELECT WordType:$answers, $negative, "negativeClasses($classes)",
+                   "positiveClasses($classes)"),
          (G_LSHR $moved, $answers, $place), (G_AND $answer, $moved, 1),
          (G_ICMP $d, SETNE, $answer, 0))>;
 
@@ -91,6 +116,8 @@ def legalize_floats : GICombineGroup<[
           (apply (G_FABS $size, $a), (G_ICMP BitType:$negative, SETLT, $b, 0),
                  (G_ZEXT $bit, $negative), (G_SHL $sign, $bit, SignPlace),
            (G_OR $d, $size, $sign))>,
+  ClassifyRanges<"positiveClasses($classes)", SETEQ, SETULT>,
+  ClassifyRanges<"(positiveClasses($classes) ^ 63)", SETNE, SETUGE>,
   classify_by_bits, promote_halves,
   WidenConverted<G_SITOFP, G_SEXT>, WidenConverted<G_UITOFP, G_ZEXT>,
   WidenConversion<G_FPTOSI>, WidenConversion<G_FPTOUI>,

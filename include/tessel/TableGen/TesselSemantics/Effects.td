@@ -13,6 +13,14 @@ def : Semantics<[G_SEXTLOAD], "sext(loaded($1))">;
 def : Semantics<[G_STORE],
                 "check_access; store_generic($1, anyext(anyext($0, memory_bits), access_bits))">;
 
+// These also give the address plus the offset. If the last operand is 1, they access that.
+def : SemanticFunctions<[{ indexed_address = $4 == 1 ? $2 + $3 : $2; }]>;
+foreach each = [["", "any"], ["ZEXT", "z"], ["SEXT", "s"]] in
+  def : Semantics<[!cast<Instruction>("G_INDEXED_" # each[0] # "LOAD")],
+                  "$0 = " # each[1] # "ext(loaded(indexed_address)); $1 = $2 + $3">;
+def : Semantics<[G_INDEXED_STORE],
+                "store_generic(indexed_address, anyext(anyext($1, memory_bits), access_bits)); $2 + $3">;
+
 // An update is a load and a store in one instruction. `text` is the new value, from `old` and `x`.
 class UpdateSemantics<Instruction instruction, code text> : Semantics<[instruction],
     "let old = loaded($1); let x = trunc($2, memory_bits); " #
