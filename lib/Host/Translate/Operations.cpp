@@ -218,9 +218,12 @@ VReg Translator::buildVectorOperation(const Instruction &I) {
   const LLT Type = getType(I.getType());
   const VReg First = getReg(I.getOperand(0));
   const VReg Second = getReg(I.getOperand(1));
-  if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I))
-    return B.value(G_SHUFFLE_VECTOR, Type, First, Second,
-                   makeShuffleMask(MF, Shuffle->getShuffleMask()));
+  if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I)) {
+    const ArrayRef<int> Mask = Shuffle->getShuffleMask();
+    if (!Type.isVector() && !MF.getType(First).isVector())
+      return Mask.front() == 1 ? Second : First;
+    return B.value(G_SHUFFLE_VECTOR, Type, First, Second, makeShuffleMask(MF, Mask));
+  }
   const bool Extracts = isa<ExtractElementInst>(I);
   if (!MF.getType(First).isVector())
     return Extracts ? First : Second;

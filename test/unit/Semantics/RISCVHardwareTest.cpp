@@ -1,5 +1,6 @@
 // Runs each RISC-V instruction under QEMU, on edge and random values, and compares the outcome with
 // its semantics. Pseudo-instructions run as llc expands them.
+#include "HardwareTrials.h"
 #include "RISCVTarget.h"
 #include "Seeds.h"
 
@@ -7,17 +8,12 @@
 #include "tessel/Semantics/Executor.h"
 #include "tessel/Table/CreateSubtarget.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
 #include <gtest/gtest.h>
 
-#include <random>
 #include <set>
 
 using namespace llvm;
@@ -49,8 +45,7 @@ protected:
   /// False if it has no value to compare, or the immediate does not suit it.
   bool prepare(Subject &Tried);
   std::string writeFunction(const Subject &Tried);
-  uint64_t pick(unsigned Width);
-  std::vector<Trial> runUnderQEMU(ArrayRef<Trial> Trials) const;
+  uint64_t pick(unsigned Width) { return test::pickOperand(Random, Width); }
 
   const unsigned XLen = GetParam();
   const TargetDescription Target{getRISCVTarget().Table};
@@ -60,8 +55,7 @@ protected:
   Executor Machine{Defs, STI, Terms};
   std::vector<Subject> Subjects;
   std::string Functions;
-  std::mt19937_64 Random{static_cast<uint64_t>(
-      GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0)};
+  std::mt19937_64 Random = test::makeTrialRandom();
 };
 
 } // namespace
@@ -147,36 +141,6 @@ void RISCVHardware::addSubjects(Opcode Opc) {
   }
 }
 
-uint64_t RISCVHardware::pick(unsigned Width) {
-  static constexpr std::array Floats = {0.0,       0.5,
-                                        1.0,       1.5,
-                                        2.5,       3.0,
-                                        0x1p31,    0x1p32,
-                                        0x1p63,    0x1p64,
-                                        0x1p127,   0x1p-126,
-                                        0x1p-1022, std::numeric_limits<double>::infinity()};
-  const uint64_t Nearby = Random() % 3 - 1;
-  const double Float = Floats[Random() % Floats.size()] * (Random() % 2 ? 1 : -1);
-  const uint64_t Power = uint64_t{1} << (Random() % 2 ? Random() % 64 : (8 << Random() % 4) - 1);
-  switch (Random() % 6) {
-  case 0:
-    return Random();
-  case 1:
-    return Nearby;
-  case 2:
-    return (Random() % 2 ? Power : -Power) + Nearby;
-  case 3:
-    return SignExtend64(Random(), 1 + Random() % 40);
-  default:
-    APFloat Narrowed(Float);
-    bool IsInexact = false;
-    if (Width != 64)
-      Narrowed.convert(Width == 16 ? APFloat::IEEEhalf() : APFloat::IEEEsingle(),
-                       APFloat::rmNearestTiesToEven, &IsInexact);
-    return Nearby + Narrowed.bitcastToAPInt().getZExtValue();
-  }
-}
-
 /// The value of each Variable. The one word of memory lies at MemoryAddress.
 static APInt getInput(const TermPool &Terms, const Subject &Tried, const Trial &Given, Term Input) {
   uint64_t Bits = Given.Memory;
@@ -220,28 +184,6 @@ static std::string findDifference(const TermPool &Terms, const Subject &Tried,
   return {};
 }
 
-std::vector<Trial> RISCVHardware::runUnderQEMU(ArrayRef<Trial> Trials) const {
-  SmallString<128> Folder;
-  EXPECT_FALSE(sys::fs::createUniqueDirectory("tessel-hardware", Folder));
-  const scope_exit CleanUp([&] { EXPECT_FALSE(sys::fs::remove_directories(Folder)); });
-  const auto Write = [&](StringRef Name, StringRef Contents) {
-    cantFail(writeToOutput((Folder + Name).str(), [&](raw_ostream &OS) {
-      OS << Contents;
-      return Error::success();
-    }));
-  };
-  Write("/functions.mir", Functions);
-  Write("/trials", {reinterpret_cast<const char *>(Trials.data()), Trials.size() * sizeof(Trial)});
-  const StringRef Script = TESSEL_TEST_DIR "/Semantics/Inputs/run-trials.sh";
-  EXPECT_EQ(sys::ExecuteAndWait(Script, {Script, Folder, utostr(XLen), utostr(Subjects.size())}),
-            0);
-  const auto Output = MemoryBuffer::getFile(Folder + "/outcomes");
-  std::vector<Trial> Outcomes(Output ? (*Output)->getBufferSize() / sizeof(Trial) : 0);
-  if (!Outcomes.empty())
-    std::memcpy(Outcomes.data(), (*Output)->getBufferStart(), Outcomes.size() * sizeof(Trial));
-  return Outcomes;
-}
-
 TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
   // No QEMU up to 10.0 has Zalasr. Version 7 also lacks Zicond, Zfa, Zacas and Zabha.
   // No processor has both F and Zfinx, whose instructions share their meanings with F's.
@@ -263,7 +205,8 @@ TEST_P(RISCVHardware, DoesWhatTheSemanticsSay) {
       if (StringRef(Tried.Name).starts_with("CTZW") && Lo_32(Added.Operands[1]) == 0)
         Added.Operands[1] = 0;
     }
-  const std::vector<Trial> Outcomes = runUnderQEMU(Trials);
+  const std::vector<Trial> Outcomes =
+      test::runUnderQEMU("riscv" + utostr(XLen), Functions, Subjects.size(), Trials);
   ASSERT_EQ(Outcomes.size(), Trials.size());
 
   std::string Differences;

@@ -99,14 +99,15 @@ class Checker:
         if self.kind == "ir":
             floats = ["half", "float", "double"] + ["fp128"] * variant.is_hosted
             (folder / "program.ll").write_text(random_ir.generate(
-                seed, variant.bits, floats, variant.is_hosted, "optsize" * (variant.level == "s")))
+                seed, variant.bits, floats, variant.is_hosted, variant.has_vectors,
+                "optsize" * (variant.level == "s")))
             if seed % 3 == 0:
                 run(folder, "opt-22", *variant.llc_target(),
                     "-passes=instcombine<no-verify-fixpoint>,simplifycfg",
                     "-S", "program.ll", "-o", "program.ll")
             return ["program"]
         for name, text in zip(("callees", "callers"),
-                              random_signatures.generate(seed, variant.bits)):
+                              random_signatures.generate(seed, variant.bits, variant.has_vectors)):
             (folder / f"{name}.c").write_text(text)
             ir = run(folder, *to_ir, "-std=c23", f"{name}.c", "-o", "-")
             if seed % 4 == 0 and variant.bits == 64:
@@ -114,6 +115,16 @@ class Checker:
                             r"(?= [^@\n]*@fixed)", r"\1\2 fastcc", ir)
             (folder / f"{name}.ll").write_text(ir)
         return ["callees", "callers"]
+
+    def run_on_host(self, folder: Path) -> str | None:
+        """A second opinion, since SelectionDAG gets some odd vectors wrong."""
+        text = (folder / "program.ll").read_text()
+        (folder / "host.ll").write_text(re.sub(r'(?m)^target .*|"target-[^"]*"="[^"]*"', "", text))
+        try:
+            run(folder, "clang-22", "-w", "host.ll", HERE / "rounds.c", "-lm", "-o", "host")
+            return run(folder, "./host")
+        except Failure:
+            return None
 
     def judge(self, folder: Path, seed: int, variant: Variant) -> tuple[str, str]:
         try:
@@ -132,6 +143,8 @@ class Checker:
                                      60)
             except Failure as failure:
                 return DIFFERENT, str(failure)
+            if found != expected and self.kind == "ir" and found == self.run_on_host(folder):
+                return LLVM_FAILS, "its result is not the host's, and Tessel's is"
             if found != expected:
                 return DIFFERENT, f"with Tessel's {name}"
         return SAME, ""

@@ -419,13 +419,18 @@ class Generator:
                 self.observe(*self.rng.choice(self.values[-3:]))
 
 
-def generate(seed: int, word: int, floats: list[str], is_hosted: bool, attributes: str = "") -> str:
+def generate(seed: int, word: int, floats: list[str], is_hosted: bool, has_vectors: bool,
+             attributes: str = "") -> str:
     rng = random.Random(seed)
     made = Generator(rng, word, floats if rng.random() < 0.5 else [], is_hosted)
     usual = [1, 8, 16, 32, 32, 32, 64]
     made.types = [Type(rng.choice(rng.choice([WIDTHS, usual]))) for _ in range(rng.randrange(1, 5))]
     if rng.random() < 0.2:
         made.types.append(Type(rng.choice([1, 7, 8, 16, 32, 64]), rng.choice([2, 3, 4])))
+    if has_vectors and rng.random() < 0.6:
+        lanes = [rng.choice([2, 2, 4, 4, 8, 8, 16, 16, 1, 3, 7, 19, 32]) for _ in range(2)]
+        made.types += [Type(rng.choice([1, 8, 8, 16, 16, 32, 32, 64, 7]), rng.choice(lanes))
+                       for _ in range(rng.randrange(2, 6))]
     made.statements(30, 0)
     return "\n".join(["@input = external global i8", "@output = external global i8",
                       f"define void @test() {attributes} {{", "entry:", *made.lines,

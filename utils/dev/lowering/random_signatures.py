@@ -12,6 +12,9 @@ from dataclasses import dataclass
 SIZES = {"signed char": 1, "unsigned char": 1, "short": 2, "unsigned short": 2, "int": 4,
          "unsigned": 4, "long long": 8, "float": 4, "double": 8, "long double": 16, "_Float16": 2,
          "__int128": 16, "unsigned _BitInt(37)": 8, "_BitInt(100)": 16}
+# Each has its element and their number.
+VECTORS = {"v8i8": ("signed char", 8), "v4i32": ("int", 4), "v2f32": ("float", 2),
+           "v2f64": ("double", 2), "v8i32": ("int", 8)}
 # A variadic argument of any other type would be promoted.
 UNPROMOTED = ["int", "unsigned", "long long", "double", "long double", "__int128"]
 PRELUDE = """#include <stdarg.h>
@@ -32,7 +35,10 @@ class CType:
     members: tuple[tuple[CType, int], ...] = ()
 
     def leaves(self, path: str) -> Iterator[tuple[str, str]]:
-        if not self.members:
+        if self.name in VECTORS:
+            element, count = VECTORS[self.name]
+            yield from ((element, f"{path}[{lane}]") for lane in range(count))
+        elif not self.members:
             yield self.name, path
         for index, (member, count) in enumerate(self.members):
             for suffix in [f"[{each}]" for each in range(count)] or [""]:
@@ -76,11 +82,16 @@ def show(of: CType, name: str) -> str:
     return " ".join(f"SHOW({shown(kind)}, {path})" for kind, path in of.leaves(name))
 
 
-def generate(seed: int, word: int, num_functions: int = 8) -> tuple[str, str]:
+def generate(seed: int, word: int, has_vectors: bool, num_functions: int = 8) -> tuple[str, str]:
     """The file of the functions, whose names start with `fixed` or `variadic`, and that of main."""
     rng = random.Random(seed)
     available = [name for name in SIZES if name != "__int128" or word == 64]
     made = Generator(rng, available + ["float", "double"] * rng.choice([0, 2, 8]), [])
+    if has_vectors and rng.random() < 0.5:
+        made.scalars += list(VECTORS) + [rng.choice(list(VECTORS))] * 8
+        made.definitions += [f"typedef {element} {name} "
+                             f"__attribute__((vector_size({count * SIZES[element]})));"
+                             for name, (element, count) in VECTORS.items()]
     declarations, functions, calls = [], [], []
     for number in range(num_functions):
         result = made.any_type(made.scalars)

@@ -6,6 +6,7 @@ import random
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 HERE = Path(__file__).resolve().parent
 
@@ -17,6 +18,7 @@ class Variant(ABC):
     relocation: str
     code_model: str
     debug: bool
+    has_vectors: ClassVar[bool] = False
 
     def __str__(self) -> str:
         return " ".join(self.llc_flags())
@@ -117,6 +119,7 @@ class RISCV(Variant):
 class AArch64(Variant):
     processor: str
     is_strictly_aligned: bool
+    has_vectors = True
 
     @staticmethod
     def of(seed: int, kind: str) -> Variant:
