@@ -4,8 +4,8 @@
 // DEFINE: %{riscv} = --target=riscv64-linux-gnu -O2 %s
 
 // Another target compiles as if there were no plugin, which says so once.
-// RUN: %clang -fglobal-isel -w --target=aarch64 -O2 -S %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER -DKIND=warning
-// RUN: clang -fglobal-isel --target=aarch64 -O2 -S %s -o - | diff - %t.s
+// RUN: %clang -fglobal-isel -w --target=powerpc64le -O2 -S %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER -DKIND=warning
+// RUN: clang -fglobal-isel --target=powerpc64le -O2 -S %s -o - | diff - %t.s
 // RUN: %clang --target=x86_64 -O2 -Werror -S %s -o %t.s 2>&1 | count 1
 // RUN: clang --target=x86_64 -O2 -S %s -o - | diff - %t.s
 // RUN: %{strict} not %clang --target=x86_64 -O2 -S %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER -DKIND=error

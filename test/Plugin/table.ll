@@ -51,5 +51,5 @@ define ptr @address() {
 ; RUN: env TESSEL_TABLE=%t.tsl not %llc -mtriple=amdgcn -mcpu=gfx900 %s -o %t.s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=TRIPLE
 ; TRIPLE: error: tessel: TESSEL_TABLE: '{{.*}}.tsl' does not support the triple 'amdgcn
-; RUN: env TESSEL_TABLE=%t.tsl %llc -mtriple=aarch64 %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER
-; OTHER: warning: tessel: nothing is selected: TESSEL_TABLE: '{{.*}}.tsl' does not support the triple 'aarch64
+; RUN: env TESSEL_TABLE=%t.tsl %llc -mtriple=x86_64 %s -o %t.s 2>&1 | FileCheck %s --check-prefix=OTHER
+; OTHER: warning: tessel: nothing is selected: TESSEL_TABLE: '{{.*}}.tsl' does not support the triple 'x86_64
