@@ -11,12 +11,21 @@ namespace tessel {
 using namespace bytecode;
 
 int64_t GIMatchTableExecutor::Machine::evaluate(Executor &X, const Slot *Frame, Cursor &Code) {
-  // Most operands are constants, and need no call.
+  // Most operands are constants, immediates or kept values, and need no call.
   const auto TakeOperand = [&]() __attribute__((always_inline)) {
-    if (*Code.At != to_underlying(ExprOp::Int))
+    const ExprOp Next{*Code.At};
+    if (Next == ExprOp::Int) {
+      ++Code.At;
+      return Code.takeInt();
+    }
+    if (Next == ExprOp::Query && Query{Code.At[1]} == Query::Value) {
+      ++Code.At;
+      return getValue(read(Frame, Code.take<QueryLeaf>().Of));
+    }
+    if (Next != ExprOp::Kept)
       return evaluate(X, Frame, Code);
     ++Code.At;
-    return Code.takeInt();
+    return X.KeptValues[Code.take<uint8_t>()];
   };
   const auto TakeIf = [&](bool IsNeeded) -> int64_t {
     const unsigned Size = Code.take<U16>();
@@ -62,6 +71,12 @@ int64_t GIMatchTableExecutor::Machine::evaluate(Executor &X, const Slot *Frame, 
     const int64_t IfTrue = TakeIf(Holds);
     return IfTrue | TakeIf(!Holds);
   }
+  case ExprOp::Keep: {
+    const uint8_t Place = Code.take<uint8_t>();
+    return X.KeptValues[Place] = evaluate(X, Frame, Code);
+  }
+  case ExprOp::Kept:
+    return X.KeptValues[Code.take<uint8_t>()];
   default: {
     const int64_t First = TakeOperand();
     return applyOperator(Operator, First, isUnary(Operator) ? 0 : TakeOperand());

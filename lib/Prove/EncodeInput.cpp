@@ -64,7 +64,7 @@ ArrayRef<Term> Encoder::encodeMergedCall(MatcherCall &Call) {
     return Entry->second;
   const size_t Count = Call.Alternatives.size();
   const unsigned Width = Log2_64(Count) + 1;
-  const Term Selector = Terms.variable(Width, "case");
+  const Term Selector = Terms.variable(Width, CaseName);
   assume(Terms.binary(ULess, Selector, Terms.constant(Width, Count)));
   for (const auto &[Index, Alternative] : enumerate(Call.Alternatives)) {
     Entry->second.push_back(Terms.binary(Equal, Selector, Terms.constant(Width, Index)));

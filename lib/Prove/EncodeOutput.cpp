@@ -293,8 +293,8 @@ void Encoder::compareResults() {
                             ? Made.Value
                             : valueOrUnmodelled(On.Executor.readFromRegister(
                                   Made.Value, getFirstBank(On, Register), Register.size()));
-    Result.Goals.push_back(
-        {Name + " differs", Expected, Actual, Index == 0 ? Demanded : Term::None});
+    Result.Goals.push_back({Name + " differs", Expected, Actual, Index == 0 ? Demanded : Term::None,
+                            false, Register.shape().getNumElements()});
   }
   if (Wanted.BranchIf == Term::None)
     return require("the output branches", Terms.invert(BranchIf));

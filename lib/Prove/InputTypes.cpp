@@ -84,6 +84,8 @@ bool hasValidTypes(const MatchedInstr &Instr, const Subtarget &STI) {
   case G_BUILD_VECTOR_TRUNC:
     return Type(0).getNumElements() == NumSources && Type(1).isScalar() &&
            Type(0).getScalarSizeInBits() < Bits(1);
+  case G_SPLAT_VECTOR:
+    return Type(0).isVector() && Type(1).isScalar() && Type(0).getScalarSizeInBits() <= Bits(1);
   case G_CONCAT_VECTORS:
     return Type(0).getScalarType() == Type(1).getScalarType() && Bits(0) == NumSources * Bits(1);
   case G_UNMERGE_VALUES:

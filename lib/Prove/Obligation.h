@@ -7,6 +7,8 @@ namespace tessel::prove {
 
 /// The name of the variables that are immediates. Guards often leave them few values.
 inline constexpr llvm::StringLiteral ImmediateName = "immediate";
+/// Of a variable that says which case of a matcher is taken.
+inline constexpr llvm::StringLiteral CaseName = "case";
 
 /// Actual must be one of the values that Expected allows. A condition expects true.
 struct Goal {
@@ -17,6 +19,7 @@ struct Goal {
   /// The bits that count, or None for all.
   Term Demanded = Term::None;
   bool IsCondition = false;
+  unsigned NumElements = 1;
 };
 
 /// A guard that tells the rule more than the prover understands. Only a counterexample in which

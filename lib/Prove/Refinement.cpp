@@ -51,7 +51,11 @@ Term Refinement::getViolation(const Goal &Wanted) {
     return Terms.boolean(false);
   // Whether a product overflows is costly to know, and seldom matters.
   const Term Poison = InputSide.getPoison(Wanted.Expected);
-  const Term Violation = Terms.isNonZero(Terms.binary(And, Wrong, Terms.invert(Poison)));
+  const Term Faulty = Terms.binary(And, Wrong, Terms.invert(Poison));
+  const Term Violation = Terms.isNonZero(Faulty);
+  const unsigned Size = Terms.getWidth(Faulty) / Wanted.NumElements;
+  for (unsigned Index = 0; Wanted.NumElements > 1 && Index != Wanted.NumElements; ++Index)
+    ByElement[Violation].push_back(Terms.isNonZero(Terms.extract(Faulty, Index * Size, Size)));
   if (any_of(listParts(Terms, Poison), [&](Term T) { return Terms[T].Op == Mul; }))
     DespitePoison[Violation] = Terms.isNonZero(Wrong);
   return Violation;
@@ -82,7 +86,9 @@ Answer Refinement::checkGoals() {
     const Term Cheaper = DespitePoison.lookup(Violation);
     Answer Found = Cheaper == Term::None ? Answer::Satisfiable : Check(Cheaper);
     if (Found == Answer::Satisfiable)
-      Found = Check(Violation);
+      for (const Term Part : ByElement.lookup_or(Violation, SmallVector<Term, 0>{Violation}))
+        if (Found = Check(Part); Found != Answer::Unsatisfiable)
+          break;
     if (Found == Answer::Unsatisfiable)
       continue;
     if (checkApplicable() == Answer::Unsatisfiable)

@@ -40,6 +40,8 @@ private:
   llvm::SmallVector<Term, 8> Violations;
   /// For some of them, the same as if the input were never poison.
   TermMap DespitePoison;
+  /// For those of vectors, one for each element.
+  llvm::DenseMap<Term, llvm::SmallVector<Term, 0>> ByElement;
   /// The undefined bits that the input chooses.
   llvm::SmallVector<Term, 4> Open;
   TermMap Witnesses, Model;

@@ -132,15 +132,44 @@ Answer Solver::solveInStages(ArrayRef<Term> Conditions, Z3Session &Session, Term
   return Answer::Unknown;
 }
 
+static SmallVector<Term> fix(TermPool &Terms, ArrayRef<Term> Conditions, Term Unknown, Term Value) {
+  const TermMap Fixed = {{Unknown, Value}};
+  return SmallVector<Term>(
+      map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
+}
+
 /// What is not quick in a used session gets a new one, so that no other rule decides whether it
 /// succeeds.
 Answer Solver::solveAfresh(ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values) {
   if (const Answer Found = Session.solve(Terms, Conditions, Limits.quick(), Values);
       Found != Answer::Unknown)
     return Found;
+  // A matcher's variable is older than those of the matchers that it calls.
+  SmallVector<Term> Selectors;
+  copy_if(listParts(Terms, Conditions), std::back_inserter(Selectors),
+          [&](Term Each) { return Terms[Each].Op == Variable && Terms.getName(Each) == CaseName; });
+  if (!Selectors.empty())
+    return solveForEach(*min_element(Selectors), Conditions, Session, Values);
   Z3Session Fresh;
   return isRefutedAsIntegers(Conditions, Fresh) ? Answer::Unsatisfiable
                                                 : solveByCases(Conditions, Fresh, Values, 2);
+}
+
+Answer Solver::solveForEach(Term Selector, ArrayRef<Term> Conditions, Z3Session &Session,
+                            TermMap &Values) {
+  const unsigned Width = Terms.getWidth(Selector);
+  for (uint64_t Value = 0; Value >> Width == 0; ++Value) {
+    const Term Chosen = Terms.constant(APInt(Width, Value));
+    const auto Simpler = fix(Terms, Conditions, Selector, Chosen);
+    if (any_of(Simpler, [&](Term Each) { return Terms.isZero(Each); }))
+      continue;
+    const Answer Found = solveAfresh(Simpler, Session, Values);
+    if (Found == Answer::Satisfiable)
+      Values[Selector] = Chosen;
+    if (Found != Answer::Unsatisfiable)
+      return Found;
+  }
+  return Answer::Unsatisfiable;
 }
 
 bool Solver::isRefutedAsIntegers(ArrayRef<Term> Conditions, Z3Session &Session) {
@@ -158,9 +187,7 @@ Answer Solver::solveByCases(ArrayRef<Term> Conditions, Z3Session &Session, TermM
   const auto [Unknown, Cases] = chooseCases(Conditions, Session);
   bool AreArithmetic = false;
   for (const Term Value : Cases) {
-    const TermMap Fixed = {{Unknown, Value}};
-    const auto Simpler =
-        to_vector(map_range(Conditions, [&](Term Each) { return substitute(Terms, Each, Fixed); }));
+    const auto Simpler = fix(Terms, Conditions, Unknown, Value);
     // What has settled one case is likely to settle the next.
     if (AreArithmetic && isRefutedAsIntegers(Simpler, Session))
       continue;

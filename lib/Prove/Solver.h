@@ -37,6 +37,8 @@ private:
   Answer solveInStages(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values);
   Answer solveAfresh(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values);
   bool isRefutedAsIntegers(llvm::ArrayRef<Term> Conditions, Z3Session &Session);
+  Answer solveForEach(Term Selector, llvm::ArrayRef<Term> Conditions, Z3Session &Session,
+                      TermMap &Values);
   Answer solveByCases(llvm::ArrayRef<Term> Conditions, Z3Session &Session, TermMap &Values,
                       unsigned Depth);
   std::pair<Term, llvm::SmallVector<Term>> chooseCases(llvm::ArrayRef<Term> Conditions,

@@ -346,6 +346,10 @@ void Disassembler::printExpr() {
     OS << ' ' << Target.str(Target.Features[In.take<U16>()].Name);
   } else if (Operator == ExprOp::Setting) {
     OS << ' ' << Target.str(Target.Settings[In.take<U16>()].Name);
+  } else if (Operator >= ExprOp::Keep) {
+    OS << " #" << +In.take<uint8_t>();
+    if (Operator == ExprOp::Keep)
+      printExpr();
   } else if (Operator <= ExprOp::Hook) {
     const HookLeaf *Call = Operator == ExprOp::Hook ? &In.take<HookLeaf>() : nullptr;
     if (Call)

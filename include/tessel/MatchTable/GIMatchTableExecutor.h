@@ -74,6 +74,9 @@ private:
   std::optional<std::vector<int64_t>> Settings;
   std::vector<uint16_t> HookPredicates;
 
+  /// The parts that the expression at hand names more than once.
+  std::array<int64_t, bytecode::MaxKeptValues> KeptValues = {};
+
   /// NumLocals for each slot at which a frame may start.
   size_t NumLocals;
   llvm::SmallVector<MachineOperand, 0> Locals;

@@ -56,7 +56,8 @@ enum class Item : uint8_t {
   X(Add) X(Sub) X(Mul) X(SDiv) X(SRem) X(UDiv) X(URem)                                             \
   X(And) X(Or) X(Xor) X(Shl) X(AShr) X(LShr)                                                       \
   X(Eq) X(Ne) X(SLt) X(SLe) X(ULt) X(ULe)                                                          \
-  X(SignExtend) X(ZeroExtend) X(FitsSigned) X(FitsUnsigned) X(Fraction)
+  X(SignExtend) X(ZeroExtend) X(FitsSigned) X(FitsUnsigned) X(Fraction)                            \
+  X(Keep) X(Kept)
 // clang-format on
 
 /// X(name, name in guards). Those up to CanFold ask about an instruction and the others about an
@@ -120,7 +121,7 @@ constexpr bool isYesOrNo(Query Q) {
 constexpr bool isUnary(ExprOp Operator) {
   return Operator >= ExprOp::CountTrailingZeros && Operator <= ExprOp::CountOnes;
 }
-/// Of those from AndThen on.
+/// Of those from AndThen to Fraction.
 constexpr unsigned getArity(ExprOp Operator) {
   return Operator == ExprOp::IfElse ? 3 : isUnary(Operator) ? 1 : 2;
 }
@@ -138,6 +139,8 @@ inline constexpr unsigned SubjectSlot = 0;
 inline constexpr unsigned LocalsSlot = 1;
 inline constexpr unsigned FirstFreeSlot = 2;
 inline constexpr unsigned MaxExpressionDepth = 1024;
+/// The values that one expression can keep for a second use.
+inline constexpr unsigned MaxKeptValues = 32;
 /// Of a rule with its matchers.
 inline constexpr unsigned MaxSlots = 256;
 

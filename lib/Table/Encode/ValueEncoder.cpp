@@ -29,7 +29,42 @@ Ref ValueEncoder::getRef(Expr Value) const {
           static_cast<uint8_t>(Value.value())};
 }
 
+struct ValueEncoder::Repeats {
+  void count(Expr Value) {
+    if (++Uses[Value.id()] == 1 && Value.is(ExprKind::Operator))
+      for (const Expr Each : Value.args())
+        count(Each);
+  }
+
+  DenseMap<table::ExprId, unsigned> Uses;
+  /// Those that are sure to have been computed on the way here.
+  SmallVector<table::ExprId> Kept;
+};
+
 void ValueEncoder::putExpr(Piece &Made, Expr Value) const {
+  Repeats Seen;
+  Seen.count(Value);
+  putOnce(Made, Value, Seen);
+}
+
+/// Guard functions are expanded, so a local of theirs stands wherever it is named.
+void ValueEncoder::putOnce(Piece &Made, Expr Value, Repeats &Seen) const {
+  if (const auto *Found = find(Seen.Kept, Value.id()); Found != Seen.Kept.end()) {
+    Made.put(ExprOp::Kept);
+    return Made.put(static_cast<uint8_t>(Found - Seen.Kept.begin()));
+  }
+  const bool IsCostly =
+      Value.is(ExprKind::Operator) || (Value.is(ExprKind::Ask) && asksKnownBits(Value.query()));
+  if (IsCostly && Seen.Uses.lookup(Value.id()) > 1 && Seen.Kept.size() < MaxKeptValues &&
+      !Mode.fold(Value)) {
+    Made.put(ExprOp::Keep);
+    Made.put(static_cast<uint8_t>(Seen.Kept.size()));
+    Seen.Kept.push_back(Value.id());
+  }
+  putAfresh(Made, Value, Seen);
+}
+
+void ValueEncoder::putAfresh(Piece &Made, Expr Value, Repeats &Seen) const {
   if (const std::optional<int64_t> Constant = Mode.fold(Value)) {
     const bool IsShort = isInt<8>(*Constant) && *Constant != LongInt;
     Made.put(ExprOp::Int);
@@ -44,7 +79,7 @@ void ValueEncoder::putExpr(Piece &Made, Expr Value) const {
     return Made.put(QueryLeaf{Value.query(), getRef(Value.arg(0))});
   case ExprKind::Predicate:
     Made.put(ExprOp::Ne);
-    putExpr(Made, form::getCondition(Mode.target(), Value.value()));
+    putOnce(Made, form::getCondition(Mode.target(), Value.value()), Seen);
     Made.put(ExprOp::Int);
     return Made.put(int8_t{0});
   case ExprKind::Feature:
@@ -70,7 +105,10 @@ void ValueEncoder::putExpr(Piece &Made, Expr Value) const {
     if (MaySkip)
       Made.put(U16(0));
     const size_t Start = Made.Bytes.size();
-    putExpr(Made, Value.arg(Index));
+    const size_t NumKept = Seen.Kept.size();
+    putOnce(Made, Value.arg(Index), Seen);
+    if (MaySkip)
+      Seen.Kept.truncate(NumKept);
     if (!isUInt<16>(Made.Bytes.size() - Start))
       Layout.Fault = "a guard needs more than 64 KiB of bytecode";
     if (MaySkip)

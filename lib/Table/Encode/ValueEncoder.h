@@ -24,6 +24,11 @@ struct ValueEncoder {
   SharedCode *Shared;
   /// Where the tests on the way here have put each binding.
   llvm::DenseMap<table::ExprId, unsigned> Slots;
+
+private:
+  struct Repeats;
+  void putOnce(Piece &Made, form::Expr Value, Repeats &Seen) const;
+  void putAfresh(Piece &Made, form::Expr Value, Repeats &Seen) const;
 };
 
 } // namespace tessel::encode

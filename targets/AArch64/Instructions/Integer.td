@@ -5,11 +5,12 @@ def : SemanticFunctions<[{
     let r = a + b + zext(c, width(a));
     concat(sign(r), r == 0, uadd_overflows(a, b, c), sadd_overflows(a, b, c))
   }
-  difference_flags(a, b) = concat(sign(a - b), a == b, a >= b, ssub_overflows(a, b, 0));
+  // A difference has overflowed if its sign says the wrong thing about the order.
+  difference_flags(a, b) = concat(sign(a - b), a == b, a >= b, sign(a - b) ^ slt(a, b));
   logic_flags(r) = concat(sign(r), r == 0, zext(0, 2));
 
   // The forms of a second operand.
-  immediate { require($shift == 0 || $shift == 12); trunc(low_bits_or_imm12($imm) << $shift) }
+  immediate { require($shift == 0 || $shift == 12); trunc(part_or_imm12($imm) << $shift) }
   shifted(rotates) {
     let kind = uimm($how, 8)[7:6];
     let n = $how[5:0];

@@ -1,11 +1,13 @@
 // Addresses, loads and stores.
 
-// The linker checks that a symbol is in reach and aligned for its access. Its low bits are under a
-// mark that no number has, since they are not scaled. A thread-local one counts from the thread's
-// pointer.
+// The linker checks that a symbol is in reach and aligned for its access. The parts of its address
+// bear marks that no number has, since the linker places them and they are not scaled. A
+// thread-local one counts from the thread's pointer.
 def : SemanticFunctions<[{
   low_part(x) = x & 0xfff | 1 << 63;
+  high_part(x) = x >> 12 | 1 << 62;
   low_bits_or_imm12(k) = k[63:12] == 1 << 51 ? k & 0xfff : uimm(k, 12);
+  part_or_imm12(k) = k[63:52] == 1 << 10 ? k << 12 : low_bits_or_imm12(k);
   thread_pointer = unknown("thread pointer", 64);
   quarter(x, n) = x >> 16 * n & 0xffff;
 }]>;
@@ -101,7 +103,8 @@ foreach each = Transfers in
       let mayLoad = true in
       def LDR#each.Letters#when[0]
           : Inst<(outs GPR64sp:$next, each.Data:$d), address>,
-            Means<moved # "$d = " # each.Extension # "(read(" # when[1] # ", " # each.Bits # ", 0))">;
+            Means<moved # "let x = read(" # when[1] # ", " # each.Bits # ", 0); "
+                  "$d = " # each.Extension # "(x, width($d))">;
       if !eq(each.Extension, "zext") then
         let mayStore = true in
         def STR#each.Letters#when[0]

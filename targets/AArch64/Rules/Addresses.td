@@ -40,7 +40,7 @@ def : Pat<Global, (LOADgot (Part<"got"> $symbol))>,
 
 // An executable knows where its own thread-local variables are, and looks others up in the GOT.
 // The linker checks that they lie within 16 MiB.
-def : TargetFlagSemantics<"aarch64-hi12, aarch64-tls", "$symbol - thread_pointer >> 12 & 0xfff">;
+def : TargetFlagSemantics<"aarch64-hi12, aarch64-tls", "high_part($symbol - thread_pointer)">;
 def : TargetFlagSemantics<"aarch64-pageoff, aarch64-nc, aarch64-tls",
                           "low_part($symbol - thread_pointer)">;
 def : Pat<Global, (ADDXri (ADDXri (MOVbaseTLS), (Part<"hi12, aarch64-tls"> $symbol), 0),

@@ -118,14 +118,14 @@ class Chains<OperandMatcher before> {
   list<MatchCase> Cases = !listflatten(!foreach(next, FurtherForms,
       [ChainCase<before, next, false>, ChainCase<before, next, true>]));
 }
-def OneOrTwo : OperandMatcher<1, Chains<PlainCompare>.Cases #
-                                 [MatchCase<(frozen (PlainCompare $code)), (ops $code)>]>;
+def OneCompare : OperandMatcher<1, [MatchCase<(frozen (PlainCompare $code)), (ops $code)>]>;
+def OneOrTwo : OperandMatcher<1, Chains<PlainCompare>.Cases # OneCompare.Cases>;
 
 foreach next = FurtherForms in
   foreach isOr = [false, true] in {
     defvar chain = ChainedCompare<next, isOr>;
     defvar join = !if(isOr, or, and);
-    def : Pattern<(W (join (OneOrTwo:$one $first), (frozen:$other next.Input))),
+    def : Pattern<(W (join (OneCompare:$one $first), (frozen:$other next.Input))),
                   [chain.Inst, (CSINCWr WZR, WZR, !strconcat(next.Code, " ^ 1"))]>,
           GuardedBy<next.Guard # " && hasOneUse($one) && hasOneUse($other)">;
   }

@@ -1,18 +1,19 @@
 // Loads and stores.
 
-def fitsScaled : GuardFunction<["k", "bytes"], "$k >= 0 && $k % $bytes == 0 && $k < 4096 * $bytes">;
+def fitsScaled : GuardFunction<["k", "bytes"], "($k & ~(0xfff * $bytes)) == 0">;
+def fitsTwoSteps : GuardFunction<["k", "bytes"], "($k & ~(0x1000000 - $bytes)) == 0">;
 def alignmentOf : GuardFunction<["s"], "int64_t(1) << (symbolTraits($s) >> 8 & 63)">;
 
 // A sum from another block stays, since folding it would keep its operands alive too.
-class ScaledAddress<int bytes, string scaled = "$k / " # bytes,
+class ScaledAddress<int bytes, string scaled = "$k >> " # !logtwo(bytes),
                     string fits = "fitsScaled($k, " # bytes # ")"> : OperandMatcher<2, [
   MatchCase<(G_FRAME_INDEX $object), (ops $object, 0)>,
   MatchCase<(ptradd (G_FRAME_INDEX $object), (X imm:$k)), (ops $object, scaled), fits>,
   MatchCase<(ptradd:$sum $base, (X imm:$k)), (ops $base, scaled), fits # " && isInRootBlock($sum)">,
   // Neighbouring accesses then share the sum.
   MatchCase<(ptradd $base, (X imm:$k)),
-            (ops (ADDXri $base, "$k >> 12", 12), !strconcat("($k & 0xfff) / ", !cast<string>(bytes))),
-            "isUInt<24>($k) && $k % " # bytes # " == 0 && !" # fits>,
+            (ops (ADDXri $base, "$k >> 12", 12), !subst("$k", "($k & 0xfff)", scaled)),
+            "fitsTwoSteps($k, " # bytes # ") && !" # fits>,
   MatchCase<(G_GLOBAL_VALUE $symbol), (ops (ADRP (Page $symbol)), (InPage $symbol)),
             "IsPaged && isDirect($symbol) && alignmentOf($symbol) >= " # bytes>,
   MatchCase<(G_CONSTANT_POOL $symbol), (ops (ADRP (Page $symbol)), (InPage $symbol)),
@@ -34,7 +35,7 @@ class FullIndexAddress<int bytes> : OperandMatcher<4, [
   MatchCase<(ptradd:$sum $base, (X (shl $index, (Amount !logtwo(bytes))))), (ops $base, $index, 0, 1),
             "isInRootBlock($sum)">,
   MatchCase<(ptradd $base, (X imm:$k)), (ops $base, (MOVi64imm $k), 0, 0),
-            "!isInt<9>($k) && !(isUInt<24>($k) && $k % " # bytes # " == 0) && hasOneUse($k)">,
+            "!isInt<9>($k) && !fitsTwoSteps($k, " # bytes # ") && hasOneUse($k)">,
   // A sum that is needed anyway takes the shift for nothing.
   MatchCase<(ptradd:$sum $base, X:$index), (ops $base, $index, 0, 0),
             "isInRootBlock($sum) && opcodeOf($index) != G_CONSTANT && "
