@@ -76,6 +76,9 @@ TargetFacts::TargetFacts(const TargetDescription &Target, ArrayRef<uint8_t> Pred
              static_cast<Opcode>(getValue("indirectCall", "i"))},
             {static_cast<Opcode>(getValue("directTailCall", "i")),
              static_cast<Opcode>(getValue("indirectTailCall", "i"))}}};
+  for (const table::Refusal &Each : Target.Refusals)
+    if (Predicates[Each.Predicate] && Refusal.empty())
+      Refusal = Target.str(Each.Message);
   CalleeFlags = getText("calleeFlags");
   Return = getValue("return", "i");
   OpenCallFrame = getValue("openCallFrame", "i");

@@ -121,6 +121,8 @@ public:
   bool RoundsBFloatInline = false;
   /// A function is refused if it or a callee has an attribute that starts with one of these.
   llvm::SmallVector<llvm::StringRef, 0> RefusedAttributes;
+  /// Why the target takes no function with these features and settings, or empty.
+  llvm::StringRef Refusal;
   /// A memory operand of inline assembly is a register and then a number.
   bool AssemblyTakesOffsets = false;
   /// A sum, a product or a left shift can extend its sign from so many bits at no cost.

@@ -37,4 +37,5 @@ defm : Family<["ampere1b", "ampere1c", "apple-m5"],
               [FeatureFP16, FeatureCRC, FeatureLSE, FeatureCSSC, FeatureRDM, FeatureDot,
                FeatureAES, FeatureSHA2]>;
 
-def : SupportedTriple<"aarch64", [64], "generic">;
+foreach arch = ["aarch64", "arm64"] in
+  def : SupportedTriple<arch, [64], "generic">;

@@ -9,8 +9,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from kernels import (LIBRARIES, RISCV_EXTENSIONS, ROOT, TESSEL_LLC, Failure, Kernel, Library, run,
-                     run_script)
+from kernels import (CPUS, LIBRARIES, RISCV_EXTENSIONS, ROOT, TESSEL_LLC, Failure, Kernel, Library,
+                     run, run_script)
 from plot import draw_bars
 
 # Those of darktable's that llc-22 can lower and select whole on every processor.
@@ -70,7 +70,7 @@ def count_generic(generic: Path) -> int:
 
 
 def list_files(cpu: str) -> list[Kernel]:
-    if cpu in RISCV_EXTENSIONS:
+    if cpu in CPUS:
         return [Library(name, cpu) for name in LIBRARIES]
     return [Kernel(name, cpu) for name in KERNELS]
 

@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmark import PROCESSORS, list_files
-from kernels import PLUGIN, RISCV_EXTENSIONS, Failure, Kernel, run, run_script
+from kernels import CPUS, PLUGIN, Failure, Kernel, run, run_script
 
 WAYS = {"SelectionDAG": ["-global-isel=0"], "GlobalISel": ["-global-isel", "-global-isel-abort=2"],
         "Tessel": [f"-load-pass-plugin={PLUGIN}"]}
@@ -46,7 +46,7 @@ def measure(cpu: str, level: str, runs: int) -> dict[str, Counter[str]]:
     totals: dict[str, Counter[str]] = {way: Counter() for way in WAYS}
     for kernel in list_files(cpu):
         module = kernel.file(f"{level}.bc")
-        if cpu in RISCV_EXTENSIONS:
+        if cpu in CPUS:
             run(*kernel.clang_command(), f"-{level}", "-c", "-emit-llvm", "-o", module)
         else:
             run("llvm-as-22", kernel.compile(), "-o", module)
@@ -60,13 +60,14 @@ def measure(cpu: str, level: str, runs: int) -> dict[str, Counter[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="utils/benchmark-plugin", description=__doc__)
-    parser.add_argument("--cpu", action="append", choices=PROCESSORS, help="default: all")
+    known = [*PROCESSORS, "aarch64"]
+    parser.add_argument("--cpu", action="append", choices=known, help="default: all")
     parser.add_argument("--runs", type=int, choices=range(1, 21), default=5, metavar="1..20")
     options = parser.parse_args()
     print("Each cell compares Tessel with SelectionDAG / with GlobalISel.\n\n"
           "| | Whole, speed | Lowering, speed | Code bytes | Peak memory |\n|---|--:|--:|--:|--:|")
-    for cpu in options.cpu or PROCESSORS:
-        for level in ["O0", "O2"] if cpu in RISCV_EXTENSIONS else ["O2"]:
+    for cpu in options.cpu or known:
+        for level in ["O0", "O2"] if cpu in CPUS else ["O2"]:
             *theirs, ours = measure(cpu, level, options.runs).values()
             cells = [" / ".join(f"{each[name] / ours[name]:.2f}x" for each in theirs)
                      for name in ("whole", "lowering")]

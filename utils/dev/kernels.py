@@ -34,6 +34,8 @@ LIBRARIES = {"stb_image": ["stb/stb_image.h", "STB_IMAGE_IMPLEMENTATION", "STBI_
              "xxhash": ["xxhash.h", "XXH_IMPLEMENTATION", "XXH_STATIC_LINKING_ONLY",
                         "XXH_NO_PREFETCH"]}
 RISCV_EXTENSIONS: dict[str, list[str]] = {"rv64gc": [], "rv64gcb": ["zba", "zbb", "zbs"]}
+QEMU_AARCH64 = ["qemu-aarch64", "-cpu", "max", "-L", "/usr/aarch64-linux-gnu"]
+CPUS = [*RISCV_EXTENSIONS, "aarch64"]
 
 
 class Failure(Exception):
@@ -60,7 +62,16 @@ def run(*command: str | Path, cwd: Path | None = None) -> str:
     return done.stdout
 
 
-def fetch(folder: Path, packages: dict[str, Path]) -> Path:
+def start_own_apt(scratch: Path, *settings: str) -> list[str]:
+    """The command of an apt with lists of its own, so that the system's stay as they are."""
+    (scratch / "lists/partial").mkdir(parents=True)
+    own = [f"Dir::State::lists={scratch}/lists", f"Dir::Cache={scratch}", *settings]
+    apt = ["apt-get", *(word for setting in own for word in ("-o", setting))]
+    run(*apt, "update")
+    return apt
+
+
+def fetch(folder: Path, packages: dict[str, Path], architecture: str = "") -> Path:
     """Returns the folder, which on first use it fills with the given part of each package."""
     if folder.is_dir():
         return folder
@@ -69,14 +80,20 @@ def fetch(folder: Path, packages: dict[str, Path]) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as name:
         scratch = Path(name)
-        run("apt-get", "download", *packages, cwd=scratch)
+        apt = ["apt-get"]
+        if architecture:
+            apt = start_own_apt(scratch, f"APT::Architecture={architecture}",
+                                f"APT::Architectures={architecture}", "Dir::State::status=")
+        run(*apt, "download", *packages, cwd=scratch)
         for package in scratch.glob("*.deb"):
             run("dpkg-deb", "--extract", package, scratch / "all")
         for path in set(packages.values()):
             source, kept = scratch / "all" / path, scratch / "kept" / path
             kept.parent.mkdir(parents=True, exist_ok=True)
             if source.is_dir():
-                shutil.copytree(source, kept)
+                # A link into another package leads nowhere.
+                shutil.copytree(source, kept, ignore=lambda at, names: [
+                    each for each in names if not Path(at, each).exists()])
             else:
                 shutil.copy(source, kept)
         # Last, so that an interrupted download is not mistaken for a whole one.
@@ -85,7 +102,7 @@ def fetch(folder: Path, packages: dict[str, Path]) -> Path:
 
 
 def fetch_source(package: str, folder: Path, *patterns: str) -> Path:
-    """Unpacks the makers' own archive, or the files named. It leaves apt's lists as they are."""
+    """Unpacks the makers' own archive, or the files named."""
     if folder.is_dir():
         return folder
     mirror = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Codename: bookworm").split()
@@ -94,13 +111,10 @@ def fetch_source(package: str, folder: Path, *patterns: str) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as name:
         scratch = Path(name)
-        (scratch / "lists/partial").mkdir(parents=True)
         (scratch / "kept").mkdir()
         (scratch / "sources.list").write_text(f"deb-src {mirror[0]} bookworm main\n")
-        apt = ["apt-get", "-o", f"Dir::Etc::sourcelist={scratch}/sources.list",
-               "-o", "Dir::Etc::sourceparts=-", "-o", f"Dir::State::lists={scratch}/lists",
-               "-o", f"Dir::Cache={scratch}"]
-        run(*apt, "update")
+        apt = start_own_apt(scratch, f"Dir::Etc::sourcelist={scratch}/sources.list",
+                            "Dir::Etc::sourceparts=-")
         run(*apt, "source", "--download-only", package, cwd=scratch)
         archive = min(scratch.glob("*.orig.tar.*"), key=lambda path: len(path.name))
         run("tar", "-xf", archive, "--strip-components=1", "-C", scratch / "kept", "--wildcards",
@@ -187,10 +201,12 @@ class Kernel:
 
 
 class Library(Kernel):
-    """One of the LIBRARIES, compiled for one of the RISCV_EXTENSIONS."""
+    """One of the LIBRARIES, compiled for one of the CPUS."""
 
     @property
     def target_flags(self) -> list[str]:
+        if self.cpu == "aarch64":
+            return ["-mtriple=aarch64-linux-gnu", "-relocation-model=pic"]
         features = ",+".join([*"mafdc", *RISCV_EXTENSIONS[self.cpu]])
         return ["-mtriple=riscv64-linux-gnu", f"-mattr=+{features}", "-relocation-model=pic"]
 
@@ -201,9 +217,12 @@ class Library(Kernel):
         return self.packages() / HEADERS / LIBRARIES[self.name][0]
 
     def clang_command(self) -> list[str | Path]:
-        return ["clang-22", "-x", "c", "-O2", "-w", "-fPIC", "--target=riscv64-linux-gnu",
-                "-march=" + "_".join(["rv64gc", *RISCV_EXTENSIONS[self.cpu]]), "-nostdlibinc",
-                "-idirafter", self.packages() / RISCV_HEADERS,
+        target: list[str | Path] = ["--target=aarch64-linux-gnu"]
+        if self.cpu in RISCV_EXTENSIONS:
+            target = ["--target=riscv64-linux-gnu",
+                      "-march=" + "_".join(["rv64gc", *RISCV_EXTENSIONS[self.cpu]]), "-nostdlibinc",
+                      "-idirafter", self.packages() / RISCV_HEADERS]
+        return ["clang-22", "-x", "c", "-O2", "-w", "-fPIC", *target,
                 *[f"-D{macro}" for macro in LIBRARIES[self.name][1:]], self.source()]
 
     def compile(self) -> Path:

@@ -234,6 +234,8 @@ std::optional<Obstacle> Translator::run(llvm::MachineFunction &Destination, cons
   MF.HasNoDebugUses = !F->getSubprogram();
   LastConvention = {};
 
+  if (!getFacts().Refusal.empty())
+    return Obstacle{getFacts().Refusal.str()};
   checkFunction();
   createBlocks();
   constexpr size_t UsualValuesPerBlock = 4;
