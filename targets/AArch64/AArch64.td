@@ -35,8 +35,9 @@ include "Rules/Addresses.td"
 include "Rules/Memory.td"
 include "Rules/Atomics.td"
 
-// Each family of these defines its instructions, their meanings and its rules together. Without NEON
-// nothing loads a vector, so no value is in those registers, and these rules need no predicate.
+// Each family of these defines its instructions, their meanings and its rules together. Without
+// NEON nothing loads a vector, so no value is in those registers, and these rules need no
+// predicate.
 include "Vectors/Arrangements.td"
 include "Vectors/Elements.td"
 include "Vectors/Constants.td"
@@ -45,6 +46,7 @@ include "Vectors/Shifts.td"
 include "Vectors/Widening.td"
 include "Vectors/Narrowing.td"
 include "Vectors/Float.td"
+include "Vectors/Products.td"
 include "Vectors/Compares.td"
 include "Vectors/Shuffles.td"
 include "Vectors/Reductions.td"

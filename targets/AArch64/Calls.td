@@ -27,7 +27,8 @@ def : TargetFact<"indirectCall", (ops BLR)>;
 def : TargetFact<"directTailCall", (ops TCRETURNdi)>;
 // A protected function may be entered by a jump only through X16 or X17, and signing with the
 // program counter needs X16.
-def : TargetFact<"indirectTailCall", (ops TCRETURNrix17), Predicate<"ProtectsBranches && SignsWithPC">>;
+def : TargetFact<"indirectTailCall", (ops TCRETURNrix17),
+                 Predicate<"ProtectsBranches && SignsWithPC">>;
 def : TargetFact<"indirectTailCall", (ops TCRETURNrix16x17), Predicate<"ProtectsBranches != 0">>;
 def : TargetFact<"indirectTailCall", (ops TCRETURNrinotx16), Predicate<"SignsWithPC != 0">>;
 def : TargetFact<"indirectTailCall", (ops TCRETURNri)>;
@@ -42,8 +43,8 @@ def : TargetFact<"stripReturnAddress", (ops G_STRIP_SIGNATURE)>;
 def : TargetFact<"threadLocalDescriptor", (ops G_THREAD_ADDRESS)>;
 def : TargetFact<"notesJumpTables", (ops 1)>;
 
-// Streaming mode and the state of matrices, signed pointers, and hardening that forbids the branches
-// which set no flags.
+// Streaming mode and the state of matrices, signed pointers, and hardening that forbids the
+// branches which set no flags.
 def : TargetFacts<"refusedAttributes", [
   (ops "aarch64_"), (ops "ptrauth-"), (ops "aarch64-jump-table-hardening"),
   (ops "speculative_load_hardening")]>;

@@ -11,7 +11,8 @@ def isPair : GuardFunction<["x"], "sizeInBits($x) == 128">;
 
 class Remainder<Instruction op, Instruction divide>
   : Rewrite<(match (op $d, $a, $b), "isNative($d)"),
-            (apply (divide $quotient, $a, $b), (G_MUL $taken, $quotient, $b), (G_SUB $d, $a, $taken))>;
+            (apply (divide $quotient, $a, $b), (G_MUL $taken, $quotient, $b),
+                   (G_SUB $d, $a, $taken))>;
 class HighProduct<Instruction op, Instruction extension>
   : Rewrite<(match (op i32:$d, $a, $b)),
             (apply (extension WordType:$x, $a), (extension $y, $b), (G_MUL $whole, $x, $y),
@@ -60,10 +61,14 @@ def : TargetFact<"roundsBFloatInline", (ops 1)>;
 def : TargetFact<"cheapFloatSpan", (ops 16)>;
 
 foreach size = AtomicSizes in
-  foreach ordering = [["2", "relax"], ["4", "acq"], ["5", "rel"], ["6", "acq_rel"], ["7", "acq_rel"]] in
-    foreach each = [LibraryName<G_ATOMIC_CMPXCHG, "cas", "">, LibraryName<G_ATOMICRMW_XCHG, "swp", "">,
-                    LibraryName<G_ATOMICRMW_ADD, "ldadd", "">, LibraryName<G_ATOMICRMW_SUB, "ldadd", "-">,
-                    LibraryName<G_ATOMICRMW_OR, "ldset", "">, LibraryName<G_ATOMICRMW_AND, "ldclr", "~">,
+  foreach ordering =
+      [["2", "relax"], ["4", "acq"], ["5", "rel"], ["6", "acq_rel"], ["7", "acq_rel"]] in
+    foreach each =
+        [LibraryName<G_ATOMIC_CMPXCHG, "cas", "">, LibraryName<G_ATOMICRMW_XCHG, "swp", "">,
+                    LibraryName<G_ATOMICRMW_ADD, "ldadd", "">,
+         LibraryName<G_ATOMICRMW_SUB, "ldadd", "-">,
+                    LibraryName<G_ATOMICRMW_OR, "ldset", "">,
+         LibraryName<G_ATOMICRMW_AND, "ldclr", "~">,
                     LibraryName<G_ATOMICRMW_XOR, "ldeor", "">] in
       def : AtomicHelper<each.Op, size.Bits, !find("01234567", ordering[0]),
                          "__aarch64_" # each.Name # !div(size.Bits, 8) # "_" # ordering[1],

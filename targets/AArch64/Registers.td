@@ -53,8 +53,8 @@ def tcGPRnotx16 : WordClass<(sub tcGPR64, X16)>;
 def tcGPRx16x17 : WordClass<(add X16, X17)>;
 def tcGPRx17 : WordClass<(add X17)>;
 
-defvar HalfVectors = [v8i8, v4i16, v2i32, v1i64, v4f16, v2f32, v1f64];
-defvar FullVectors = [v16i8, v8i16, v4i32, v2i64, v8f16, v4f32, v2f64];
+defvar HalfVectors = [v8i8, v4i16, v2i32, v1i64, v4f16, v4bf16, v2f32, v1f64];
+defvar FullVectors = [v16i8, v8i16, v4i32, v2i64, v8f16, v8bf16, v4f32, v2f64];
 def FPR8 : RegisterClass<"AArch64", [i8], 8, (sequence "B%u", 0, 31)>;
 def FPR16 : RegisterClass<"AArch64", [f16, i16], 16, (sequence "H%u", 0, 31)>;
 def FPR32 : RegisterClass<"AArch64", [f32, i32], 32, (sequence "S%u", 0, 31)>;

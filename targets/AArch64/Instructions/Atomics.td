@@ -61,7 +61,8 @@ foreach size = AtomicSizes in {
 
 // Whether an exclusive store succeeds depends on more than the program, so these are events.
 def : SemanticFunctions<[{
-  load_exclusive(address, bits, orders) = zext(effect_value("exclusive load", bits, address, orders));
+  load_exclusive(address, bits, orders) =
+      zext(effect_value("exclusive load", bits, address, orders));
   store_exclusive(address, x, orders) = effect_value("exclusive store", 32, address, x, orders);
 }]>;
 let hasSideEffects = true, mayLoad = true, mayStore = true in
@@ -75,7 +76,8 @@ foreach orders = [0, 1] in {
     def load#R#size.Letter : Barrier<(outs size.In.Class:$d), (ins GPR64sp:$address)>,
         Means<"load_exclusive($address, " # size.Bits # ", " # orders # ")">;
     let Constraints = "@earlyclobber $fails" in
-    def store#R#size.Letter : Barrier<(outs GPR32:$fails), (ins size.In.Class:$value, GPR64sp:$address)>,
+    def store#R#size.Letter
+        : Barrier<(outs GPR32:$fails), (ins size.In.Class:$value, GPR64sp:$address)>,
         Means<"store_exclusive($address, trunc($value, " # size.Bits # "), " # orders # ")">;
   }
   def : IntrinsicSemantics<[prefix # !tolower(load) # "r"],
@@ -101,7 +103,8 @@ foreach name = ["dmb", "dsb", "isb", "hint"] in {
   def : IntrinsicSemantics<["llvm.aarch64." # name], meaning>;
 }
 
-// The barriers among processors, after loads and after all accesses. Within one thread, any will do.
+// The barriers among processors, after loads and after all accesses. Within one thread, any will
+// do.
 defvar AfterLoads = 9;
 defvar AfterAll = 11;
 def : Semantics<[MEMBARRIER], [{ effect("dmb", zext(0, 7)) }]>;

@@ -5,14 +5,16 @@ class Event<string name, string operands = ""> : Means<"effect(\"" # name # "\""
 
 let isTerminator = true in {
   let Uses = [NZCV] in
-  def Bcc : Inst<(outs), (ins Immediate:$code, Block:$target)>, Means<"branch(passes($code), $target)">;
+  def Bcc : Inst<(outs), (ins Immediate:$code, Block:$target)>,
+      Means<"branch(passes($code), $target)">;
   foreach w = Widths in
     foreach kind = [["Z", "=="], ["NZ", "!="]] in {
       def CB#kind[0]#w.Letter : Inst<(outs), (ins w.Class:$n, Block:$target)>,
                                 Means<"branch($n " # kind[1] # " 0, $target)">;
       // The number of the bit says which width the instruction has.
       def TB#kind[0]#w.Letter : Inst<(outs), (ins w.Class:$n, Immediate:$place, Block:$target)>,
-          Means<"require($place >> 5 == width($n) / 64); branch($n[$place] " # kind[1] # " 0, $target)">;
+          Means<"require($place >> 5 == width($n) / 64); branch($n[$place] " # kind[1] #
+                " 0, $target)">;
     }
   let isBarrier = true in {
     def B : Inst<(outs), (ins Block:$target)>, Means<"branch(1, $target)">;
@@ -24,7 +26,8 @@ let isTerminator = true in {
                          Event<"tail call", ", $callee">;
         foreach kind = [["", "64"], ["x16x17", "x16x17"], ["x17", "x17"], ["notx16", "notx16"]] in
           def TCRETURNri#kind[0]
-              : Inst<(outs), (ins !cast<RegisterClass>("tcGPR" # kind[1]):$callee, Immediate:$change)>,
+              : Inst<(outs),
+                     (ins !cast<RegisterClass>("tcGPR" # kind[1]):$callee, Immediate:$change)>,
                 Event<"tail call", ", $callee">;
       }
     }
@@ -36,10 +39,12 @@ let isCall = true, Defs = [LR], Uses = [SP] in {
   def BLR : Inst<(outs), (ins GPR64:$callee)>, Event<"call", ", $callee">;
 }
 
-def : SemanticFunctions<[{ destination(table, entry) = unknown("destination", 64, table, entry); }]>;
+def : SemanticFunctions<[{ destination(table, entry) =
+                         unknown("destination", 64, table, entry); }]>;
 def : Semantics<[G_BRJT], [{ effect("jump", destination($0, $2)) }]>;
 
-def G_STRIP_SIGNATURE : Generic<(outs type0:$d), (ins type0:$signed), [{ unknown("stripped", 64, $signed) }]>;
+def G_STRIP_SIGNATURE
+    : Generic<(outs type0:$d), (ins type0:$signed), [{ unknown("stripped", 64, $signed) }]>;
 
 let hasSideEffects = true in {
   let Defs = [SP], Uses = [SP] in

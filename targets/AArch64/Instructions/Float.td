@@ -43,7 +43,8 @@ class Rounding<string letter, string mode, Instruction op> {
   Instruction Op = op;
 }
 defvar Roundings = [
-  Rounding<"N", "nearest_even", G_INTRINSIC_ROUNDEVEN>, Rounding<"Z", "toward_zero", G_INTRINSIC_TRUNC>,
+  Rounding<"N", "nearest_even", G_INTRINSIC_ROUNDEVEN>,
+                    Rounding<"Z", "toward_zero", G_INTRINSIC_TRUNC>,
   Rounding<"M", "toward_negative", G_FFLOOR>, Rounding<"P", "toward_positive", G_FCEIL>,
   Rounding<"A", "nearest_away", G_INTRINSIC_ROUND>];
 // These go by the mode, which is taken to be the default one. Only the first reports inexactness.
@@ -60,7 +61,8 @@ defvar FloatFunctions = [
   FloatFunction<"FADD", "fadd", G_FADD>, FloatFunction<"FSUB", "fsub", G_FSUB>,
   FloatFunction<"FMUL", "fmul", G_FMUL>, FloatFunction<"FDIV", "fdiv", G_FDIV>,
   FloatFunction<"FMIN", "float_min", G_FMINIMUM>, FloatFunction<"FMAX", "float_max", G_FMAXIMUM>,
-  FloatFunction<"FMINNM", "number_min", G_FMINNUM>, FloatFunction<"FMAXNM", "number_max", G_FMAXNUM>];
+  FloatFunction<"FMINNM", "number_min", G_FMINNUM>,
+                         FloatFunction<"FMAXNM", "number_max", G_FMAXNUM>];
 
 foreach p = Precisions in {
   defvar L = p.Letter;
@@ -87,14 +89,16 @@ foreach p = Precisions in {
           : Rounds<result, (ins w.Class:$n), kind[1] # "tofp($n, width($d))">;
       foreach each = Roundings in
         def FCVT#each.Letter#kind[0]#U#w.Letter#L#r
-            : Rounds<(outs w.Class:$d), one, "fpto" # kind[1] # "($n, width($d), " # each.Mode # ")">;
+            : Rounds<(outs w.Class:$d), one,
+                     "fpto" # kind[1] # "($n, width($d), " # each.Mode # ")">;
     }
   foreach other = Precisions in
     if !ne(other, p) then
       def FCVT#L#other.Letter#r : Rounds<result, (ins other.Class:$n), "fconvert($n, width($d))">;
 
   let Uses = [NZCV] in
-  def FCSEL#L#rrr : Inst<result, !con(two, (ins Immediate:$code))>, Means<"passes($code) ? $n : $m">;
+  def FCSEL#L#rrr : Inst<result, !con(two, (ins Immediate:$code))>,
+      Means<"passes($code) ? $n : $m">;
   let Defs = [NZCV] in {
     // The second kind also complains of a quiet NaN.
     foreach name = ["FCMP", "FCMPE"] in

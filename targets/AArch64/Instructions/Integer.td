@@ -51,7 +51,8 @@ def : SemanticFunctions<[{
   }
   amount = $m & width($m) - 1;
   swap_within(x, n) = width(x) == n ? bswap(x)
-                                    : concat(swap_within(high_half(x), n), swap_within(low_half(x), n));
+                                    : concat(swap_within(high_half(x), n),
+                                             swap_within(low_half(x), n));
   leading_signs(x) = clz(x ^ ashr(x, 1)) - 1;
   checksum(sum, data, divisor) {
     let next = sum >> 1 ^ ((sum[0] ^ data[0]) ? trunc(divisor, 32) : 0);

@@ -31,7 +31,8 @@ def MOVZXi : Inst<(outs GPR64:$d), (ins Offset:$imm, Immediate:$shift)>,
              Means<"require(($shift & ~48) == 0); uimm($imm, 16) << $shift">;
 let Constraints = "$old = $d" in
 def MOVKXi : Inst<(outs GPR64:$d), (ins GPR64:$old, Offset:$imm, Immediate:$shift)>,
-             Means<"require(($shift & ~48) == 0); $old & ~(0xffff << $shift) | uimm($imm, 16) << $shift">;
+             Means<"require(($shift & ~48) == 0); "
+                   "$old & ~(0xffff << $shift) | uimm($imm, 16) << $shift">;
 
 def MOVbaseTLS : Inst<(outs GPR64:$d), (ins)>, Means<"thread_pointer">;
 def : IntrinsicSemantics<["llvm.thread.pointer"], "thread_pointer">;
@@ -60,7 +61,8 @@ class AddressForm<string infix, string suffix, dag operands, string meaning> {
 }
 class IndexForm<Width w>
     : AddressForm<"R", "ro" # w.Letter,
-                  (ins GPR64sp:$base, w.Class:$index, Immediate:$signed, Immediate:$scales), "at_index">;
+                  (ins GPR64sp:$base, w.Class:$index, Immediate:$signed, Immediate:$scales),
+                  "at_index">;
 def ScaledForm : AddressForm<"R", "ui", (ins Base:$base, Offset:$offset), "at_scaled">;
 def UnscaledForm : AddressForm<"UR", "i", (ins Base:$base, Immediate:$offset), "at_unscaled">;
 def HalfIndexForm : IndexForm<HalfWidth>;

@@ -32,7 +32,8 @@ foreach w = Widths in {
   foreach each = [["ADD", "$k"], ["SUB", "-$k"]] in {
     defvar inst = Op<each[0], w, "ri">.I;
     def : Pat<(V (sum $a, (V imm:$k))),
-              (inst (inst $a, !strconcat(each[1], " >> 12"), 12), !strconcat(each[1], " & 0xfff"), 0)>,
+              (inst (inst $a, !strconcat(each[1], " >> 12"), 12), !strconcat(each[1], " & 0xfff"),
+                    0)>,
           GuardedBy<"isUInt<24>(" # each[1] # ") && " # each[1] # " > 0xffff && hasOneUse($k)">;
   }
 

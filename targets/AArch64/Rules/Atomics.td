@@ -39,10 +39,12 @@ foreach size = AtomicSizes in {
       defvar inst = Named<each.Name # suffix>.I;
       def : Pat<(V (each.Op X:$p, $x)),
                 !if(!empty(each.Change), (inst $x, $p),
-                    (inst (Op<!if(!empty(each.Change), "SUB", each.Change), w, "rr">.I w.Zero, $x), $p))>,
+                    (inst (Op<!if(!empty(each.Change), "SUB", each.Change), w, "rr">.I w.Zero, $x),
+                          $p))>,
             GuardedBy<guard>;
     }
-    def : Pat<(V (G_ATOMIC_CMPXCHG X:$p, $expected, $new)), (Named<"CAS" # suffix>.I $expected, $new, $p)>,
+    def : Pat<(V (G_ATOMIC_CMPXCHG X:$p, $expected, $new)),
+              (Named<"CAS" # suffix>.I $expected, $new, $p)>,
           GuardedBy<guard>;
   }
   def : Pat<(V (G_ATOMIC_CMPXCHG X:$p, $expected, $new)),
@@ -57,7 +59,8 @@ foreach size = AtomicSizes in {
   foreach name = ["stxr", "stlxr"] in {
     defvar store = Named<!toupper(name) # size.Letter>.I;
     def : Pat<(W (!cast<Intrinsic>("int_aarch64_" # name) X:$x, X:$p)),
-              !if(!eq(size.Bits, 64), (store $x, $p), (store (LowHalf $x), $p))>, GuardedBy<size.Holds>;
+              !if(!eq(size.Bits, 64), (store $x, $p), (store (LowHalf $x), $p))>,
+                  GuardedBy<size.Holds>;
   }
 }
 foreach name = ["ldxp", "ldaxp"] in
@@ -69,5 +72,6 @@ foreach name = ["stxp", "stlxp"] in
 def : Pat<(int_aarch64_clrex), (CLREX 15)>;
 
 foreach name = ["dmb", "dsb", "isb", "hint"] in
-  def : Pat<(!cast<Intrinsic>("int_aarch64_" # name) (i32 imm:$kind)), (Named<!toupper(name)>.I $kind)>,
+  def : Pat<(!cast<Intrinsic>("int_aarch64_" # name) (i32 imm:$kind)),
+            (Named<!toupper(name)>.I $kind)>,
         GuardedBy<!if(!eq(name, "hint"), "isUInt<7>($kind)", "isUInt<4>($kind)")>;

@@ -32,7 +32,8 @@ class IntegerCompares<Width w, ValueOn V = w.Value> {
   list<Compare> All = [
     IntegerCompare<(ops (V (OneUse<and> $a, (Runs<w> $k))), 0), (Op<"ANDS", w, "ri">.I $a, $k), 100,
                    SaysNoCarry>,
-    IntegerCompare<(ops (V (OneUse<and> $a, $b)), 0), (Op<"ANDS", w, "rr">.I $a, $b), 100, SaysNoCarry>,
+    IntegerCompare<(ops (V (OneUse<and> $a, $b)), 0), (Op<"ANDS", w, "rr">.I $a, $b), 100,
+                   SaysNoCarry>,
     Plain[0], Plain[1],
     IntegerCompare<(ops V:$a, (Extended<w> $b, $how)), (Op<"SUBS", w, "rx">.I $a, $b, $how), 0>,
     IntegerCompare<(ops V:$a, (Shifted<w> $b, $how)), (Op<"SUBS", w, "rs">.I $a, $b, $how), 0>,
@@ -61,18 +62,22 @@ class SetsFlags<dag inst> {
 
 foreach form = CompareForms in
   let AddedComplexity = form.Bonus in
-  def : Pattern<(W form.Input), [SetsFlags<form.Inst>.D, (CSINCWr WZR, WZR, !strconcat(form.Code, " ^ 1"))]>,
+  def : Pattern<(W form.Input),
+                [SetsFlags<form.Inst>.D, (CSINCWr WZR, WZR, !strconcat(form.Code, " ^ 1"))]>,
         GuardedBy<form.Guard>;
 
 foreach p = Precisions in
 let Predicates = [p.Available] in {
   defvar input = (W (G_FCMP $p, p.Value:$a, $b));
   foreach each = [["FCMP", "!IsStrictFP"], ["FCMPE", "IsStrictFP"]] in
-    def : Pattern<input, [(FloatOp<each[0], p, "rr">.I $a, $b), (set $less, (CSINCWr WZR, WZR, NotNegative)),
+    def : Pattern<input, [(FloatOp<each[0], p, "rr">.I $a, $b),
+                          (set $less, (CSINCWr WZR, WZR, NotNegative)),
                           (CSINCWr $less, WZR, NotGreater)]>, GuardedBy<"$p == 6 && " # each[1]>;
-  def : Pattern<input, [(FloatOp<"FCMP", p, "rr">.I $a, $b), (set $same, (CSINCWr WZR, WZR, NotEqual)),
+  def : Pattern<input,
+                [(FloatOp<"FCMP", p, "rr">.I $a, $b), (set $same, (CSINCWr WZR, WZR, NotEqual)),
                         (CSINCWr $same, WZR, NoOverflow)]>, GuardedBy<"$p == 9">;
-  def : Pattern<input, [(FloatOp<"FCMPE", p, "rr">.I $a, $b), (CSINCWr WZR, WZR, "floatCode($p) ^ 1")]>,
+  def : Pattern<input,
+                [(FloatOp<"FCMPE", p, "rr">.I $a, $b), (CSINCWr WZR, WZR, "floatCode($p) ^ 1")]>,
         GuardedBy<"hasFloatCode($p) && complains($p)">;
 }
 
@@ -98,10 +103,13 @@ class Further<dag input, string name, dag operands, string holds, code guard> {
 class FurtherInteger<Width w, dag other, string name, dag operand, code guard>
     : Further<!setdagop(!con((ops $p, w.Value:$a), other), G_ICMP), name, !con((ops $a), operand),
               "integerCode($p)", "$p >= 32 && $p <= 41 && " # guard>;
+// Those with an immediate come first, since the first comparison of a chain has more room for one.
 defvar FurtherForms = !listflatten(!foreach(w, Widths, [
   FurtherInteger<w, (ops imm:$k), "CCMP" # w.Letter # "i", (ops $k), "isUInt<5>($k)">,
-  FurtherInteger<w, (ops imm:$k), "CCMN" # w.Letter # "i", (ops "-$k"), "$k < 0 && $k > -32">,
-  FurtherInteger<w, (ops $b), "CCMP" # w.Letter # "r", (ops $b), "true">]<Further>)) #
+  FurtherInteger<w, (ops imm:$k), "CCMN" # w.Letter # "i", (ops "-$k"), "$k < 0 && $k > -32">
+]<Further>)) #
+  !foreach(w, Widths,
+           !cast<Further>(FurtherInteger<w, (ops $b), "CCMP" # w.Letter # "r", (ops $b), "true">)) #
   !foreach(p, [Single, Double],
            Further<(G_FCMP $p, p.Value:$a, $b), "FCCMP" # p.Letter # "rr", (ops $a, $b),
                    "floatCode($p)", "hasFloatCode($p) && !IsStrictFP">);

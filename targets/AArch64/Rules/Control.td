@@ -5,7 +5,8 @@ def : Pat<(brcond W:$c, bb:$target), (CBNZW $c, $target)>;
 
 // A bit of a value, which is tested where it lies before any shift.
 class Bit<Width w> : OperandMatcher<2, [
-  MatchCase<(w.Value (and (srl $x, (Amount imm:$k)), 1)), (ops $x, $k), "isPlace($k, " # w.Bits # ")">,
+  MatchCase<(w.Value (and (srl $x, (Amount imm:$k)), 1)), (ops $x, $k),
+            "isPlace($k, " # w.Bits # ")">,
   MatchCase<(w.Value (and $x, imm:$mask)), (ops $x, "countr_zero($mask)"),
             "isPowerOf2_64(asUnsigned($mask, " # w.Bits # "))">]>;
 class SignBit<Width w> : OperandMatcher<2, [

@@ -31,7 +31,8 @@ def ToHalf : OutPatFrag<(ops node:$x), (FPR16 (EXTRACT_SUBREG (FMOVWSr $x), hsub
 let Predicates = [HasNEON] in {
   def : Pat<(F16 (COPY HalfBits:$x)), (ToHalf $x)>;
   def : Pat<(HalfBits (COPY F16:$x)), (FMOVSWr (AsSingle $x))>;
-  def : Pat<(Physical (COPY:$to HalfBits:$x)), (COPY (ToHalf $x))>, GuardedBy<"isHalfRegister($to)">;
+  def : Pat<(Physical (COPY:$to HalfBits:$x)), (COPY (ToHalf $x))>,
+      GuardedBy<"isHalfRegister($to)">;
   def : Pat<(HalfBits (COPY Physical:$x)), (FMOVSWr (AsSingle (COPY_TO_REGCLASS $x, FPR16)))>,
         GuardedBy<"isHalfRegister($x)">;
 }

@@ -36,9 +36,11 @@ class UnsignedFields<Width w, string width = !cast<string>(w.Bits),
     FieldCase<w, (shl (and $x, imm:$mask), (Amount imm:$k)),
               "lesser(widthOfMask($mask), " # width # " - $k) - 1", "$k",
               isAmount # " && isMask_64($mask)">,
-    FieldCase<w, (and (shl $x, (Amount imm:$k)), imm:$mask), "bit_width(" # mask # ") - 1 - $k", "$k",
+    FieldCase<w, (and (shl $x, (Amount imm:$k)), imm:$mask), "bit_width(" # mask # ") - 1 - $k",
+              "$k",
               isAmount # " && isMask_64(" # mask # " >> $k)">,
-    FieldCase<w, (srl (OneUse<shl> $x, (Amount imm:$j)), (Amount imm:$k)), width # " - 1 - $j", "$j - $k",
+    FieldCase<w, (srl (OneUse<shl> $x, (Amount imm:$j)), (Amount imm:$k)), width # " - 1 - $j",
+              "$j - $k",
               isAmount # " && isPlace($j, " # width # ")">];
   list<MatchCase> Shifts = [
     FieldCase<w, (shl $x, (Amount imm:$k)), width # " - 1 - $k", "$k", isAmount>,
@@ -49,7 +51,8 @@ class SignedFields<Width w, string width = !cast<string>(w.Bits),
   list<MatchCase> Cases = [
     FieldCase<w, (sra $x, (Amount imm:$k)), width # " - 1", "-$k", isAmount>,
     FieldCase<w, (G_SEXT_INREG $x, timm:$size), "$size - 1", "0", "true">,
-    FieldCase<w, (sra (OneUse<shl> $x, (Amount imm:$j)), (Amount imm:$k)), width # " - 1 - $j", "$j - $k",
+    FieldCase<w, (sra (OneUse<shl> $x, (Amount imm:$j)), (Amount imm:$k)), width # " - 1 - $j",
+              "$j - $k",
               isAmount # " && isPlace($j, " # width # ")">,
     FieldCase<w, (sra (G_SEXT_INREG $x, timm:$size), (Amount imm:$k)), "$size - 1", "-$k",
               "isPlace($k, $size)">,
@@ -95,14 +98,16 @@ foreach w = Widths in {
 
   // A field goes into a value that has zeros there, or in place of a mask that makes them.
   defvar masked = UnsignedFields<w>.Cases #
-      [FieldCase<w, (and $x, imm:$mask), "widthOfMask($mask) - 1", "0", "$mask > 0 && isMask_64($mask)">];
+      [FieldCase<w, (and $x, imm:$mask), "widthOfMask($mask) - 1", "0",
+                 "$mask > 0 && isMask_64($mask)">];
   defvar filled = "fieldMask($rotation, $top, " # width # ")";
   defvar insertion = (Op<"BFM", w, "ri">.I $old, $x, $rotation, $top);
   def : Pat<(V (or (OneUse<and> $old, imm:$kept),
                    (OperandMatcher<3, masked # UnsignedFields<w>.Shifts> $x, $rotation, $top))),
             insertion>, GuardedBy<"asUnsigned(~$kept, " # width # ") == " # filled>;
   def : Pat<(V (or $old, (OperandMatcher<3, masked>:$field $x, $rotation, $top))), insertion>,
-        GuardedBy<"hasOneUse($field) && hasOneUse($old) && (~knownZeros($old) & " # filled # ") == 0">;
+        GuardedBy<"hasOneUse($field) && hasOneUse($old) && (~knownZeros($old) & " # filled #
+                  ") == 0">;
 }
 
 // An extension of half a word is a field too.
@@ -126,9 +131,11 @@ foreach extension = [zext, anyext] in
 
 // An index that has been taken from a field and scaled.
 def : Pat<(X (plus $a, (X (OneUse<and> (OneUse<srl> $x, (Amount imm:$k)), imm:$mask)))),
-          (ADDXrs $a, (UBFMXri $x, "$k + countr_zero($mask)", "$k + bit_width(uint64_t($mask)) - 1"),
+          (ADDXrs $a, (UBFMXri $x, "$k + countr_zero($mask)",
+                               "$k + bit_width(uint64_t($mask)) - 1"),
                   "countr_zero($mask)")>,
-      GuardedBy<"isPlace($k, 64) && isShiftedMask_64($mask) && $k + bit_width(uint64_t($mask)) <= 64">;
+      GuardedBy<"isPlace($k, 64) && isShiftedMask_64($mask) && "
+                "$k + bit_width(uint64_t($mask)) <= 64">;
 
 // What is left of a division by a constant.
 defvar OfHighHalf = (W (srl (trunc (X (srl $x, (Amount 32)))), (Amount imm:$k)));

@@ -19,7 +19,8 @@ let Predicates = [p.Available] in {
   defvar least = FloatOp<"FMINNM", p, "rr">.I;
   def : Pat<(F (fcanonicalize $a)), (least $a, $a)>;
   def : Pat<(F (G_FMINIMUMNUM $a, $b)), (least (least $a, $a), (least $b, $b))>;
-  def : Pat<(F (G_FMAXIMUMNUM $a, $b)), (FloatOp<"FMAXNM", p, "rr">.I (least $a, $a), (least $b, $b))>;
+  def : Pat<(F (G_FMAXIMUMNUM $a, $b)),
+            (FloatOp<"FMAXNM", p, "rr">.I (least $a, $a), (least $b, $b))>;
 
   foreach w = Widths in {
     defvar V = w.Value;
@@ -35,7 +36,8 @@ let Predicates = [p.Available] in {
     def : Pat<(V (G_INTRINSIC_LRINT F:$a)),
               (Named<"FCVTZSU" # letters # "r">.I (FloatOp<"FRINTX", p, "r">.I $a))>;
     foreach each = !filter(each, Roundings, !eq(!find("NZ", each.Letter), -1)) in
-      def : Pat<(V (G_FPTOSI (F (each.Op $a)))), (Named<"FCVT" # each.Letter # "SU" # letters # "r">.I $a)>,
+      def : Pat<(V (G_FPTOSI (F (each.Op $a)))),
+                (Named<"FCVT" # each.Letter # "SU" # letters # "r">.I $a)>,
             GuardedBy<"!IsStrictFP">;
   }
 }
@@ -44,5 +46,6 @@ let Predicates = [HasNEON] in
 foreach to = Precisions in
   foreach from = Precisions in
     if !ne(to, from) then
-      def : Pat<(to.Value (!cast<Instruction>(!if(!gt(to.Bits, from.Bits), G_FPEXT, G_FPTRUNC)) from.Value:$a)),
+      def : Pat<(to.Value (!cast<Instruction>(!if(!gt(to.Bits, from.Bits), G_FPEXT,
+                                                  G_FPTRUNC)) from.Value:$a)),
                 (Named<"FCVT" # to.Letter # from.Letter # "r">.I $a)>;

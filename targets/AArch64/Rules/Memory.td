@@ -23,16 +23,19 @@ class ScaledAddress<int bytes, string scaled = "$k >> " # !logtwo(bytes),
 class UnscaledAddress<int bytes, string suits = "isInt<9>($k) && !fitsScaled($k, " # bytes # ")">
     : OperandMatcher<2, [
   MatchCase<(ptradd (G_FRAME_INDEX $object), (X imm:$k)), (ops $object, $k), suits>,
-  MatchCase<(ptradd:$sum $base, (X imm:$k)), (ops $base, $k), suits # " && isInRootBlock($sum)">], 3>;
+  MatchCase<(ptradd:$sum $base, (X imm:$k)), (ops $base, $k), suits # " && isInRootBlock($sum)">],
+                     3>;
 
 class HalfIndexAddress<int bytes> : OperandMatcher<4, [
   MatchCase<(ptradd:$sum $base, (X (shl (ExtendedHalf $index, $how), (Amount !logtwo(bytes))))),
             (ops $base, $index, "$how >> 5", 1), "isInRootBlock($sum)">,
-  MatchCase<(ptradd:$sum $base, (X (ExtendedHalf $index, $how))), (ops $base, $index, "$how >> 5", 0),
+  MatchCase<(ptradd:$sum $base, (X (ExtendedHalf $index, $how))),
+            (ops $base, $index, "$how >> 5", 0),
             "isInRootBlock($sum)">], 2>;
 
 class FullIndexAddress<int bytes> : OperandMatcher<4, [
-  MatchCase<(ptradd:$sum $base, (X (shl $index, (Amount !logtwo(bytes))))), (ops $base, $index, 0, 1),
+  MatchCase<(ptradd:$sum $base, (X (shl $index, (Amount !logtwo(bytes))))),
+            (ops $base, $index, 0, 1),
             "isInRootBlock($sum)">,
   MatchCase<(ptradd $base, (X imm:$k)), (ops $base, (MOVi64imm $k), 0, 0),
             "!isInt<9>($k) && !fitsTwoSteps($k, " # bytes # ") && hasOneUse($k)">,
@@ -57,7 +60,8 @@ class Addressings<int size, int bytes = !div(size, 8)> {
 
 // An aligned access of up to a word is atomic as it is, but orders nothing.
 class IsPlain<int size>
-    : GuardedBy<"memorySize(MI) == " # size # " && memoryOrdering(MI) <= " # !if(!gt(size, 64), 0, 2)>;
+    : GuardedBy<"memorySize(MI) == " # size # " && memoryOrdering(MI) <= " #
+                !if(!gt(size, 64), 0, 2)>;
 
 // An access that also gives its address plus a constant. With "pre", it accesses that.
 class Indexing<string when> {
@@ -69,10 +73,12 @@ defvar Indexings = [Indexing<"pre">, Indexing<"post">];
 class IsIndexed<Indexing how, int size>
     : GuardedBy<how.Guard # " && memorySize(MI) == " # size # " && memoryOrdering(MI) == 0">;
 
-multiclass Loads<ValueOn value, list<Instruction> ops, int size, string letters, bit zeroes = false> {
+multiclass Loads<ValueOn value, list<Instruction> ops, int size, string letters,
+                 bit zeroes = false> {
   foreach op = ops in
     foreach at = Addressings<size>.All in {
-      defvar load = !setdagop(at.Operands, Named<"LD" # at.Form.Infix # letters # at.Form.Suffix>.I);
+      defvar load =
+          !setdagop(at.Operands, Named<"LD" # at.Form.Infix # letters # at.Form.Suffix>.I);
       def : Pat<(value (op at.Input)), !if(zeroes, (Zeroed load), load)>, IsPlain<size>;
     }
   foreach op = ops in
@@ -126,4 +132,5 @@ let Predicates = [HasNEON] in {
 
 // The operands say whether it is for a write, how soon, and whether it is for data.
 def : Pat<(G_PREFETCH X:$p, timm:$writes, timm:$soon, timm:$isData),
-          (PRFMui "($isData ? ($writes & 1) << 4 : 8) | ($soon & 3 ? (~$soon & 3) << 1 : 1)", $p, 0)>;
+          (PRFMui "($isData ? ($writes & 1) << 4 : 8) | ($soon & 3 ? (~$soon & 3) << 1 : 1)", $p,
+                  0)>;

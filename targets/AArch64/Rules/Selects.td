@@ -31,7 +31,8 @@ foreach w = Widths in {
   defvar isAtHand = "hasOneUse($truth) && isInRootBlock($truth)";
   defvar mask = (Op<"CSINV", w, "r">.I w.Zero, w.Zero, "$code ^ 1");
   let AddedComplexity = 15 in {
-    def : Pat<(V (add $a, number)), (Op<"CSINC", w, "r">.I $a, $a, "$code ^ 1")>, GuardedBy<isAtHand>;
+    def : Pat<(V (add $a, number)), (Op<"CSINC", w, "r">.I $a, $a, "$code ^ 1")>,
+        GuardedBy<isAtHand>;
     def : Pat<(V (sub 0, number)), mask>, GuardedBy<isAtHand>;
   }
   defvar spread = (W (G_SEXT_INREG truth, 1));

@@ -17,7 +17,8 @@ def AnyWord : OutPatFrag<(ops node:$x), (GPR64 (INSERT_SUBREG (IMPLICIT_DEF), $x
 def Zeroed : OutPatFrag<(ops node:$x), (GPR64 (SUBREG_TO_REG 0, $x, sub_32))>;
 
 // Constants are held sign-extended. This is one as a register of that many bits has it.
-def asUnsigned : GuardFunction<["k", "bits"], "$bits == 32 ? uint64_t(uint32_t($k)) : uint64_t($k)">;
+def asUnsigned
+    : GuardFunction<["k", "bits"], "$bits == 32 ? uint64_t(uint32_t($k)) : uint64_t($k)">;
 
 // Zero needs no instruction, for it has a register.
 class OrZero<Width w> : OperandMatcher<1, [
@@ -38,7 +39,8 @@ class ShiftedBy<Width w, Instruction op, string how>
                 "$k > 0 && $k < " # w.Bits # " && isInRootBlock($moved)">;
 class Shifted<Width w, bit rotates = false> : OperandMatcher<2,
   [ShiftedBy<w, G_SHL, "$k">, ShiftedBy<w, G_LSHR, "64 | $k">, ShiftedBy<w, G_ASHR, "128 | $k">] #
-  !if(rotates, [ShiftedBy<w, G_ROTR, "192 | $k">, ShiftedBy<w, G_ROTL, "192 | " # w.Bits # " - $k">],
+  !if(rotates,
+      [ShiftedBy<w, G_ROTR, "192 | $k">, ShiftedBy<w, G_ROTL, "192 | " # w.Bits # " - $k">],
       []<MatchCase>), 6>;
 
 // Half a register, and how some of its low bits are extended.
@@ -67,8 +69,8 @@ class Extended<Width w, OperandMatcher inner = !if(!eq(w.Bits, 32), ExtendedInHa
             (ops $x, "$how | $k"), "$k >= 0 && $k <= 4 && isInRootBlock($moved)">,
   MatchCase<(inner $x, $how), (ops $x, $how)>], 7>;
 
-// The encoding of a run of ones that is rotated within an element which repeats, or -1. The value is
-// first rotated so that a run starts at its lowest bit.
+// The encoding of a run of ones that is rotated within an element which repeats, or -1. The value
+// is first rotated so that a run starts at its lowest bit.
 def rotated : GuardFunction<["v", "n"], "uint64_t($v) >> ($n & 63) | uint64_t($v) << (-$n & 63)">;
 def encodeRuns : GuardFunction<["v"], [{
   int64_t start = countr_zero(uint64_t($v & ($v + 1))) & 63;

@@ -21,7 +21,8 @@ class InFull<int size> : Arrangement<!div(128, size), size>;
 // The vectors with elements of these sizes, but for that of one element.
 class Arranged<list<int> sizes> {
   list<Arrangement> All = !listflatten(!foreach(size, sizes,
-      !if(!eq(size, 64), []<Arrangement>, [InHalf<size>]<Arrangement>) # [InFull<size>]<Arrangement>));
+      !if(!eq(size, 64), []<Arrangement>, [InHalf<size>]<Arrangement>) #
+                                                [InFull<size>]<Arrangement>));
 }
 defvar Bytes = Arranged<[8]>.All;
 defvar UpToWords = Arranged<[8, 16, 32]>.All;
@@ -56,7 +57,8 @@ def : SemanticFunctions<[{
   signed(x) = sext(x, longer(x));
   unsigned(x) = zext(x, longer(x));
   // These take a signed number with room to spare.
-  clamp_signed(x, n) = x == sext(trunc(x, n), width(x)) ? trunc(x, n) : signed_limit(sext(sign(x), n));
+  clamp_signed(x, n) = x == sext(trunc(x, n), width(x)) ? trunc(x, n) :
+      signed_limit(sext(sign(x), n));
   clamp_unsigned(x, n) = sign(x) ? 0 : x >> n ? -1 : trunc(x, n);
   rounded_down(x, n) = ashr(x + (zext(1, width(x)) << n >> 1), n);
 }]>;
@@ -66,7 +68,8 @@ class ForElements<string count, list<string> inputs, code text, string immediate
   code Text = !if(!empty(immediate), "", "let k = " # immediate # "; ") #
               "for_elements(" # count # ", { " #
               !interleave(!foreach(i, !range(inputs),
-                                   "let " # !substr("abc", i, 1) # " = element(" # inputs[i] # "); "), "") #
+                                   "let " # !substr("abc", i, 1) # " = element(" # inputs[i] #
+                                   "); "), "") #
               text # " })";
 }
 class FirstInputs<int count> {
@@ -74,13 +77,15 @@ class FirstInputs<int count> {
   list<string> Names = !foreach(i, !range(count), !substr("abc", i, 1));
   dag Operands = !dag(ops, ?, Names);
 }
-class InputsOf<list<DAGOperand> classes> { dag D = !dag(ins, classes, FirstInputs<!size(classes)>.Names); }
+class InputsOf<list<DAGOperand> classes> { dag D =
+    !dag(ins, classes, FirstInputs<!size(classes)>.Names); }
 // `op` has no operands yet. It may be a generic instruction or an intrinsic.
 class ValuesOf<dag op, list<ValueOn> values> {
   dag D = !setdagop(!dag(ops, values, FirstInputs<!size(values)>.Names), !getdagop(op));
 }
 
-class Neon<string name> { Intrinsic I = !cast<Intrinsic>("int_aarch64_neon_" # !subst(".", "_", name)); }
+class Neon<string name> { Intrinsic I =
+    !cast<Intrinsic>("int_aarch64_neon_" # !subst(".", "_", name)); }
 class ArmMeans<string name, code text> : IntrinsicSemantics<["llvm.aarch64." # name], text> {
   // So that it can stand with the rules under a `let`.
   list<Predicate> Predicates = [];
@@ -101,7 +106,8 @@ class Plainly<ValueOn value, dag op, int count, string name>
           !setdagop(FirstInputs<count>.Operands, !cast<Instruction>(name))>;
 
 // An instruction for each arrangement, which selects the generic operations and the intrinsic.
-multiclass Lanewise<string name, int count, list<Arrangement> all, code text, list<Instruction> ops = [],
+multiclass Lanewise<string name, int count, list<Arrangement> all, code text,
+                    list<Instruction> ops = [],
                    string intrinsic = "", bit accumulates = false, bit countsAsFloat = false> {
   foreach a = all in {
     def name#a.Name : OnElements<a, count, text, accumulates> {

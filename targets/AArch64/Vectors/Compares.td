@@ -1,14 +1,17 @@
 // Comparisons of vectors, which fill each element where they hold.
 
-foreach each = [["EQ", "a == b"], ["GT", "sgt(a, b)"], ["GE", "sge(a, b)"], ["HI", "a > b"], ["HS", "a >= b"],
+foreach each =
+    [["EQ", "a == b"], ["GT", "sgt(a, b)"], ["GE", "sge(a, b)"], ["HI", "a > b"], ["HS", "a >= b"],
                 ["TST", "(a & b) != 0"]] in
   defm "" : Lanewise<"CM" # each[0], 2, Vectors, "sext(" # each[1] # ", width(a))">;
 foreach each = [["EQ", "feq(a, b)"], ["GT", "flt(b, a)"], ["GE", "flt(b, a) || feq(a, b)"]] in
   defm "" : FloatLanewise<"FCM" # each[0], 2, "sext(" # each[1] # ", width(a))">;
 
-class ComparedAs<Arrangement a, Instruction op, CondCode condition, dag output, dag operands = (ops a.Value:$a, $b)>
+class ComparedAs<Arrangement a, Instruction op, CondCode condition, dag output,
+                 dag operands = (ops a.Value:$a, $b)>
     : Pat<(a.Value !setdagop(!con((ops condition), operands), op)), output>;
-class Opposite<Arrangement a, dag mask> { dag D = (!cast<Instruction>(!if(!eq(a.Bits, 64), NOTv8i8, NOTv16i8)) mask); }
+class Opposite<Arrangement a, dag mask> { dag D =
+    (!cast<Instruction>(!if(!eq(a.Bits, 64), NOTv8i8, NOTv16i8)) mask); }
 
 multiclass Order<Arrangement a, string name, CondCode above, CondCode below> {
   def : ComparedAs<a, G_ICMP, above, (Named<name # a.Name>.I $a, $b)>;
@@ -16,7 +19,8 @@ multiclass Order<Arrangement a, string name, CondCode above, CondCode below> {
 }
 multiclass AgainstZero<Arrangement a, string name, CondCode condition, code text> {
   def name#a.Name#rz : OnElements<a, 1, "sext(" # text # ", width(a))">;
-  def : ComparedAs<a, G_ICMP, condition, (!cast<Instruction>(name # a.Name # "rz") $a), (ops a.Value:$a, (splat (Element 0)))>;
+  def : ComparedAs<a, G_ICMP, condition, (!cast<Instruction>(name # a.Name # "rz") $a),
+                   (ops a.Value:$a, (splat (Element 0)))>;
 }
 
 foreach a = Vectors in {
@@ -66,16 +70,19 @@ let Predicates = PrecisionOf<a>.Predicates in {
 }
 
 // These compare magnitudes.
-foreach each = [["facgt", "flt(fabs(b), fabs(a))"], ["facge", "flt(fabs(b), fabs(a)) || feq(fabs(a), fabs(b))"]] in {
+foreach each = [["facgt", "flt(fabs(b), fabs(a))"],
+                ["facge", "flt(fabs(b), fabs(a)) || feq(fabs(a), fabs(b))"]] in {
   defvar name = !toupper(each[0]);
   defvar text = "sext(" # each[1] # ", element_size)";
   defm "" : FloatLanewise<name, 2, text>;
   def : NeonElements<each[0], 2, text>;
   foreach a = FloatVectors in
-    def : Pat<(a.Value (Neon<each[0]>.I a.Floats:$a, a.Floats:$b)), (Named<name # a.FloatName>.I $a, $b)>,
+    def : Pat<(a.Value (Neon<each[0]>.I a.Floats:$a, a.Floats:$b)),
+              (Named<name # a.FloatName>.I $a, $b)>,
           Requires<PrecisionOf<a>.Predicates>;
   foreach p = [Single, Double] in {
     def name#p.Bits : OnFloats<Arrangement<1, p.Bits>, 2, text>;
-    def : Pat<(Lane<p.Bits>.Float (Neon<each[0]>.I p.Value:$a, p.Value:$b)), (Named<name # p.Bits>.I $a, $b)>;
+    def : Pat<(Lane<p.Bits>.Float (Neon<each[0]>.I p.Value:$a, p.Value:$b)),
+              (Named<name # p.Bits>.I $a, $b)>;
   }
 }

@@ -20,7 +20,8 @@ class Lane<int size> {
   SubRegIndex Index = !cast<SubRegIndex>(!substr("bhsd", !sub(!logtwo(size), 3), 1) # "sub");
 }
 class IsLane<string place, int size, int width> {
-  code Guard = place # " >= 0 && " # place # " < " # width # " && " # place # " % " # size # " == 0";
+  code Guard = place # " >= 0 && " # place # " < " # width # " && " # place # " % " # size #
+      " == 0";
 }
 class FloatAsFull<Lane l, dag x> { dag D = (FPR128 (INSERT_SUBREG (IMPLICIT_DEF), x, l.Index)); }
 
@@ -36,7 +37,8 @@ foreach size = Sizes in {
   let Constraints = "$old = $d" in {
     def INSvi#size#gpr : Inst<(outs FPR128:$d), !con(at, (ins l.In.Class:$n))>,
                          Means<"replaced($old, $i, trunc($n, " # size # "))">;
-    def INSvi#size#lane : Inst<(outs FPR128:$d), !con(at, from)>, Means<"replaced($old, $i, " # picked # ")">;
+    def INSvi#size#lane : Inst<(outs FPR128:$d), !con(at, from)>,
+        Means<"replaced($old, $i, " # picked # ")">;
     let mayLoad = true in
     def LD1i#size : Inst<(outs FPR128:$d), !con(at, (ins GPR64sp:$address))>,
                     Means<"replaced($old, $i, read($address, " # size # ", 0))">;
@@ -49,7 +51,8 @@ foreach size = Sizes in {
 // A whole register, and the number of the operand among its elements.
 class Picked<int size, string lane = "$from / " # size> : OperandMatcher<2, [
   MatchCase<(G_EXTRACT AnyFull:$v, timm:$from), (ops $v, lane), IsLane<"$from", size, 128>.Guard>,
-  MatchCase<(G_EXTRACT AnyHalf:$v, timm:$from), (ops (Widened $v), lane), IsLane<"$from", size, 64>.Guard>]>;
+  MatchCase<(G_EXTRACT AnyHalf:$v, timm:$from), (ops (Widened $v), lane),
+            IsLane<"$from", size, 64>.Guard>]>;
 class PlainLoad<int size> : PatFrag<(ops node:$p), (G_LOAD $p)> {
   let HasOneUse = true;
   let GISelPredicateCode = "return memorySize(MI) == " # size # " && memoryOrdering(MI) == 0;";
@@ -68,7 +71,8 @@ foreach size = Sizes in {
     def : Pat<(l.Integer (G_EXTRACT V:$v, timm:$at)), (Named<"UMOVvi" # size>.I full, lane)>,
           GuardedBy<isLane>;
     def : Pat<(V (G_INSERT $v, l.Integer:$x, timm:$at)),
-              FromFull<whole.Bits, (Named<"INSvi" # size # "gpr">.I full, lane, $x)>.D>, GuardedBy<isLane>;
+              FromFull<whole.Bits, (Named<"INSvi" # size # "gpr">.I full, lane, $x)>.D>,
+                  GuardedBy<isLane>;
     def : Pat<(V (G_INSERT $v, (ValueOn<l.Integer.Types> picked), timm:$at)),
               FromFull<whole.Bits, (byLane full, lane, $n, $j)>.D>, GuardedBy<isLane>;
     def : Pat<(V (G_INSERT $v, (ValueOn<l.Integer.Types> (PlainLoad<size> X:$p)), timm:$at)),
@@ -76,7 +80,8 @@ foreach size = Sizes in {
     if !ne(size, 8) then {
       defvar F = !if(!eq(size, 64), Half64, l.Float);
       def : Pat<(F (G_EXTRACT V:$v, 0)), (EXTRACT_SUBREG $v, l.Index)>;
-      def : Pat<(F (G_EXTRACT V:$v, timm:$at)), (Named<"DUPi" # size>.I full, lane)>, GuardedBy<isLane>;
+      def : Pat<(F (G_EXTRACT V:$v, timm:$at)), (Named<"DUPi" # size>.I full, lane)>,
+          GuardedBy<isLane>;
       def : Pat<(V (G_INSERT $v, l.Float:$x, timm:$at)),
                 FromFull<whole.Bits, (byLane full, lane, FloatAsFull<l, (l.Class $x)>.D, 0)>.D>,
             GuardedBy<isLane>;
@@ -84,17 +89,23 @@ foreach size = Sizes in {
         def : Pat<(V (G_INSERT (G_IMPLICIT_DEF), l.Float:$x, 0)),
                   (INSERT_SUBREG (whole.Class (IMPLICIT_DEF)), $x, l.Index)>;
         foreach at = Addressings<size>.All in
-          def : Pat<(V (G_INSERT (G_IMPLICIT_DEF), (ValueOn<l.Integer.Types> (PlainLoad<size> at.Input)), 0)),
+          def : Pat<(V (G_INSERT (G_IMPLICIT_DEF),
+                                 (ValueOn<l.Integer.Types> (PlainLoad<size> at.Input)), 0)),
                     (INSERT_SUBREG (whole.Class (IMPLICIT_DEF)),
-                       !setdagop(at.Operands, Named<"LD" # at.Form.Infix # !substr("BHSD", !sub(!logtwo(size), 3), 1) # at.Form.Suffix>.I),
+                       !setdagop(at.Operands,
+                                 Named<"LD" # at.Form.Infix #
+                                       !substr("BHSD", !sub(!logtwo(size), 3), 1) #
+                                       at.Form.Suffix>.I),
                        l.Index)>;
         defm : Stores<(ops (ValueOn<l.Integer.Types> (G_EXTRACT V:$v, 0))), size,
-                      !substr("BHSD", !sub(!logtwo(size), 3), 1), (ops (EXTRACT_SUBREG $v, l.Index))>;
+                      !substr("BHSD", !sub(!logtwo(size), 3), 1),
+                      (ops (EXTRACT_SUBREG $v, l.Index))>;
       }
     }
   }
   def : Pat<(G_STORE (ValueOn<l.Integer.Types> picked), X:$p), (Named<"ST1i" # size>.I $n, $j, $p)>,
-        GuardedBy<"memorySize(MI) == " # size # " && memoryOrdering(MI) == 0 && opcodeOf($p) != G_PTR_ADD">;
+        GuardedBy<"memorySize(MI) == " # size #
+                  " && memoryOrdering(MI) == 0 && opcodeOf($p) != G_PTR_ADD">;
 
   if !lt(size, 32) then {
     defvar widened = (W (G_ANYEXT (l.Integer picked)));
@@ -107,13 +118,15 @@ def : Pat<(X (sext (W (Picked<32> $n, $j)))), (SMOVvi32to64 $n, $j)>;
 
 //===-- Halves and whole registers -----------------------------------------===//
 
-def Joined : OutPatFrag<(ops node:$low, node:$high), (INSvi64lane (Widened $low), 1, (Widened $high), 0)>;
+def Joined : OutPatFrag<(ops node:$low, node:$high),
+                        (INSvi64lane (Widened $low), 1, (Widened $high), 0)>;
 def : Pat<(AnyFull (G_CONCAT_VECTORS AnyHalf:$low, AnyHalf:$high)), (Joined $low, $high)>;
 def : Pat<(AnyFull (G_CONCAT_VECTORS AnyHalf:$low, (AnyHalf (G_IMPLICIT_DEF)))), (Widened $low)>;
 
 def Quad : ValueOn<[i128], [FPRB]>;
 def : Pat<(Quad (G_MERGE_VALUES X:$low, X:$high)), (INSvi64gpr (Widened (FMOVXDr $low)), 1, $high)>;
-def : Pattern<(set X:$low, X:$high, (G_UNMERGE_VALUES Quad:$v)), [(UMOVvi64 $v, 0), (UMOVvi64 $v, 1)]>;
+def : Pattern<(set X:$low, X:$high, (G_UNMERGE_VALUES Quad:$v)),
+              [(UMOVvi64 $v, 0), (UMOVvi64 $v, 1)]>;
 
 def Bits64 : ValueOn<[i64, v8i8, v4i16, v2i32]>;
 def : Pat<(Bits64 (G_BITCAST Half64:$x)), (COPY $x)>;
@@ -127,12 +140,14 @@ foreach op = [G_PTRTOINT, G_INTTOPTR] in
 foreach a = WithOneWord in
   let mayLoad = true in
   def LD1R#a.Short : Inst<(outs a.Class:$d), (ins GPR64sp:$address)>,
-                     Means<"let x = read($address, " # a.Size # ", 0); for_elements(" # a.Count # ", x)">;
+                     Means<"let x = read($address, " # a.Size # ", 0); for_elements(" # a.Count #
+                           ", x)">;
 
 foreach a = Vectors in {
   defvar l = Lane<a.Size>;
   defvar each = "for_elements(" # a.Count # ", ";
-  def DUP#a.Name#gpr : Inst<(outs a.Class:$d), (ins l.In.Class:$n)>, Means<each # "trunc($n, " # a.Size # "))">;
+  def DUP#a.Name#gpr : Inst<(outs a.Class:$d), (ins l.In.Class:$n)>,
+      Means<each # "trunc($n, " # a.Size # "))">;
   def DUP#a.Name#lane : Inst<(outs a.Class:$d), (ins FPR128:$n, Immediate:$j)>,
                         Means<each # "picked($n, " # a.Size # ", $j))">;
   defvar byLane = Named<"DUP" # a.Name # "lane">.I;

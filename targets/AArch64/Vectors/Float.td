@@ -38,14 +38,17 @@ multiclass FloatLanewise<string name, int count, code text, list<Instruction> op
 
 def : SemanticFunctions<[{
   is_zero_by_infinity(a, b) = is_zero(a) && is_inf(b) || is_inf(a) && is_zero(b);
-  extended_product(a, b) = is_zero_by_infinity(a, b) ? copysign(float(2, width(a)), a ^ b) : fmul(a, b);
-  reciprocal_step(a, b) = is_zero_by_infinity(a, b) ? float(2, width(a)) : fma(fneg(a), b, float(2, width(a)));
+  extended_product(a, b) = is_zero_by_infinity(a, b) ? copysign(float(2, width(a)), a ^ b) :
+      fmul(a, b);
+  reciprocal_step(a, b) = is_zero_by_infinity(a, b) ? float(2, width(a)) :
+      fma(fneg(a), b, float(2, width(a)));
 }]>;
 
 foreach each = FloatFunctions in
   defm "" : FloatLanewise<each.Name, 2, each.Meaning # "(a, b)", [each.Op],
                        !if(!eq(!substr(each.Name, 0, 3), "FMU"), "",
-                           !if(!eq(!substr(each.Name, 0, 2), "FM"), !tolower(each.Name), "")), "Lrr">;
+                           !if(!eq(!substr(each.Name, 0, 2), "FM"), !tolower(each.Name), "")),
+                          "Lrr">;
 foreach each = Roundings # DynamicRoundings in
   defm "" : FloatLanewise<"FRINT" # each.Letter, 1, "fround(a, " # each.Mode # ")", [each.Op]>;
 defm "" : FloatLanewise<"FSQRT", 1, "fsqrt(a)", [G_FSQRT]>;
@@ -54,7 +57,8 @@ defm "" : FloatLanewise<"FMULX", 2, "extended_product(a, b)", [], "fmulx", "N">;
 defm "" : FloatLanewise<"FRECPS", 2, "reciprocal_step(a, b)", [], "frecps", "N">;
 defm "" : FloatLanewise<"FRSQRTS", 2, [{ unknown("frsqrts", width(a), a, b) }], [], "frsqrts", "N">;
 foreach name = ["frecpe", "frsqrte"] in
-  defm "" : FloatLanewise<!toupper(name), 1, "unknown(\"" # name # "\", width(a), a)", [], name, "v1iN">;
+  defm "" : FloatLanewise<!toupper(name), 1, "unknown(\"" # name # "\", width(a), a)", [], name,
+                          "v1iN">;
 
 def : IntrinsicSemantics<["llvm.aarch64.sisd.fabd"], "fabs(fsub($1, $2))">;
 def : NeonMeans<"frecpx", [{ unknown("frecpx", width($0), $1) }]>;
@@ -92,20 +96,23 @@ let Predicates = PrecisionOf<a>.Predicates in {
   foreach product = [(G_FMA (G_FNEG $b), $c, $a), (G_FMA $c, (G_FNEG $b), $a)] in
     def : Pat<(V product), (Named<"FMLS" # a.FloatName>.I $a, $b, $c)>;
   def : Pat<(V (G_FCOPYSIGN $a, V:$b)),
-            (!cast<Instruction>(!if(!eq(a.Bits, 64), BSPv8i8, BSPv16i8)) FromFull<a.Bits, AllButSign<a.Size>.D>.D, $a, $b)>;
+            (!cast<Instruction>(!if(!eq(a.Bits, 64), BSPv8i8,
+                                    BSPv16i8)) FromFull<a.Bits, AllButSign<a.Size>.D>.D, $a, $b)>;
 }
 
 //===-- Conversions --------------------------------------------------------===//
 
 foreach s = Signednesses in {
   defvar integer = s.Lower # "i";
-  defm "" : FloatLanewise<s.Letter # "CVTF", 1, integer # "tofp(a, width(a))", [Named<"G_" # s.Letter # "ITOFP">.I]>;
+  defm "" : FloatLanewise<s.Letter # "CVTF", 1, integer # "tofp(a, width(a))",
+                          [Named<"G_" # s.Letter # "ITOFP">.I]>;
   foreach each = Roundings in {
     defvar name = "FCVT" # each.Letter # s.Letter;
     defvar text = "fpto" # integer # "(a, element_size, " # each.Mode # ")";
     defvar op = "G_FPTO" # s.Letter # "I";
     defm "" : FloatLanewise<name, 1, text,
-                         !if(!eq(each.Letter, "Z"), [Named<op>.I, Named<op # "_SAT">.I], []<Instruction>)>;
+                         !if(!eq(each.Letter, "Z"), [Named<op>.I, Named<op # "_SAT">.I],
+                             []<Instruction>)>;
     defvar intrinsic = Neon<!tolower(name)>.I;
     def : NeonElements<!tolower(name), 1, text>;
     foreach a = FloatVectors in
@@ -113,25 +120,52 @@ foreach s = Signednesses in {
             Requires<PrecisionOf<a>.Predicates>;
     foreach p = Precisions in
       foreach w = Widths in
-        def : Pat<(w.Value (intrinsic p.Value:$a)), (Named<name # "U" # w.Letter # p.Letter # "r">.I $a)>,
+        def : Pat<(w.Value (intrinsic p.Value:$a)),
+                  (Named<name # "U" # w.Letter # p.Letter # "r">.I $a)>,
               Requires<[HasNEON, p.Available]>;
+    defvar half = Arrangement<1, 16>;
+    def name#"v1f16" : OnFloats<half, 1, text>;
+    def : Pat<(half.Value (intrinsic F16:$a)), (Named<name # "v1f16">.I $a)>,
+          Requires<[HasNEON, HasFP16]>;
   }
 
   // With k bits after the point.
   defvar toFixed = "unknown(\"to fixed " # s.Lower # "\", width(a), a, k)";
   defvar fromFixed = "unknown(\"from fixed " # s.Lower # "\", width(a), a, k)";
-  defvar all = Arranged<[32, 64]>.All # [OneWord, OneHalfWord];
+  defvar all = FloatVectors # [OneWord, OneHalfWord];
   defm "" : ShiftsBy<"FCVTZ" # s.Letter, 1, false, toFixed, all>;
   defm "" : ShiftsBy<s.Letter # "CVTF", 1, false, fromFixed, all>;
   def : NeonElements<"vcvtfp2fx" # s.Lower, 1, toFixed, true>;
   def : NeonElements<"vcvtfx" # s.Lower # "2fp", 1, fromFixed, true>;
-  foreach a = all in {
+  foreach a = all in
+  let Predicates = PrecisionOf<a>.Predicates in {
     def : Pat<(a.Value (Neon<"vcvtfp2fx" # s.Lower>.I a.Floats:$a, (i32 imm:$k))),
               (ByAmount<"FCVTZ" # s.Letter, a>.I $a, $k)>, IsRightAmount<a>;
     def : Pat<(a.Floats (Neon<"vcvtfx" # s.Lower # "2fp">.I a.Value:$a, (i32 imm:$k))),
               (ByAmount<s.Letter # "CVTF", a>.I $a, $k)>, IsRightAmount<a>;
   }
 }
+
+// What is not a whole number of that many bits becomes the least one.
+def : SemanticFunctions<[{
+  round_within(a, size, mode) {
+    let whole = fround(a, mode);
+    let least = sitofp(zext(1, size) << size - 1, width(a));
+    flt(least, whole) && flt(whole, fneg(least)) ? whole : least
+  }
+}]>;
+let Predicates = [HasBoundedRounding] in
+foreach size = ["32", "64"] in
+  foreach way = [["z", "toward_zero"], ["x", "nearest_even"]] in {
+    defvar name = "frint" # size # way[0];
+    defvar text = "round_within(a, " # size # ", " # way[1] # ")";
+    def : NeonElements<name, 1, text>;
+    foreach a = Arranged<[32, 64]>.All # [OneWord] in {
+      defvar own = !toupper(name) # !if(!eq(a.Count, 1), "Dr", a.FloatName);
+      def own : OnFloats<a, 1, text>;
+      def : Plainly<a.Floats, (Neon<name>.I), 1, own>;
+    }
+  }
 
 defvar Resized = "fconvert(a, element_size)";
 def : NeonElements<"vcvthf2fp", 1, Resized>;
@@ -146,7 +180,8 @@ def : Pat<(InFull<32>.Floats (int_aarch64_neon_vcvthf2fp InHalf<16>.Value:$a)), 
 let mayRaiseFPException = true, Uses = [FPCR] in
 foreach size = [16, 32] in
   defm "" : NarrowInsts<"FCVTN", "", size, "fconvert(a, width(a) / 2)">;
-defm : NarrowPats<"FCVTN", "", 16, [(G_FPTRUNC InFull<32>.Floats:$a), (int_aarch64_neon_vcvtfp2hf InFull<32>.Floats:$a)]>;
+defm : NarrowPats<"FCVTN", "", 16, [(G_FPTRUNC InFull<32>.Floats:$a),
+                                    (int_aarch64_neon_vcvtfp2hf InFull<32>.Floats:$a)]>;
 defm : NarrowPats<"FCVTN", "", 32, [(G_FPTRUNC InFull<64>.Floats:$a)]>;
 
 // It rounds to an odd number, so that rounding again does no harm.

@@ -2,7 +2,8 @@
 
 def : SemanticFunctions<[{
   halved(x, n) = trunc(ashr(x, 1), n);
-  carryless(a, b) = width(b) == 1 ? (b ? a : 0) : (b[0] ? a : 0) ^ carryless(a << 1, b[width(b) - 1 : 1]);
+  carryless(a, b) = width(b) == 1 ? (b ? a : 0) :
+      (b[0] ? a : 0) ^ carryless(a << 1, b[width(b) - 1 : 1]);
   doubled_product(a, b) = sext(swide(a) * swide(b), longer(a)) << 1;
 }]>;
 
@@ -42,28 +43,35 @@ foreach s = Signednesses in {
     defm "" : Lanewise<L # "Q" # !toupper(name), 2, WithScalars, s.Lower # name # "_sat(a, b)",
                     [Named<"G_" # L # !toupper(name) # "SAT">.I], s.Lower # "q" # name>;
   foreach each = [["hadd", " + " # b], ["rhadd", " + " # b # " + 1"], ["hsub", " - " # b]] in
-    defm "" : Lanewise<L # !toupper(each[0]), 2, UpToWords, "halved(" # a # each[1] # ", width(a))", [],
+    defm "" : Lanewise<L # !toupper(each[0]), 2, UpToWords, "halved(" # a # each[1] # ", width(a))",
+                       [],
                     s.Lower # each[0]>;
   defm "" : Lanewise<L # "ABD", 2, UpToWords, s.Lower # "max(a, b) - " # s.Lower # "min(a, b)", [],
                   s.Lower # "abd">;
-  defm "" : Lanewise<L # "ABA", 3, UpToWords, "a + (" # s.Lower # "max(b, c) - " # s.Lower # "min(b, c))",
+  defm "" : Lanewise<L # "ABA", 3, UpToWords,
+                     "a + (" # s.Lower # "max(b, c) - " # s.Lower # "min(b, c))",
                   accumulates = true>;
   foreach each = UpToWords in
-    def : Pat<(each.Value (G_ADD $a, (OneUse<Neon<s.Lower # "abd">.I> each.Value:$b, each.Value:$c))),
+    def : Pat<(each.Value (G_ADD $a,
+                                 (OneUse<Neon<s.Lower # "abd">.I> each.Value:$b, each.Value:$c))),
               (Named<L # "ABA" # each.Name>.I $a, $b, $c)>;
 }
 
 defm "" : Lanewise<"SQABS", 1, WithScalars, "clamp_signed(abs(signed(a)), width(a))", [], "sqabs">;
 defm "" : Lanewise<"SQNEG", 1, WithScalars, "clamp_signed(-signed(a), width(a))", [], "sqneg">;
-defm "" : Lanewise<"SUQADD", 2, WithScalars, "clamp_signed(signed(a) + unsigned(b), width(a))", [], "suqadd", true>;
-defm "" : Lanewise<"USQADD", 2, WithScalars, "clamp_unsigned(unsigned(a) + signed(b), width(a))", [], "usqadd", true>;
+defm "" : Lanewise<"SUQADD", 2, WithScalars, "clamp_signed(signed(a) + unsigned(b), width(a))", [],
+                   "suqadd", true>;
+defm "" : Lanewise<"USQADD", 2, WithScalars, "clamp_unsigned(unsigned(a) + signed(b), width(a))",
+                   [], "usqadd", true>;
 
 // LLVM describes the vector forms of these two as if they worked on floats.
 defvar Fractions = Arranged<[16, 32]>.All # [OneHalfWord];
-defm "" : Lanewise<"SQDMULH", 2, Fractions, "clamp_signed(ashr(doubled_product(a, b), width(a)), width(a))", [],
+defm "" : Lanewise<"SQDMULH", 2, Fractions,
+                   "clamp_signed(ashr(doubled_product(a, b), width(a)), width(a))", [],
                 "sqdmulh", countsAsFloat = true>;
 defm "" : Lanewise<"SQRDMULH", 2, Fractions,
-                "clamp_signed(rounded_down(doubled_product(a, b), width(a)), width(a))", [], "sqrdmulh",
+                "clamp_signed(rounded_down(doubled_product(a, b), width(a)), width(a))", [],
+                   "sqrdmulh",
  countsAsFloat = true>;
 let Predicates = [HasRDM] in
 foreach each = [["sqrdmlah", "+"], ["sqrdmlsh", "-"]] in
@@ -77,7 +85,8 @@ foreach name = ["sqdmulh", "sqrdmulh"] in
     defvar width = !if(!eq(form[1], "64"), 64, 128);
     defvar intrinsic = name # "." # form[0];
     def : NeonMeans<intrinsic, ForElements<"elements($0)", ["$1"],
-        "let b = element_at($2, width(a), $3); clamp_signed(" # !if(!eq(name, "sqdmulh"), "ashr", "rounded_down") #
+        "let b = element_at($2, width(a), $3); clamp_signed(" #
+                                           !if(!eq(name, "sqdmulh"), "ashr", "rounded_down") #
         "(doubled_product(a, b), width(a)), width(a))">.Text>;
     foreach a = Arranged<[16, 32]>.All in {
       defvar from = Arrangement<!div(width, a.Size), a.Size>;
@@ -89,7 +98,8 @@ foreach name = ["sqdmulh", "sqrdmulh"] in
   }
 
 foreach name = ["urecpe", "ursqrte"] in
-  defm "" : Lanewise<!toupper(name), 1, Arranged<[32]>.All, "unknown(\"" # name # "\", 32, a)", [], name>;
+  defm "" : Lanewise<!toupper(name), 1, Arranged<[32]>.All, "unknown(\"" # name # "\", 32, a)", [],
+                     name>;
 
 foreach a = Vectors in
   def : Pat<(a.Value (G_SUB (splat (Element 0)), $a)), (Named<"NEG" # a.Name>.I $a)>;
@@ -99,21 +109,6 @@ foreach a = UpToWords in {
 }
 defvar TwoWords = InFull<64>.Value;
 def : Pat<(TwoWords (G_PTR_ADD $a, TwoWords:$b)), (ADDv2i64 $a, $b)>;
-
-// Four products of bytes are added to each word.
-let Predicates = [HasDot] in
-foreach s = Signednesses in {
-  defvar term = !foreach(i, !range(4), !subst("N", !cast<string>(!mul(8, i)), !subst("EXT", !tolower(!substr(!cast<string>(s.Extension), 2)),
-                                       "EXT(b[N + 7 : N], 32) * EXT(c[N + 7 : N], 32)")));
-  defvar text = "a + " # !interleave(term, " + ");
-  def : NeonElements<s.Lower # "dot", 3, text>;
-  foreach bytes = Bytes in {
-    defvar sums = Arrangement<!div(bytes.Count, 4), 32>;
-    def s.Letter#DOT#bytes.Name : OnElements<sums, 3, text, true>;
-    def : Pat<(sums.Value (Neon<s.Lower # "dot">.I sums.Value:$a, bytes.Value:$b, bytes.Value:$c)),
-              (Named<s.Letter # "DOT" # bytes.Name>.I $a, $b, $c)>;
-  }
-}
 
 //===-- Logic --------------------------------------------------------------===//
 

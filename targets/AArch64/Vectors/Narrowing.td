@@ -1,5 +1,5 @@
-// Operations whose result has elements half as wide as their inputs'. Each fills a half register, or
-// in its second form the upper half of a whole one.
+// Operations whose result has elements half as wide as their inputs'. Each fills a half register,
+// or in its second form the upper half of a whole one.
 
 // The kind is "sum" for two inputs, "shift" for one and an amount, and empty for one alone.
 class NarrowName<string name, string kind, int size, bit isUpper> {
@@ -11,23 +11,31 @@ class NarrowName<string name, string kind, int size, bit isUpper> {
 multiclass NarrowInsts<string name, string kind, int size, code text> {
   defvar count = !if(!eq(kind, "sum"), 2, 1);
   defvar shifts = !eq(kind, "shift");
-  defvar operands = !con(InputsOf<!listsplat(FPR128, count)>.D, !if(shifts, (ins Immediate:$k), (ins)));
-  defvar meaning = ForElements<!cast<string>(!div(64, size)), !foreach(each, FirstInputs<count>.Names, "$" # each),
+  defvar operands =
+      !con(InputsOf<!listsplat(FPR128, count)>.D, !if(shifts, (ins Immediate:$k), (ins)));
+  defvar meaning = ForElements<!cast<string>(!div(64, size)),
+                               !foreach(each, FirstInputs<count>.Names, "$" # each),
                                text, !if(shifts, "right_by($k, " # size # ")", "")>.Text;
-  def NAME#NarrowName<name, kind, size, false>.Name : Inst<(outs FPR64:$d), operands>, Means<meaning>;
+  def NAME#NarrowName<name, kind, size, false>.Name : Inst<(outs FPR64:$d), operands>,
+      Means<meaning>;
   let Constraints = "$old = $d" in
-  def NAME#NarrowName<name, kind, size, true>.Name : Inst<(outs FPR128:$d), !con((ins FPR128:$old), operands)>,
-                                                Means<"concat({ " # meaning # " }, low_half($old))">;
+  def NAME#NarrowName<name, kind, size, true>.Name
+      : Inst<(outs FPR128:$d), !con((ins FPR128:$old), operands)>,
+                                                Means<"concat({ " # meaning #
+                                                      " }, low_half($old))">;
 }
 multiclass NarrowPats<string name, string kind, int size, list<dag> inputs> {
   defvar to = InHalf<size>;
-  defvar given = !cond(!eq(kind, "sum") : (ops $a, $b), !eq(kind, "shift") : (ops $a, $k), true : (ops $a));
+  defvar given =
+      !cond(!eq(kind, "sum") : (ops $a, $b), !eq(kind, "shift") : (ops $a, $k), true : (ops $a));
   defvar guard = !if(!eq(kind, "shift"), IsRightAmount<to>.Guard, "true");
   foreach input = inputs in {
-    def : Pat<(to.Value input), !setdagop(given, !cast<Instruction>(NarrowName<name, kind, size, false>.Name))>,
+    def : Pat<(to.Value input),
+              !setdagop(given, !cast<Instruction>(NarrowName<name, kind, size, false>.Name))>,
           GuardedBy<guard>;
     def : Pat<(InFull<size>.Value (G_CONCAT_VECTORS to.Value:$low, (to.Value:$high input))),
-              !setdagop(!con((ops (Widened $low)), given), !cast<Instruction>(NarrowName<name, kind, size, true>.Name))>,
+              !setdagop(!con((ops (Widened $low)), given),
+                        !cast<Instruction>(NarrowName<name, kind, size, true>.Name))>,
           GuardedBy<guard # " && hasOneUse($high)">;
   }
 }
@@ -46,21 +54,25 @@ defvar NarrowingShifts = [
   ["sqrshrn", "clamp_signed(rounded_down(signed(a), k), width(a) / 2)"],
   ["uqrshrn", "clamp_unsigned(rounded_down(unsigned(a), k), width(a) / 2)"],
   ["sqrshrun", "clamp_unsigned(rounded_down(signed(a), k), width(a) / 2)"]];
-defvar RoundedHighHalves = [["raddhn", "high_half(a + b + (zext(1, width(a)) << width(a) / 2 - 1))"],
-                            ["rsubhn", "high_half(a - b + (zext(1, width(a)) << width(a) / 2 - 1))"]];
+defvar RoundedHighHalves =
+    [["raddhn", "high_half(a + b + (zext(1, width(a)) << width(a) / 2 - 1))"],
+     ["rsubhn", "high_half(a - b + (zext(1, width(a)) << width(a) / 2 - 1))"]];
 
 foreach size = [8, 16, 32] in {
   defvar V = InFull<!mul(2, size)>.Value;
   defm "" : Narrows<"XTN", "", size, "low_half(a)", [(G_TRUNC V:$a)]>;
   defm "" : Narrows<"SHRN", "shift", size, "low_half(a >> k)",
-                 [(G_TRUNC (V (G_LSHR $a, (V EachAmount)))), (G_TRUNC (V (G_ASHR $a, (V EachAmount))))]>;
+                 [(G_TRUNC (V (G_LSHR $a, (V EachAmount)))),
+                  (G_TRUNC (V (G_ASHR $a, (V EachAmount))))]>;
   foreach each = [["ADD", "+"], ["SUB", "-"]] in
     defm "" : Narrows<each[0] # "HN", "sum", size, "high_half(a " # each[1] # " b)",
-                   [(G_TRUNC (V (G_LSHR (Only<Named<"G_" # each[0]>.I> $a, $b), (V (splat (Element size))))))]>;
+                   [(G_TRUNC (V (G_LSHR (Only<Named<"G_" # each[0]>.I> $a, $b),
+                                        (V (splat (Element size))))))]>;
   foreach each = Saturations in
     defm "" : Narrows<!toupper(each[0]), "", size, each[1], [(Neon<each[0]>.I V:$a)]>;
   foreach each = NarrowingShifts in
-    defm "" : Narrows<!toupper(each[0]), "shift", size, each[1], [(Neon<each[0]>.I V:$a, (i32 imm:$k))]>;
+    defm "" : Narrows<!toupper(each[0]), "shift", size, each[1],
+                      [(Neon<each[0]>.I V:$a, (i32 imm:$k))]>;
   foreach each = RoundedHighHalves in
     defm "" : Narrows<!toupper(each[0]), "sum", size, each[1], [(Neon<each[0]>.I V:$a, V:$b)]>;
 }
@@ -70,7 +82,8 @@ foreach each = RoundedHighHalves in
 foreach each = Saturations in {
   def : NeonElements<each[0], 1, each[1]>;
   def : NeonElements<"scalar." # each[0], 1, each[1]>;
-  def !toupper(each[0])#v1i32 : Inst<(outs FPR32:$d), (ins FPR64:$a)>, Means<"let a = $a; " # each[1]>;
+  def !toupper(each[0])#v1i32 : Inst<(outs FPR32:$d), (ins FPR64:$a)>,
+      Means<"let a = $a; " # each[1]>;
   def : Pat<(OneHalfWord.Value (Neon<"scalar." # each[0]>.I Lane<64>.Float:$a)),
             (Named<!toupper(each[0]) # "v1i32">.I $a)>;
 }

@@ -1,10 +1,11 @@
-// Instructions that move elements about. The legalizer finds each by its mask, and builds the generic
-// instruction that stands for it.
+// Instructions that move elements about. The legalizer finds each by its mask, and builds the
+// generic instruction that stands for it.
 
 def : SemanticFunctions<[{
   // The element of that number among those of both inputs.
   among(a, b, i) = element_at(concat(b, a), element_size, i);
-  zip(a, b, part) = among(a, b, element_index / 2 + (element_index % 2 * 2 + part) * element_count / 2);
+  zip(a, b, part) =
+      among(a, b, element_index / 2 + (element_index % 2 * 2 + part) * element_count / 2);
   uzp(a, b, part) = among(a, b, 2 * element_index + part);
   trn(a, b, part) = among(a, b, (element_index & -2) + element_index % 2 * element_count + part);
   rev(a, group) = element_at(a, element_size, element_index ^ group / element_size - 1);
@@ -33,7 +34,8 @@ foreach group = [16, 32, 64] in {
     defvar op = Named<"G_REV" # group>.I;
     def REV#group#a.Name : Inst<(outs a.Class:$d), (ins a.Class:$a)>,
                            Means<"for_elements(" # a.Count # ", " # text # ")">;
-    def : ShuffleFact<a.Count, a.Size, op, !foreach(i, !range(a.Count), !xor(i, !sub(!div(group, a.Size), 1)))>;
+    def : ShuffleFact<a.Count, a.Size, op,
+                      !foreach(i, !range(a.Count), !xor(i, !sub(!div(group, a.Size), 1)))>;
     def : Plainly<a.Value, (op), 1, "REV" # group # a.Name>;
   }
   foreach a = Arranged<[group]>.All in
@@ -70,10 +72,12 @@ foreach size = [8, 16, 32] in {
             (Named<"UZP1" # InFull<size>.Name>.I $a, $b)>;
 }
 
-def G_EXT : Generic<(outs type0:$d), (ins type0:$a, type0:$b, untyped_imm_0:$bytes), "ext($a, $b, $bytes)">;
+def G_EXT : Generic<(outs type0:$d), (ins type0:$a, type0:$b, untyped_imm_0:$bytes),
+                    "ext($a, $b, $bytes)">;
 foreach a = Vectors in
   foreach start = !range(1, a.Count) in
-    def : ShuffleFact<a.Count, a.Size, G_EXT, !range(start, !add(start, a.Count)), !mul(start, !div(a.Size, 8))>;
+    def : ShuffleFact<a.Count, a.Size, G_EXT, !range(start, !add(start, a.Count)),
+                      !mul(start, !div(a.Size, 8))>;
 foreach a = Bytes in {
   def EXT#a.Name : Inst<(outs a.Class:$d), (ins a.Class:$a, a.Class:$b, Immediate:$bytes)>,
                    Means<"ext($a, $b, $bytes)">;
@@ -96,16 +100,20 @@ defvar CountNames = ["", "One", "Two", "Three", "Four"];
 // A run of registers, made of the values of these names.
 class RunOf<int width, list<string> names, string letter = !if(!eq(width, 64), "D", "Q")> {
   RegisterClass Class = !if(!eq(!size(names), 1), !cast<RegisterClass>("FPR" # width),
-                            !cast<RegisterClass>(!interleave(!listsplat(letter, !if(!eq(!size(names), 1), 2, !size(names))), "")));
-  list<SubRegIndex> Indices = !foreach(i, !range(names), !cast<SubRegIndex>(!tolower(letter) # "sub" # i));
+                            !cast<RegisterClass>(!interleave(!listsplat(letter,
+                                    !if(!eq(!size(names), 1), 2, !size(names))), "")));
+  list<SubRegIndex> Indices =
+      !foreach(i, !range(names), !cast<SubRegIndex>(!tolower(letter) # "sub" # i));
   dag D = !if(!eq(!size(names), 1), !dag(COPY, ?, names),
               !foldl((REG_SEQUENCE Class), !range(names), all, i,
                      !con(all, !dag(REG_SEQUENCE, ?, [names[i]]), (REG_SEQUENCE Indices[i]))));
 }
-class Numbered<string stem, int count> { list<string> Names = !foreach(i, !range(count), stem # i); }
+class Numbered<string stem, int count> { list<string> Names =
+    !foreach(i, !range(count), stem # i); }
 // The inputs from `first` on, as one value.
 class InRow<int first, int count> {
-  string Text = "concat(" # !interleave(!foreach(i, !range(count), "$" # !sub(!add(first, count), !add(i, 1))), ", ") # ")";
+  string Text = "concat(" # !interleave(!foreach(i, !range(count), "$" #
+                                                 !sub(!add(first, count), !add(i, 1))), ", ") # ")";
 }
 
 foreach count = 1...4 in {
@@ -122,9 +130,11 @@ foreach count = 1...4 in {
     defvar each = "for_elements(" # a.Count # ", looked_up($table, element($indices), ";
     def TBL#suffix : Inst<(outs a.Class:$d), inputs>, Means<each # "zext(0, 8)))">;
     let Constraints = "$old = $d" in
-    def TBX#suffix : Inst<(outs a.Class:$d), !con((ins a.Class:$old), inputs)>, Means<each # "element($old)))">;
+    def TBX#suffix : Inst<(outs a.Class:$d), !con((ins a.Class:$old), inputs)>,
+        Means<each # "element($old)))">;
     defvar given = !con(tables, (ops a.Value:$indices));
-    def : Pat<(a.Value !setdagop(given, Neon<"tbl" # count>.I)), (Named<"TBL" # suffix>.I run.D, $indices)>;
+    def : Pat<(a.Value !setdagop(given, Neon<"tbl" # count>.I)),
+              (Named<"TBL" # suffix>.I run.D, $indices)>;
     def : Pat<(a.Value !setdagop(!con((ops a.Value:$old), given), Neon<"tbx" # count>.I)),
               (Named<"TBX" # suffix>.I $old, run.D, $indices)>;
   }
@@ -138,6 +148,9 @@ def G_TABLE_OF_ONE : Generic<(outs type0:$d), (ins type0:$a, type1:$indices), [{
 }]>;
 def : TargetFact<"tableLookUps", (ops G_TABLE_OF_ONE, G_TABLE), HasNEON>;
 def : Pat<(AnyFull (G_TABLE_OF_ONE $a, InFull<8>.Value:$indices)), (TBLv16i8One $a, $indices)>;
-def : Pat<(AnyHalf (G_TABLE_OF_ONE $a, InHalf<8>.Value:$indices)), (TBLv8i8One (Widened $a), $indices)>;
-def : Pat<(AnyFull (G_TABLE $t0, $t1, InFull<8>.Value:$indices)), (TBLv16i8Two RunOf<128, ["t0", "t1"]>.D, $indices)>;
-def : Pat<(AnyHalf (G_TABLE $a, $b, InHalf<8>.Value:$indices)), (TBLv8i8One (Joined $a, $b), $indices)>;
+def : Pat<(AnyHalf (G_TABLE_OF_ONE $a, InHalf<8>.Value:$indices)),
+          (TBLv8i8One (Widened $a), $indices)>;
+def : Pat<(AnyFull (G_TABLE $t0, $t1, InFull<8>.Value:$indices)),
+          (TBLv16i8Two RunOf<128, ["t0", "t1"]>.D, $indices)>;
+def : Pat<(AnyHalf (G_TABLE $a, $b, InHalf<8>.Value:$indices)),
+          (TBLv8i8One (Joined $a, $b), $indices)>;

@@ -3,8 +3,10 @@
 
 def : SemanticFunctions<[{
   // Takes rows of `length` elements to columns.
-  transposed(x, size, length) = for_elements(width(x) / size,
-      element_at(x, size, element_index % (element_count / length) * length + element_index / (element_count / length)));
+  transposed(x, size, length) = for_elements(width(x) / size, {
+    let rows = element_count / length;
+    element_at(x, size, element_index % rows * length + element_index / rows)
+  });
   read_structures(p, bits, size, count) = transposed(read(p, bits, 0), size, count);
   write_structures(p, x, size, count) = write(p, transposed(x, size, width(x) / size / count), 0);
   read_to_all(p, bits, size, count) {
@@ -15,7 +17,8 @@ def : SemanticFunctions<[{
     let x = read(p, size * count, 0);
     for_elements(count, replace_at(element(old), element(x), i * size))
   }
-  write_lane(p, x, i, size, count) = write(p, for_elements(count, element_at(element(x), size, i)), 0);
+  write_lane(p, x, i, size, count) =
+      write(p, for_elements(count, element_at(element(x), size, i)), 0);
 }]>;
 
 foreach count = 2...4 in {
@@ -27,14 +30,19 @@ foreach count = 2...4 in {
   defvar width = N # " * width($0)";
   defvar after = "$" # count;
   defvar row = InRow<0, count>.Text;
-  def : NeonMeans<"ld" # N, "results(read_structures(" # after # ", " # width # ", " # size # ", " # N # "))">;
+  def : NeonMeans<"ld" # N, "results(read_structures(" # after # ", " # width # ", " # size # ", " #
+                  N # "))">;
   def : NeonMeans<"ld1x" # N, "results(read(" # after # ", " # width # ", 0))">;
-  def : NeonMeans<"ld" # N # "r", "results(read_to_all(" # after # ", " # width # ", " # size # ", " # N # "))">;
-  def : NeonMeans<"ld" # N # "lane", "results(read_to_lane($" # !add(count, count, 1) # ", " # InRow<count, count>.Text #
+  def : NeonMeans<"ld" # N # "r",
+                  "results(read_to_all(" # after # ", " # width # ", " # size # ", " # N # "))">;
+  def : NeonMeans<"ld" # N # "lane", "results(read_to_lane($" # !add(count, count, 1) # ", " #
+                  InRow<count, count>.Text #
                                      ", $" # !add(count, count) # ", " # size # ", " # N # "))">;
-  def : NeonMeans<"st" # N, "write_structures(" # after # ", " # row # ", " # size # ", " # N # ")">;
+  def : NeonMeans<"st" # N,
+                  "write_structures(" # after # ", " # row # ", " # size # ", " # N # ")">;
   def : NeonMeans<"st1x" # N, "write(" # after # ", " # row # ", 0)">;
-  def : NeonMeans<"st" # N # "lane", "write_lane($" # !add(count, 1) # ", " # row # ", " # after # ", " # size # ", " # N # ")">;
+  def : NeonMeans<"st" # N # "lane", "write_lane($" # !add(count, 1) # ", " # row # ", " # after #
+                  ", " # size # ", " # N # ")">;
 
   defvar full = RunOf<128, inputs>;
   foreach each = Sizes in {
@@ -56,9 +64,11 @@ foreach count = 2...4 in {
     defvar sorted = !if(!eq(a.Count, 1), "1", N) # suffix;
     let mayLoad = true in {
       def LD1#suffix : Inst<(outs run.Class:$d), loads>, Means<"read($p, width($d), 0)">;
-      def LD#N#R#a.Short : Inst<(outs run.Class:$d), loads>, Means<"read_to_all($p, width($d)" # shape>;
+      def LD#N#R#a.Short : Inst<(outs run.Class:$d), loads>,
+          Means<"read_to_all($p, width($d)" # shape>;
       if !ne(a.Count, 1) then
-        def LD#sorted : Inst<(outs run.Class:$d), loads>, Means<"read_structures($p, width($d)" # shape>;
+        def LD#sorted : Inst<(outs run.Class:$d), loads>,
+            Means<"read_structures($p, width($d)" # shape>;
     }
     let mayStore = true in {
       def ST1#suffix : Inst<(outs), stores>, Means<"write($p, $run, 0)">;
@@ -68,12 +78,14 @@ foreach count = 2...4 in {
 
     defvar results = !dag(set, !listsplat(a.Value, count), outputs);
     defvar given = !dag(ops, !listsplat(a.Value, count), inputs);
-    foreach each = [["ld" # N, sorted], ["ld1x" # N, "1" # suffix], ["ld" # N # "r", N # "R" # a.Short]] in
+    foreach each =
+        [["ld" # N, sorted], ["ld1x" # N, "1" # suffix], ["ld" # N # "r", N # "R" # a.Short]] in
       def : Pattern<!con(results, (set (Neon<each[0]>.I X:$p))),
                     [(set $all, (Named<"LD" # each[1]>.I $p))] #
                     !foreach(index, run.Indices, (EXTRACT_SUBREG $all, index))>;
     foreach each = [["st" # N, sorted], ["st1x" # N, "1" # suffix]] in
-      def : Pat<!setdagop(!con(given, (ops X:$p)), Neon<each[0]>.I), (Named<"ST" # each[1]>.I run.D, $p)>;
+      def : Pat<!setdagop(!con(given, (ops X:$p)), Neon<each[0]>.I),
+                (Named<"ST" # each[1]>.I run.D, $p)>;
 
     defvar laned = !con(given, (ops (i64 imm:$i), X:$p));
     defvar isLane = "$i >= 0 && $i < " # a.Count;
@@ -81,9 +93,11 @@ foreach count = 2...4 in {
         !con(all, (REG_SEQUENCE AsFull<a.Bits, !dag(a.Value, ?, [inputs[i]])>.D, full.Indices[i])));
     def : Pattern<!con(results, (set !setdagop(laned, Neon<"ld" # N # "lane">.I))),
                   [(set $all, (Named<"LD" # N # "i" # a.Size>.I whole, $i, $p))] #
-                  !foreach(index, full.Indices, FromFull<a.Bits, (FPR128 (EXTRACT_SUBREG $all, index))>.D)>,
+                  !foreach(index, full.Indices,
+                           FromFull<a.Bits, (FPR128 (EXTRACT_SUBREG $all, index))>.D)>,
           GuardedBy<isLane>;
-    def : Pat<!setdagop(laned, Neon<"st" # N # "lane">.I), (Named<"ST" # N # "i" # a.Size>.I whole, $i, $p)>,
+    def : Pat<!setdagop(laned, Neon<"st" # N # "lane">.I),
+              (Named<"ST" # N # "i" # a.Size>.I whole, $i, $p)>,
           GuardedBy<isLane>;
   }
 }

@@ -8,7 +8,8 @@ class Half2<int size, bit isUpper> {
   string Suffix = From.Name # "_" # Wide.Name;
   bit IsUpper = isUpper;
 }
-defvar WideningForms = !listflatten(!foreach(size, [8, 16, 32], [Half2<size, false>, Half2<size, true>]));
+defvar WideningForms =
+    !listflatten(!foreach(size, [8, 16, 32], [Half2<size, false>, Half2<size, true>]));
 // The half that the form reads, as an input of that name.
 class HalfOf<Half2 h, string name> {
   dag D = !if(h.IsUpper, (h.Narrow !con(!dag(G_EXTRACT, [h.From.Value], [name]), (G_EXTRACT 64))),
@@ -16,17 +17,22 @@ class HalfOf<Half2 h, string name> {
 }
 
 // The first `numWide` inputs are wide already.
-class Long<Half2 h, int numWide, int count, code text, bit accumulates = false, string immediate = "">
+class Long<Half2 h, int numWide, int count, code text, bit accumulates = false,
+           string immediate = "">
     : Inst<(outs FPR128:$d),
-           !con(InputsOf<!listsplat(FPR128, numWide) # !listsplat(h.From.Class, !sub(count, numWide))>.D,
+           !con(InputsOf<!listsplat(FPR128, numWide) #
+                         !listsplat(h.From.Class, !sub(count, numWide))>.D,
                 !if(!empty(immediate), (ins), (ins Immediate:$k)))>,
       Means<ForElements<!cast<string>(h.Wide.Count),
-                        !foreach(i, !range(count), !if(!and(h.IsUpper, !ge(i, numWide)), "high_half($", "($") #
+                        !foreach(i, !range(count),
+                                 !if(!and(h.IsUpper, !ge(i, numWide)), "high_half($", "($") #
                                                    !add(i, 1) # ")"), text, immediate>.Text> {
   let Constraints = !if(accumulates, "$a = $d", "");
 }
 
-def : SemanticFunctions<[{ saturated_product(a, b) = clamp_signed(doubled_product(a, b), 2 * width(a)); }]>;
+def : SemanticFunctions<[{
+  saturated_product(a, b) = clamp_signed(doubled_product(a, b), 2 * width(a));
+}]>;
 def : NeonElements<"sqdmull", 2, "saturated_product(a, b)">;
 def : NeonElements<"pmull", 2, "carryless(uwide(a), b)">;
 foreach s = Signednesses in
@@ -41,7 +47,8 @@ foreach h = WideningForms in {
     defvar L = s.Letter;
     defvar wide = s.Lower # "wide";
     defvar extend = s.Extension;
-    def L#SHLL#h.From.Name#_shift : Long<h, 0, 1, wide # "(a) << k", false, "left_by($k, " # h.From.Size # ")">;
+    def L#SHLL#h.From.Name#_shift
+        : Long<h, 0, 1, wide # "(a) << k", false, "left_by($k, " # h.From.Size # ")">;
     defvar shift = Named<L # "SHLL" # h.From.Name # "_shift">.I;
     foreach op = !if(!eq(s, Signed), [G_SEXT], [G_ZEXT, G_ANYEXT]) in
       def : Pat<(V (op a)), (shift $a, 0)>;
@@ -60,7 +67,8 @@ foreach h = WideningForms in {
     foreach product = factors in
       def : Pat<(V product), (Named<L # "MULL" # h.Suffix>.I $b, $c)>;
     foreach each = [["MLAL", "+", "ADD"], ["MLSL", "-", "SUB"]] in {
-      def L#each[0]#h.Suffix : Long<h, 1, 3, "a " # each[1] # " " # wide # "(b) * " # wide # "(c)", true>;
+      def L#each[0]#h.Suffix
+          : Long<h, 1, 3, "a " # each[1] # " " # wide # "(b) * " # wide # "(c)", true>;
       let AddedComplexity = 5 in
       foreach product = factors in
         def : Pat<(V (Named<"G_" # each[2]>.I $a, (V:$product product))),
@@ -68,7 +76,8 @@ foreach h = WideningForms in {
     }
 
     def L#ABDL#h.Suffix : Long<h, 0, 2, "abs(" # wide # "(a) - " # wide # "(b))">;
-    foreach distance = [(G_ABS (G_SUB (extend a), (extend b))), (G_ZEXT (h.Narrow (Neon<s.Lower # "abd">.I a, b)))] in
+    foreach distance = [(G_ABS (G_SUB (extend a), (extend b))),
+                        (G_ZEXT (h.Narrow (Neon<s.Lower # "abd">.I a, b)))] in
       def : Pat<(V distance), (Named<L # "ABDL" # h.Suffix>.I $a, $b)>;
   }
 
@@ -81,9 +90,11 @@ foreach h = WideningForms in {
   }
 }
 
-def SQDMULLi32 : Inst<(outs FPR64:$d), (ins FPR32:$a, FPR32:$b)>, Means<"saturated_product($a, $b)">;
+def SQDMULLi32 : Inst<(outs FPR64:$d), (ins FPR32:$a, FPR32:$b)>,
+    Means<"saturated_product($a, $b)">;
 def : NeonMeans<"sqdmulls.scalar", "saturated_product($1, $2)">;
-def : Pat<(Lane<64>.Float (int_aarch64_neon_sqdmulls_scalar OneHalfWord.Value:$a, OneHalfWord.Value:$b)), (SQDMULLi32 $a, $b)>;
+def : Pat<(Lane<64>.Float (int_aarch64_neon_sqdmulls_scalar OneHalfWord.Value:$a,
+        OneHalfWord.Value:$b)), (SQDMULLi32 $a, $b)>;
 
 // Neighbours are added, and with the second kind to what is there.
 foreach s = Signednesses in {
@@ -96,7 +107,8 @@ foreach s = Signednesses in {
     def s.Letter#ADDLP#suffix : OnElements<to, 1, !subst("X", "a", sum)>;
     def s.Letter#ADALP#suffix : OnElements<to, 2, "a + " # !subst("X", "b", sum), true>;
     def : Pat<(to.Value pairs), (Named<s.Letter # "ADDLP" # suffix>.I $b)>;
-    def : Pat<(to.Value (G_ADD $a, (to.Value pairs))), (Named<s.Letter # "ADALP" # suffix>.I $a, $b)>;
+    def : Pat<(to.Value (G_ADD $a, (to.Value pairs))),
+              (Named<s.Letter # "ADALP" # suffix>.I $a, $b)>;
   }
 }
 

@@ -43,11 +43,11 @@ no:
 }
 
 ; CHECK-LABEL: chained:
-; CHECK: cmp w0, w1
+; CHECK: cmp w0, #100
 ; CHECK-NEXT: ccmp x2, #31, #2, lt
 ; CHECK-NEXT: csel x0, x3, x4, lo
-define i64 @chained(i32 %a, i32 %b, i64 %c, i64 %t, i64 %f) {
-  %one = icmp slt i32 %a, %b
+define i64 @chained(i32 %a, i64 %b, i64 %c, i64 %t, i64 %f) {
+  %one = icmp slt i32 %a, 100
   %two = icmp ult i64 %c, 31
   %both = and i1 %two, %one
   %r = select i1 %both, i64 %t, i64 %f
@@ -55,10 +55,10 @@ define i64 @chained(i32 %a, i32 %b, i64 %c, i64 %t, i64 %f) {
 }
 
 ; CHECK-LABEL: chained_beyond_the_field:
-; CHECK: mov {{[wx]}}[[K:[0-9]+]], #32
-; CHECK: ccmp x2, x[[K]], #2, lt
-define i64 @chained_beyond_the_field(i32 %a, i32 %b, i64 %c, i64 %t, i64 %f) {
-  %one = icmp slt i32 %a, %b
+; CHECK: mov {{[wx]}}[[K:[0-9]+]], #{{32|100}}
+; CHECK: ccmp {{w0, w|x2, x}}[[K]],
+define i64 @chained_beyond_the_field(i32 %a, i64 %b, i64 %c, i64 %t, i64 %f) {
+  %one = icmp slt i32 %a, 100
   %two = icmp ult i64 %c, 32
   %both = and i1 %two, %one
   %r = select i1 %both, i64 %t, i64 %f

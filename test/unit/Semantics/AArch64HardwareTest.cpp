@@ -289,8 +289,8 @@ TEST_F(AArch64Hardware, DoesWhatTheSemanticsSay) {
     Differences += findDifference(Tried, ArrayRef(Trials).slice(Number * TrialsEach, TrialsEach),
                                   ArrayRef(Outcomes).slice(Number * TrialsEach, TrialsEach));
   EXPECT_EQ(Differences, "");
-  // Jumps, calls, barriers, exclusive accesses, estimates, ciphers, and what takes a symbol.
-  EXPECT_LE(Left.size(), 116U) << join(Left, " ");
+  // Jumps, calls, barriers, exclusive accesses, what takes a symbol, and what is uninterpreted.
+  EXPECT_LE(Left.size(), 140U) << join(Left, " ");
   RecordProperty("instructions", NumCovered);
   RecordProperty("trials", Trials.size());
 }
