@@ -7,7 +7,6 @@ real code for AMDGPU and RISC-V.
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import re
 import shlex
@@ -28,7 +27,7 @@ def compile_unit(command: list[str]) -> tuple[Path, int, int]:
     """The object, and how many functions Tessel selected and left."""
     made = FOLDER / command[command.index("-o") + 1].replace("/", "-")
     # The precompiled header is the host's.
-    flags = re.sub(r"-Xclang -include-pch -Xclang \S+| -o \S+", "", shlex.join(command[1:]))
+    flags = re.sub(r"-Xclang -include-pch -Xclang \S+| -(o|MF|MT) \S+| -MD", "", shlex.join(command[1:]))
     built = subprocess.run([*CLANG, *shlex.split(flags), "-w", f"-fpass-plugin={PLUGIN}", "-o",
                             made], capture_output=True, text=True, check=False,
                            env={**os.environ, "TESSEL_STATS": "1"})
@@ -41,13 +40,12 @@ def compile_unit(command: list[str]) -> tuple[Path, int, int]:
 def cross_compile(pool: ThreadPoolExecutor) -> Path:
     """With the units and the flags of the native build."""
     llvm = fetch(WORK / "arm64", {"llvm-22-dev": LLVM_LIBRARIES}, "arm64") / LLVM_LIBRARIES
-    link = run("ninja", "-C", BUILD, "-t", "commands", "-s", "bin/tessel-llc")
-    parts = ["tessel-llc", *re.findall(r"lib/lib(Tessel\w+)\.a", link)]
-    entries = json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8"))
+    *commands, link = run("ninja", "-C", BUILD, "-t", "commands", "bin/tessel-llc").splitlines()
+    parts = "|".join(["tessel-llc", *re.findall(r"lib/lib(Tessel\w+)\.a", link)])
     FOLDER.mkdir(parents=True, exist_ok=True)
     objects, selected, left = zip(*pool.map(compile_unit, [
-        shlex.split(each["command"]) for each in entries
-        if re.search(rf"-o \S*/({'|'.join(parts)})\.dir/\S+\.o ", each["command"])]))
+        shlex.split(each) for each in commands
+        if re.search(rf" -o \S*/({parts})\.dir/\S+\.o ", each)]))
     print(f"{sum(selected)} functions selected, {sum(left)} left to LLVM", flush=True)
     program = FOLDER / "tessel-llc"
     run(*CLANG, "-fuse-ld=lld", "-Wl,--gc-sections", *objects, f"-L{llvm}",
