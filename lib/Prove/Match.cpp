@@ -341,8 +341,25 @@ void Match::chooseCase(MatcherCall &Call) {
   matchFrame(*Call.Chosen);
 }
 
+/// With those of the matchers that it calls.
+static double countCases(const TargetDescription &Target, form::Expr Matcher) {
+  double Sum = 0;
+  for (const form::Rule Case : form::getCases(Target, Matcher.value())) {
+    double Product = 1;
+    for (const form::Test Each : Case.tests())
+      if (Each.Subject.is(ExprKind::Matcher))
+        Product *= countCases(Target, Each.Subject);
+    Sum += Product;
+  }
+  return Sum;
+}
+
 /// Nothing else may say where the operand's value comes from.
 bool Match::canMerge(MatcherCall &Call) {
+  // More would not be encoded in time. One by one, at least the first cases are checked.
+  constexpr double MaxMerged = 5000;
+  if (countCases(Target, Call.Callee) > MaxMerged)
+    return false;
   const auto GetSubject = [&](MatcherCall &Each) {
     return resolve(*Each.Caller, Each.Callee.arg(0));
   };

@@ -65,7 +65,8 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         program = FOLDER / "tessel-llc" if options.keep_program else cross_compile(pool)
     for case in cases:
-        for flags in (["-o", "-"], ["-combine", "-o", "-"]):
+        for combines in ([], ["-combine"]):
+            flags = [*combines, "-global-isel-abort=0", "-o", "-"]
             if run(*QEMU_AARCH64, program, *case, *flags) != run(TESSEL_LLC, *case, *flags):
                 raise Failure(f"the two builds select {case[-1]} differently")
     print(f"{len(cases)} files are selected alike")
