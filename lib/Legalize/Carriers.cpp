@@ -61,7 +61,14 @@ void Driver::reshape(MachineInstr &MI) {
     if (!Type.isVector())
       MF->setFlags(*Each, Each->getFlags() & ~MachineInstr::SpelledFlags);
   }
-  Unfilled.emplace_back(Parts, Part);
+  // Only the parts of a vector are ever reshaped again.
+  const size_t Whole = WholeOfPart.lookup_or(&MI, Unfilled.size());
+  Unfilled.push_back({Parts, Part, Whole, &MI});
+  if (Unfilled[Whole].Earliest == &MI)
+    Unfilled[Whole].Earliest = Parts.front();
+  if (Type.isVector())
+    for (MachineInstr *Each : Parts)
+      WholeOfPart[Each] = Whole;
 
   Builder After = buildAfter(MI);
   if (Type.isVector()) {
@@ -86,13 +93,14 @@ void Driver::reshape(MachineInstr &MI) {
 void Driver::fillCarriers() {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t Next = 0; Next != Unfilled.size() && !Fault; ++Next) {
-    const auto [Parts, PartType] = Unfilled[Next];
+    const auto Parts = Unfilled[Next].Parts;
+    const LLT PartType = Unfilled[Next].PartType;
     MachineInstr &Last = *Parts.back();
     const unsigned First = Last.getOpcode() == G_SELECT ? 2 : 1;
     for (unsigned Index = First; Index < Last.getNumOperands(); Index += Last.isPhi() ? 2 : 1) {
       Builder Ahead = Last.isPhi()
                           ? Builder::onEdge(*MF, Last.getOperand(Index + 1).Id, Last.getBlock())
-                          : Builder::ahead(*MF, *Parts.front());
+                          : Builder::ahead(*MF, *Unfilled[Unfilled[Next].Whole].Earliest);
       const VReg Value = resolve(Last.getReg(Index));
       const size_t Bits =
           PartType.getScalarSizeInBits() * (MF->getType(Value).isVector() ? 1 : Parts.size());

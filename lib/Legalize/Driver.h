@@ -238,9 +238,17 @@ private:
   /// By block: the last of the phis and labels that it starts with.
   std::vector<MachineInstr *> Headers;
 
-  /// Carriers whose results have been reshaped, and whose operands have not. Each has its parts,
-  /// and their type.
-  llvm::SmallVector<std::pair<llvm::SmallVector<MachineInstr *, 2>, LLT>, 0> Unfilled;
+  /// A carrier whose result has been reshaped, and whose operands have not.
+  struct Reshaped {
+    llvm::SmallVector<MachineInstr *, 2> Parts;
+    LLT PartType;
+    /// The place in Unfilled of what it was first a part of, or its own.
+    size_t Whole;
+    /// Of a whole: the first of its parts and of theirs. All operands are built ahead of it.
+    MachineInstr *Earliest;
+  };
+  llvm::DenseMap<const MachineInstr *, size_t> WholeOfPart;
+  llvm::SmallVector<Reshaped, 0> Unfilled;
 
   /// By register: the pieces that a word was put together from.
   llvm::DenseMap<uint32_t, Pieces> Joined;

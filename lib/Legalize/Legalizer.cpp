@@ -225,6 +225,7 @@ Error Driver::run(MachineFunction &Function) {
   Phis.clear();
   DebugInstrs.clear();
   Unfilled.clear();
+  WholeOfPart.clear();
   Joined.clear();
   Padded.clear();
   Headers.assign(Function.blocks().size(), nullptr);

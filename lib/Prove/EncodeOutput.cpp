@@ -68,10 +68,13 @@ void Encoder::runAction(Frame &In, form::Action Action) {
     if (const unsigned Size = Action.number(2))
       return SetNew(Size, LLT::scalar(Size));
     const Operand Model = getOperand(In, Action.expr(1));
-    return SetNew(Terms.getWidth(read(Model, 0, false).Value), Model.Register
-                                                                   ? Model.Register->shape()
-                                                               : Model.Made ? Model.Made->Type
-                                                                            : LLT());
+    // A result of the root has no value yet.
+    const NewRegister *Made = findNewRegister(Model);
+    return SetNew(Made && Made->Value == Term::None ? Made->Width
+                                                    : Terms.getWidth(read(Model, 0, false).Value),
+                  Model.Register ? Model.Register->shape()
+                  : Model.Made   ? Model.Made->Type
+                                 : LLT());
   }
   case Op::Constrain:
     if (NewRegister *Made = findNewRegister(getOperand(In, Action.expr(0))))

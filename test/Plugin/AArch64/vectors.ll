@@ -87,3 +87,16 @@ define void @one_element(ptr %p, <4 x i32> %a) {
   store <1 x i32> %r, ptr %p
   ret void
 }
+
+; It is split twice, and each quarter must be computed ahead of its select.
+; CHECK-LABEL: wide_select:
+; CHECK-COUNT-2: uzp1
+; CHECK: {{bsl|bit|bif}}
+define void @wide_select(i1 %which, ptr %p, ptr %q) {
+  %words = load <32 x i16>, ptr %p
+  %bits = trunc <32 x i16> %words to <32 x i1>
+  %chosen = select i1 %which, <32 x i1> %bits, <32 x i1> zeroinitializer
+  %r = zext <32 x i1> %chosen to <32 x i8>
+  store <32 x i8> %r, ptr %q
+  ret void
+}

@@ -189,7 +189,8 @@ class Generator:
         count = self.rng.choice([2, 4])
         vector = of if of.lanes else Type(of.bits, count)
         index = self.rng.choice([str(self.rng.randrange(vector.lanes)),
-                                 self.emit(f"and i8 {self.variable(Type(8))}, 1")])
+                                 self.emit(f"and i8 {self.variable(Type(8))}, "
+                                           f"{min(vector.lanes - 1, 1)}")])
         whole = Type(of.bits * max(of.lanes, 1))
         if self.rng.random() < 0.3 and whole.bits <= 256 and (of.lanes or of.bits % count == 0):
             other = whole if of.lanes else Type(of.bits // count, count)
