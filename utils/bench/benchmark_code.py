@@ -19,7 +19,7 @@ from pathlib import Path
 from kernels import PLUGIN, ROOT, Failure, fetch_source, run, run_script
 
 WORK = ROOT / "build/programs"
-TARGETS = {"riscv64": ["-march=rv64gc"], "aarch64": []}
+TARGETS: dict[str, list[str]] = {"riscv64": ["-march=rv64gc"], "aarch64": []}
 COUNTER = WORK / "count_instructions.so"
 
 

@@ -27,7 +27,8 @@ def compile_unit(command: list[str]) -> tuple[Path, int, int]:
     """The object, and how many functions Tessel selected and left."""
     made = FOLDER / command[command.index("-o") + 1].replace("/", "-")
     # The precompiled header is the host's.
-    flags = re.sub(r"-Xclang -include-pch -Xclang \S+| -(o|MF|MT) \S+| -MD", "", shlex.join(command[1:]))
+    flags = re.sub(r"-Xclang -include-pch -Xclang \S+| -(o|MF|MT) \S+| -MD", "",
+                   shlex.join(command[1:]))
     built = subprocess.run([*CLANG, *shlex.split(flags), "-w", f"-fpass-plugin={PLUGIN}", "-o",
                             made], capture_output=True, text=True, check=False,
                            env={**os.environ, "TESSEL_STATS": "1"})
@@ -65,8 +66,8 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         program = FOLDER / "tessel-llc" if options.keep_program else cross_compile(pool)
     for case in cases:
-        for combines in ([], ["-combine"]):
-            flags = [*combines, "-global-isel-abort=0", "-o", "-"]
+        for combines in ("-combine=false", "-combine"):
+            flags = [combines, "-global-isel-abort=0", "-o", "-"]
             if run(*QEMU_AARCH64, program, *case, *flags) != run(TESSEL_LLC, *case, *flags):
                 raise Failure(f"the two builds select {case[-1]} differently")
     print(f"{len(cases)} files are selected alike")

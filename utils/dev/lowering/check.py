@@ -119,7 +119,8 @@ class Checker:
     def run_on_host(self, folder: Path) -> str | None:
         """A second opinion, since SelectionDAG gets some odd vectors wrong."""
         text = (folder / "program.ll").read_text()
-        (folder / "host.ll").write_text(re.sub(r"(?m)^target .*", "", text).replace('"target-', '"'))
+        text = re.sub(r"(?m)^target .*", "", text).replace('"target-', '"')
+        (folder / "host.ll").write_text(text)
         try:
             run(folder, "clang-22", "-w", "host.ll", HERE / "rounds.c", "-lm", "-o", "host")
             return run(folder, "./host")

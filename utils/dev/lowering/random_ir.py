@@ -293,6 +293,9 @@ class Generator:
             return self.emit(f"{name} {a}, {b.split()[1]}")
         if name == "fneg":
             return self.emit(f"fneg {a}")
+        if name == "sqrt":
+            # SelectionDAG drops the select that settles the NaN from a negative root.
+            return self.call(kind, name, f"{kind} {self.call(kind, 'fabs', a)}")
         if name == "copysign":
             return self.call(kind, name, a, f"{kind} {self.settled(kind)}")
         if name.endswith("num"):
