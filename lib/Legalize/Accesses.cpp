@@ -132,7 +132,9 @@ bool Driver::visitLoad(MachineInstr &MI) {
   MachineMemOperand Access = MF->getMemOperands(MI).front();
   const LLT Type = MF->getType(MI.getReg(0));
   const unsigned Bits = Access.MemoryType.getSizeInBits();
-  if (Bits == 0 || (Access.isAtomic() && (Bits > WordBits || !isAligned(Access))) ||
+  if (Access.isAtomic() && Bits > WordBits)
+    return applyRule(MI) || fail(MI);
+  if (Bits == 0 || (Access.isAtomic() && !isAligned(Access)) ||
       (Type.isScalar() && isNative(MI.getReg(0)) && MI.getOpcode() == G_LOAD &&
        getPieceBits(Access, 0, Bits) == Bits && Bits >= 8))
     return fail(MI);
@@ -166,7 +168,9 @@ bool Driver::visitStore(MachineInstr &MI) {
     return Options.Optimizes && Source == G_CONSTANT && mergeStore(MI);
 
   const MachineMemOperand Access = alignObject(MI.getReg(1), Described, alignTo(Bits, 8) / 8);
-  if (Bits == 0 || (Access.isAtomic() && (Bits > WordBits || !isAligned(Access))) ||
+  if (Access.isAtomic() && Bits > WordBits)
+    return applyRule(MI) || fail(MI);
+  if (Bits == 0 || (Access.isAtomic() && !isAligned(Access)) ||
       (isNative(MI.getReg(0)) && Bits % 8 == 0 && getPieceBits(Described, 0, Bits) == Bits))
     return fail(MI);
   VReg Value = B.asInteger(MI.getReg(0));

@@ -8,6 +8,7 @@ def FeatureNEON : Feature<"neon", [FeatureFP]>;
 def FeatureFP16 : Feature<"fullfp16", [FeatureFP]>;
 def FeatureCRC : Feature<"crc">;
 def FeatureLSE : Feature<"lse">;
+def FeatureLSE2 : Feature<"lse2">;
 def FeatureCSSC : Feature<"cssc">;
 def FeatureRDM : Feature<"rdm", [FeatureNEON]>;
 def FeatureDot : Feature<"dotprod", [FeatureNEON]>;
@@ -30,7 +31,7 @@ multiclass Versions<list<string> versions, list<SubtargetFeature> features> {
 }
 defm "" : Versions<["8.1", "8.2"], [FeatureCRC, FeatureLSE, FeatureRDM]>;
 defm "" : Versions<["8.3"], [FeatureV8_1, FeatureComplex]>;
-defm "" : Versions<["8.4"], [FeatureV8_3, FeatureDot]>;
+defm "" : Versions<["8.4"], [FeatureV8_3, FeatureDot, FeatureLSE2]>;
 defm "" : Versions<["8.5", "9"], [FeatureV8_4, FeatureBoundedRounding]>;
 defm "" : Versions<["8.6", "8.7", "8.8", "9.1", "9.2", "9.3"],
                    [FeatureV8_5, FeatureBFloat, FeatureByteMatrices]>;

@@ -48,7 +48,21 @@ def use_carries : GICombineGroup<[
   OrderOfPairs<"$p % 4 == 1",
                (apply (G_WIDE_LESS i32:$more, Signs, $b0, $b1, $a0, $a1), (G_XOR $d, $more, 1))>]>;
 
-def : GILegalizer<[use_half_words, use_carries, common_legalizations]>;
+// With LSE2 an aligned pair is read or written at once, and an earlier pass has added the fences.
+defvar IsAtomicPair =
+    "FeatureLSE2 && memorySize(MI) == 128 && memoryAlign(MI) >= 16 && memoryOrdering(MI) != 0 && "
+    "memoryOrdering(MI) <= 2";
+def access_pairs : GICombineGroup<[
+  Rewrite<(match (G_ATOMIC_CMPXCHG i128:$d, $p, $e, $v), "memorySize(MI) == 128"),
+          (apply (G_UNMERGE_VALUES i64:$e0, $e1, $e), (G_UNMERGE_VALUES i64:$v0, $v1, $v),
+                 (G_WIDE_CMPXCHG i64:$d0, $d1, $p, $e0, $e1, $v0, $v1),
+                 (G_MERGE_VALUES $d, $d0, $d1))>,
+  Rewrite<(match (G_LOAD i128:$d, $p), IsAtomicPair),
+          (apply (G_WIDE_LOAD i64:$d0, $d1, $p), (G_MERGE_VALUES $d, $d0, $d1))>,
+  Rewrite<(match (G_STORE i128:$v, $p):$d, IsAtomicPair),
+          (apply (G_UNMERGE_VALUES i64:$v0, $v1, $v), (G_WIDE_STORE $v0, $v1, $p))>]>;
+
+def : GILegalizer<[use_half_words, use_carries, access_pairs, common_legalizations]>;
 
 def : TargetFact<"allowsMisaligned", (ops 1), Predicate<"!FeatureStrictAlign">>;
 def : TargetFact<"vectorBits", (ops 128), HasNEON>;

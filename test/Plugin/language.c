@@ -45,6 +45,21 @@ APART long threadLocals(int Index) {
   return General + 10 * Local[1] + 100 * Initial++ + 1000 * Own++;
 }
 
+#ifdef __aarch64__
+APART long assembly(long A, double X, long *Memory) {
+  long Sum;
+  long Early;
+  register long Fixed __asm__("x11") = A;
+  __asm__("mov %1, %4\n add %0, %2, %3\n add %0, %0, %1"
+          : "=r"(Sum), "=&r"(Early)
+          : "r"(A), "r"(Fixed), "N"(-7L));
+  __asm__("fadd %d0, %d0, %d0" : "+w"(X));
+  __asm__ volatile("ldr x9, %1\n add x9, x9, 1\n str x9, %0" : "=m"(Memory[1]) : "m"(Memory[0]) : "x9");
+  __asm__ volatile("ldar x9, %0\n add x9, x9, %x1\n stlr x9, %0" : "+Q"(Memory[0]) : "rZ"(A) : "x9");
+  return Sum + (long)X + Memory[0] * Memory[1];
+}
+#define DOUBLE_AND_TEST "add %w0, %w1, %w1\n tbnz %w1, 31, %l2"
+#else
 APART long assembly(long A, double X, long *Memory) {
   long Sum;
   long Early;
@@ -57,10 +72,12 @@ APART long assembly(long A, double X, long *Memory) {
   __asm__ volatile("amoadd.d zero, %z1, %0" : "+A"(Memory[0]) : "rJ"(A) : "memory");
   return Sum + (long)X + Memory[0] * Memory[1];
 }
+#define DOUBLE_AND_TEST "addw %0, %1, %1\n bltz %1, %l2"
+#endif
 
 APART int assemblyGoto(int A) {
   int Doubled;
-  __asm__ goto("addw %0, %1, %1\n bltz %1, %l2" : "=&r"(Doubled) : "r"(A) : : Negative);
+  __asm__ goto(DOUBLE_AND_TEST : "=&r"(Doubled) : "r"(A) : : Negative);
   return Doubled + 1;
 Negative:
   return Doubled - 1;

@@ -59,6 +59,35 @@ foreach size = AtomicSizes in {
   }
 }
 
+// Accesses of two words. Legalization makes the generic ones.
+defvar SwapsPair = [{
+  let x = read($p, 128, 7);
+  store(0, $p, x == concat($e1, $e0) ? concat($v1, $v0) : x);
+  $d0 = x[63:0]; $d1 = x[127:64]
+}];
+let mayLoad = true, mayStore = true in {
+  def G_WIDE_CMPXCHG : Generic<(outs type0:$d0, type0:$d1),
+                               (ins ptype1:$p, type0:$e0, type0:$e1, type0:$v0, type0:$v1),
+                               SwapsPair>;
+  let Constraints = "@earlyclobber $d0, @earlyclobber $d1, @earlyclobber $scratch",
+      hasSideEffects = true in
+  def CMP_SWAP_128 : Inst<(outs GPR64common:$d0, GPR64common:$d1, GPR32common:$scratch),
+                          (ins GPR64:$p, GPR64:$e0, GPR64:$e1, GPR64:$v0, GPR64:$v1)>,
+                     Means<!strconcat("$scratch = undef(32);", SwapsPair)>;
+}
+let mayLoad = true in {
+  def G_WIDE_LOAD
+      : Generic<(outs type0:$d0, type0:$d1), (ins ptype1:$p), "results(read($p, 128, 2))">;
+  def LDPXi : Inst<(outs GPR64:$d0, GPR64:$d1), (ins GPR64sp:$base, Immediate:$offset)>,
+              Means<"results(read($base + 8 * simm($offset, 7), 128, 2))">;
+}
+let mayStore = true in {
+  def G_WIDE_STORE
+      : Generic<(outs), (ins type0:$v0, type0:$v1, ptype1:$p), "write($p, concat($v1, $v0), 2)">;
+  def STPXi : Inst<(outs), (ins GPR64:$v0, GPR64:$v1, GPR64sp:$base, Immediate:$offset)>,
+              Means<"write($base + 8 * simm($offset, 7), concat($v1, $v0), 2)">;
+}
+
 // Whether an exclusive store succeeds depends on more than the program, so these are events.
 def : SemanticFunctions<[{
   load_exclusive(address, bits, orders) =

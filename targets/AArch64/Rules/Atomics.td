@@ -63,6 +63,12 @@ foreach size = AtomicSizes in {
                   GuardedBy<size.Holds>;
   }
 }
+
+def : Pattern<(set X:$d0, X:$d1, (G_WIDE_CMPXCHG X:$p, $e0, $e1, $v0, $v1)),
+              [(set $d0, $d1, ?, (CMP_SWAP_128 $p, $e0, $e1, $v0, $v1))]>;
+def : Pat<(set X:$d0, X:$d1, (G_WIDE_LOAD X:$p)), (LDPXi $p, 0)>;
+def : Pat<(G_WIDE_STORE X:$v0, $v1, X:$p), (STPXi $v0, $v1, $p, 0)>;
+
 foreach name = ["ldxp", "ldaxp"] in
   def : Pat<(set X:$low, X:$high, (!cast<Intrinsic>("int_aarch64_" # name) X:$p)),
             (Named<!toupper(name) # "X">.I $p)>;

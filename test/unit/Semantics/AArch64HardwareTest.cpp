@@ -176,7 +176,8 @@ bool AArch64Hardware::addSubjects(Opcode Opc) {
   const table::Instr &Desc = Target.Instrs[Opc];
   const auto NumImmediates =
       count_if(Target.getOperands(Desc), [](const table::Operand &Slot) { return !Slot.Class; });
-  if (is_contained(Target.getImplicitUses(Desc), *Target.find(table::NameKind::Register, "lr")))
+  if (Desc.NumOperands > ArmTrial().Operands.size() ||
+      is_contained(Target.getImplicitUses(Desc), *Target.find(table::NameKind::Register, "lr")))
     return false;
   const size_t Start = Subjects.size();
   const size_t Wanted = NumImmediates ? test::scaleCount(4) : 1;
@@ -290,7 +291,7 @@ TEST_F(AArch64Hardware, DoesWhatTheSemanticsSay) {
                                   ArrayRef(Outcomes).slice(Number * TrialsEach, TrialsEach));
   EXPECT_EQ(Differences, "");
   // Jumps, calls, barriers, exclusive accesses, what takes a symbol, and what is uninterpreted.
-  EXPECT_LE(Left.size(), 140U) << join(Left, " ");
+  EXPECT_LE(Left.size(), 141U) << join(Left, " ");
   RecordProperty("instructions", NumCovered);
   RecordProperty("trials", Trials.size());
 }
