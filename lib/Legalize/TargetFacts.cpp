@@ -12,6 +12,7 @@ namespace tessel::legalize {
 static bool hasKind(table::LookupCell Cell, char Letter) {
   return Cell.Kind == (Letter == 'n'   ? table::LookupCell::Integer
                        : Letter == 't' ? table::LookupCell::Text
+                       : Letter == 'x' ? to_underlying(table::NameKind::Intrinsic)
                        : Letter == 'r' ? to_underlying(table::NameKind::Register)
                                        : to_underlying(table::NameKind::Instr));
 }
@@ -100,6 +101,9 @@ TargetFacts::TargetFacts(const TargetDescription &Target, ArrayRef<uint8_t> Pred
   LeastVectorBits = MostVectorBits / 2;
   for (const Row Each : getRows("tableLookUps", "ii"))
     TableLookUps = {static_cast<Opcode>(Each[0].Value), static_cast<Opcode>(Each[1].Value)};
+  for (const Row Each : getRows("dotProducts", "nx"))
+    if (static_cast<uint64_t>(Each[0].Value) < DotProducts.size())
+      DotProducts[Each[0].Value] = Each[1].Value;
   BlockBits = getValue("blockBits", "n");
   IndexedOffsetBits = getValue("indexedOffsetBits", "n");
   SymbolOffsetBits = getValue("symbolOffsetBits", "n");

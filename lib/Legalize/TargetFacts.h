@@ -106,6 +106,9 @@ public:
   unsigned MostVectorBits = 0;
   /// These pick bytes of one vector, and of two, by the indices in another.
   std::array<Opcode, 2> TableLookUps = {};
+  /// The intrinsics that add four products of bytes to each word, by how many factors are signed.
+  /// An unsigned factor comes first.
+  std::array<std::optional<unsigned>, 3> DotProducts = {};
   /// Blocks of memory are copied and filled in vectors of this size.
   unsigned BlockBits = 0;
   /// An access can add a signed constant of so many bits to its address register.

@@ -173,6 +173,9 @@ private:
   bool translateFloat(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   bool translateFrame(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   bool translateReduction(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
+  bool translateFirstPlace(const llvm::CallBase &Call);
+  bool translatePartialSum(const llvm::CallBase &Call);
+  bool translateDotProduct(const llvm::CallBase &Call);
   void translateStrict(const llvm::ConstrainedFPIntrinsic &Call);
   void translateTargetIntrinsic(const llvm::CallBase &Call, llvm::Intrinsic::ID ID);
   VReg buildFunnelShift(const llvm::CallBase &Call, bool GoesLeft);

@@ -40,6 +40,10 @@ foreach kind = [["u", "0"], ["us", "1"], ["s", "3"]] in {
                          "add_rows(" # kind[1] # ")">;
 }
 
+def : TargetFact<"dotProducts", (ops 0, "llvm.aarch64.neon.udot"), HasDot>;
+def : TargetFact<"dotProducts", (ops 1, "llvm.aarch64.neon.usdot"), HasByteMatrices>;
+def : TargetFact<"dotProducts", (ops 2, "llvm.aarch64.neon.sdot"), HasDot>;
+
 //===-- Small floats -------------------------------------------------------===//
 
 def : SemanticFunctions<[{
