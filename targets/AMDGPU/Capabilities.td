@@ -113,7 +113,6 @@ def LacksVBuffer : Predicate<"!HasVBuffer">;
 def HasFormatD16 : Predicate<"FeatureGFX8Insts">;
 def HasUnpackedD16 : Predicate<"FeatureUnpackedD16">;
 def HasPackedD16 : Predicate<"HasFormatD16 && !HasUnpackedD16">;
-def HasImages : Predicate<"FeatureImages">;
 def HasImageDimension : Predicate<"FeatureGFX10Insts">;
 def ChecksDSBase : Predicate<"!FeatureCIInsts && !FeatureUnsafeDSOffsetFolding">;
 def BoundsLocalByM0 : Predicate<"!FeatureGFX9Insts">;

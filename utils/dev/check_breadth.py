@@ -40,28 +40,37 @@ def link(cpu: str, module: Path, output: Path) -> Path:
     return output.with_suffix(".bc")
 
 
-def select(cpu: str, module: Path, names: list[str]) -> tuple[Counter[str], list[str]]:
-    """A function that the processor cannot have stops llc, so the rest are tried without it."""
+def extract(cpu: str, module: Path, names: list[str]) -> list[str]:
+    """The command that compiles only these functions."""
     part = module.with_suffix(".part.bc")
     run("llvm-extract-22", *(f"-func={each}" for each in names), module, "-o", part)
-    llc = ["llc-22", f"-mcpu={cpu}", "-filetype=null", str(part)]
-    done = subprocess.run(["env", "TESSEL_STATS=1", *llc, f"-load-pass-plugin={PLUGIN}",
-                           "-pass-remarks-missed=tessel", "-verify-machineinstrs",
-                           "-stop-after=finalize-isel"],
+    return ["llc-22", f"-mcpu={cpu}", "-filetype=null", str(part)]
+
+
+def fails_in_llc(cpu: str, module: Path, name: str) -> bool:
+    return subprocess.run(extract(cpu, module, [name]), capture_output=True).returncode != 0
+
+
+def select(cpu: str, module: Path, names: list[str]) -> tuple[Counter[str], list[str]]:
+    """A function that the processor cannot have stops llc, so the rest are tried without it."""
+    done = subprocess.run(["env", "TESSEL_STATS=1", *extract(cpu, module, names),
+                           f"-load-pass-plugin={PLUGIN}", "-pass-remarks-missed=tessel",
+                           "-verify-machineinstrs", "-stop-after=finalize-isel"],
                           capture_output=True, text=True, errors="replace")
-    left = re.findall(r"is left to LLVM: (.*)", done.stderr)
-    refused = [each for each in left if "ahead of selection" not in each]
     selected = re.search(r"tessel: (\d+) selected", done.stderr)
     if not selected or "Bad machine code" in done.stderr:
         if len(names) > 1:
             first, second = (select(cpu, module, half)
                              for half in (names[:len(names) // 2], names[len(names) // 2:]))
             return first[0] + second[0], first[1] + second[1]
-        if subprocess.run(llc, capture_output=True).returncode:
+        if fails_in_llc(cpu, module, names[0]):
             return Counter({BROKEN: 1}), []
         return Counter(), [done.stderr[-2000:]]
+    left = re.findall(r"'([^']*)' is left to LLVM: (.*)", done.stderr)
+    reached = [(name, why) for name, why in left if "ahead of selection" not in why]
+    refused = [why for name, why in reached if not fails_in_llc(cpu, module, name)]
     return Counter({SELECTED: int(selected[1]), REFUSED: len(refused),
-                    LOST: len(left) - len(refused)}), refused
+                    LOST: len(left) - len(reached), BROKEN: len(reached) - len(refused)}), refused
 
 
 def check(cpu: str, source: Path) -> tuple[Counter[str], list[str]]:

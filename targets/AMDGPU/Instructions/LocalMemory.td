@@ -107,9 +107,10 @@ foreach name = ["append", "consume"] in {
 multiclass WaveSync<string name, bit hasData, bit loads = true> {
   defvar event = "effect(\"" # name # "\", ";
   let isConvergent = true, hasSideEffects = true, mayLoad = loads in
-  def "" : Atomic<(outs), !con(!if(hasData, (ins VGPR_32:$data), (ins)), (ins i32imm:$offset)),
+  // The class of the data depends on the processor.
+  def "" : Atomic<(outs), !con(!if(hasData, (ins unknown:$data), (ins)), (ins i32imm:$offset)),
                   [M0, EXEC]>,
-           Means<event # "M0[21:16] + uimm($offset, 16)" # !if(hasData, ", $data)", ")")>;
+           Means<event # "M0[21:16] + uimm($offset, 16)" # !if(hasData, ", $data[31:0])", ")")>;
   def : IntrinsicMeans<"ds.gws." # name, event # !if(hasData, "$1[5:0], $0)", "$0[5:0])")>;
 }
 defm DS_GWS_INIT : WaveSync<"init", true, false>;

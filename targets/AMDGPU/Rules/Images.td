@@ -1,6 +1,6 @@
 // Images. The instruction depends on the counts of the operands, so a hook builds it.
 
-let Predicates = [HasImages] in
+// gfx942 and gfx950 lack them. But ROCm's libraries have such functions, and LLVM selects them too.
 foreach suffix = ["", "_D16"] in {
   def : HookPat<(VGPR (Named<"G_AMDGPU_INTRIN_IMAGE_LOAD" # suffix>.I srcvalue, variable_ops)),
                 "selectImage">;
@@ -24,5 +24,5 @@ def : EncodedWhen<"FeatureGFX8Insts && !FeatureGFX90AInsts && !HasImageDimension
                   [FirstImages, Renamed<FirstImages, "_vi">]>;
 def : EncodedWhen<"!FeatureGFX8Insts", [FirstImages, Renamed<FirstImages, "_si">]>;
 def : LookupRows<"imagePolicyBits", [(ops HasScopePolicy, 31), (ops Has<FeatureGFX90AInsts>, 23),
-                                     (ops HasImages, 7)]>;
+                                     (ops Predicate<"!FeatureGFX90AInsts">, 7)]>;
 def : LookupRows<"imageAddressPair", [(ops HasAlignedTuples, VReg_64)]>;

@@ -145,10 +145,16 @@ def GWSResource : OperandMatcher<2, [
             (ops (S_LSHL_B32 (V_READFIRSTLANE_B32 $base), 16), $offset), "isUInt<16>($offset)">,
   MatchCase<(ops SGPR:$base), (ops (S_LSHL_B32 $base, 16), 0)>]>;
 
-foreach name = ["init", "barrier", "sema_br"] in
-  def : Pattern<(!cast<Intrinsic>("int_amdgcn_ds_gws_" # name) $x, (GWSResource $base, $offset)),
-                [(set M0, $base), (Named<"DS_GWS_" # !toupper(name)>.I $x, $offset)]>,
-        Requires<[HasGWS]>;
+foreach name = ["init", "barrier", "sema_br"] in {
+  defvar input = (!cast<Intrinsic>("int_amdgcn_ds_gws_" # name) $x, (GWSResource $base, $offset));
+  defvar inst = Named<"DS_GWS_" # !toupper(name)>.I;
+  def : Pattern<input, [(set M0, $base), (inst VGPR_32:$x, $offset)]>, Requires<[HasGWS]>;
+  // There the data must be in an even register.
+  let AddedComplexity = 1 in
+  def : Pattern<input, [(set M0, $base),
+                        (inst (REG_SEQUENCE VReg_64, VGPR_32:$x, sub0, VGPR_32:$x, sub1), $offset)]>,
+        Requires<[HasGWS, HasAlignedTuples]>;
+}
 foreach name = ["sema_v", "sema_p", "sema_release_all"] in
   def : Pattern<(!cast<Intrinsic>("int_amdgcn_ds_gws_" # name) (GWSResource $base, $offset)),
                 [(set M0, $base), (Named<"DS_GWS_" # !toupper(name)>.I $offset)]>,

@@ -88,12 +88,13 @@ void Comparison::compareOperand(const Twine &Where, const table::Operand &Own,
   const auto Fits = [&](RegClassId Class) {
     return Classes[Class] && Wanted->hasSubClassEq(Classes[Class]);
   };
+  const auto FitsNarrowed = [&](const auto &Row) {
+    return Row[1].Value == Id && Fits(Row[2].Value);
+  };
   // An instruction of other processors may have a class that only they have, or a narrower one.
-  if (Wanted ? !Fits(Id) && none_of(Lookup(Ours, "narrowedClasses").rows(),
-                                    [&](const auto &Row) {
-                                      return Row[1].Value == Id && Fits(Row[2].Value);
-                                    })
-             : !Desc.operands()[Index].isLookupRegClassByHwMode())
+  // Where the class goes by the processor, the rules may give it.
+  if (Wanted && Id ? !Fits(Id) && none_of(Lookup(Ours, "narrowedClasses").rows(), FitsNarrowed)
+                   : !Desc.operands()[Index].isLookupRegClassByHwMode())
     expect("the class of " + Where, Id ? Ours.getName(NameKind::Class, Id) : "none",
            Wanted ? StringRef(TRI.getRegClassName(Wanted)).lower() : "none");
   const auto SpellTie = [](int To) { return To < 0 ? "none" : "operand " + std::to_string(To); };

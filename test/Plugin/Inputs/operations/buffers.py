@@ -105,8 +105,6 @@ def write_sample(out, chance, name):
 
 
 def write_images(out):
-    if 9.4 <= out.generation < 10:
-        return
     chance = random.Random(out.generation)
     out.function("same_images", "amdgpu_ps")
     for dimension, (coordinates, _) in {**DIMENSIONS, **MULTISAMPLED}.items():
